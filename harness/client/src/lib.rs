@@ -1,1 +1,19 @@
-//! The client.
+//! The `DaemonTransport` trait, and a client for the qwen-code daemon.
+
+mod endpoint;
+mod error;
+mod event;
+mod json;
+mod options;
+mod transport;
+
+pub use bytes::Bytes;
+pub use futures::future::BoxFuture;
+pub use http;
+pub use tokio_util::sync::CancellationToken;
+
+pub use endpoint::Endpoint;
+pub use error::{Error, ErrorKind};
+pub use event::DaemonEvent;
+pub use options::{FetchOptions, SubscribeOptions};
+pub use transport::{DaemonTransport, EventStream, TransportType};

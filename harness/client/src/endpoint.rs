@@ -1,0 +1,80 @@
+//! Where the daemon is, and how to be let in.
+
+use std::fmt;
+use std::sync::Arc;
+
+use url::Url;
+
+use crate::Error;
+
+/// A daemon's base URL and bearer token.
+///
+/// ```
+/// let endpoint = daemon_transport::Endpoint::new("http://127.0.0.1:4170/qwen/")?.with_token("s3cret");
+/// assert_eq!(endpoint.base_url(), "http://127.0.0.1:4170/qwen");
+/// assert!(!format!("{endpoint:?}").contains("s3cret"));
+/// # Ok::<(), daemon_transport::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Endpoint {
+    pub(crate) url: Arc<Url>,
+    token: Option<Arc<str>>,
+    #[cfg(feature = "tls")]
+    pub(crate) root_certificates: Option<Arc<[u8]>>,
+}
+
+impl Endpoint {
+    /// Takes an `http` or `https` URL, which may have a path prefix.
+    pub fn new(base_url: &str) -> Result<Self, Error> {
+        // The URL isn't quoted: a mistaken one may hold a secret.
+        let invalid = |why: &str| Error::other(format!("invalid base URL: {why}"));
+        let url = Url::parse(base_url).map_err(|cause| invalid(&cause.to_string()))?;
+        if !matches!(url.scheme(), "http" | "https") {
+            return Err(invalid("it must start with http:// or https://, for WebSocket too"));
+        }
+        if !url.username().is_empty() || url.password().is_some() {
+            return Err(invalid("it must not hold credentials; pass the token separately"));
+        }
+        if url.query().is_some() || url.fragment().is_some() {
+            return Err(invalid("it must not have a query or a fragment"));
+        }
+        Ok(Self {
+            url: url.into(),
+            token: None,
+            #[cfg(feature = "tls")]
+            root_certificates: None,
+        })
+    }
+
+    /// Sends this bearer token with every request, stream and upgrade.
+    #[must_use]
+    pub fn with_token(self, token: impl Into<String>) -> Self {
+        Self { token: Some(token.into().into()), ..self }
+    }
+
+    /// Trusts the certificates in this PEM bundle, in place of the system's.
+    #[cfg(feature = "tls")]
+    #[must_use]
+    pub fn with_root_certificates(self, pem: impl AsRef<[u8]>) -> Self {
+        Self { root_certificates: Some(pem.as_ref().into()), ..self }
+    }
+
+    /// The base URL, without a trailing slash.
+    pub fn base_url(&self) -> &str {
+        self.url.as_str().trim_end_matches('/')
+    }
+
+    /// The bearer token.
+    pub fn token(&self) -> Option<&str> {
+        self.token.as_deref()
+    }
+}
+
+impl fmt::Debug for Endpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Endpoint")
+            .field("base_url", &self.base_url())
+            .field("token", &self.token.as_ref().map(|_| "<hidden>"))
+            .finish_non_exhaustive()
+    }
+}
