@@ -1,0 +1,112 @@
+//! What a session remembers for those who load it.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::Event;
+use crate::event::{Origin, Published};
+
+const MAX_EVENTS: usize = 10_000;
+const MAX_BYTES: usize = 32 << 20;
+/// The updates that the real daemon writes to disk.
+const TRANSCRIBED: [&str; 5] = [
+    "user_message_chunk",
+    "agent_message_chunk",
+    "agent_thought_chunk",
+    "tool_call",
+    "tool_call_update",
+];
+
+#[derive(Default)]
+pub(super) struct History {
+    events: VecDeque<Arc<Published>>,
+    bytes: usize,
+    /// The id of the last event that belongs to a finished turn.
+    settled: u64,
+}
+
+impl History {
+    /// The history of a session that was loaded from its transcript.
+    pub(super) fn seeded(transcript: &[Event]) -> Self {
+        let mut history = Self { settled: transcript.len() as u64, ..Self::default() };
+        for (id, event) in (1..).zip(transcript) {
+            history.push(Published::new(Some(id), event.clone(), Origin::default()));
+        }
+        history
+    }
+
+    pub(super) fn push(&mut self, published: Arc<Published>) {
+        if matches!(published.event.kind(), "turn_complete" | "turn_error") {
+            self.settled = published.id.unwrap_or(self.settled);
+        }
+        self.bytes += published.event.data_json().len();
+        self.events.push_back(published);
+        while self.events.len() > MAX_EVENTS || self.bytes > MAX_BYTES {
+            self.bytes -= self.events.pop_front().map_or(0, |old| old.event.data_json().len());
+        }
+    }
+
+    /// The finished turns and the rest, each with its runs of text chunks merged.
+    pub(super) fn snapshot(&self) -> [Vec<Arc<Published>>; 2] {
+        let split = self.events.partition_point(|event| event.id <= Some(self.settled));
+        [merge_chunks(self.events.range(..split)), merge_chunks(self.events.range(split..))]
+    }
+
+    /// What outlives the session's unloading.
+    pub(super) fn transcript(&self) -> Vec<Event> {
+        let transcribed = |event: &Event| {
+            event.kind() == "session_update"
+                && TRANSCRIBED.iter().any(|kind| event.data()["update"]["sessionUpdate"] == *kind)
+        };
+        let events = self.snapshot().into_iter().flatten();
+        events.map(|published| published.event.clone()).filter(transcribed).collect()
+    }
+}
+
+/// Adjacent text chunks of one kind.
+struct Run {
+    last: Arc<Published>,
+    data: Value,
+    text: String,
+}
+
+impl Run {
+    fn of(published: &Arc<Published>) -> Option<Self> {
+        let data = (published.event.kind() == "session_update").then(|| published.event.data())?;
+        let update = &data["update"];
+        let text = update["content"]["text"].as_str()?.to_owned();
+        matches!(update["sessionUpdate"].as_str()?, "agent_message_chunk" | "agent_thought_chunk")
+            .then(|| Self { last: published.clone(), data, text })
+    }
+
+    fn kind(&self) -> &Value {
+        &self.data["update"]["sessionUpdate"]
+    }
+
+    /// One chunk with all the text, under the last one's id.
+    fn merged(mut self) -> Arc<Published> {
+        self.data["update"]["content"] = json!({"type": "text", "text": self.text});
+        let event = Event::new("session_update", self.data);
+        Arc::new(Published { event, ..Published::clone(&self.last) })
+    }
+}
+
+fn merge_chunks<'a>(events: impl Iterator<Item = &'a Arc<Published>>) -> Vec<Arc<Published>> {
+    let (mut merged, mut open) = (Vec::new(), None::<Run>);
+    for published in events {
+        match (&mut open, Run::of(published)) {
+            (Some(run), Some(next)) if run.kind() == next.kind() => {
+                run.text += &next.text;
+                run.last = next.last;
+            }
+            (_, next) => {
+                merged.extend(std::mem::replace(&mut open, next).map(Run::merged));
+                merged.extend(open.is_none().then(|| published.clone()));
+            }
+        }
+    }
+    merged.extend(open.map(Run::merged));
+    merged
+}

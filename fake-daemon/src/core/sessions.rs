@@ -1,0 +1,303 @@
+//! Creating, loading, listing and closing sessions.
+
+use std::collections::VecDeque;
+use std::time::SystemTime;
+
+use serde_json::{Value, json};
+
+use super::delivery::Subscriber;
+use super::history::History;
+use super::ring::Ring;
+use super::turns::Prompt;
+use super::{Outcome, Refusal, Reply, Request, State, WORKSPACE, merged, status, uuid};
+use crate::event::{Origin, Published};
+use crate::{Cut, Event, Op};
+
+pub(super) struct Session {
+    created_at: String,
+    pub(super) ring: Ring,
+    pub(super) history: History,
+    pub(super) clients: Vec<String>,
+    pub(super) subscribers: Vec<Subscriber>,
+    /// The running prompt, then the queued ones.
+    pub(super) prompts: VecDeque<Prompt>,
+    /// Only a session that was prompted can be loaded again.
+    pub(super) first_prompt: Option<String>,
+    pub(super) closing: bool,
+    display_name: Option<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Saved {
+    created_at: String,
+    transcript: Vec<Event>,
+    first_prompt: Option<String>,
+    display_name: Option<String>,
+}
+
+impl State {
+    /// The session that a request names, provided that it knows the request's client.
+    pub(super) fn session_of(&mut self, request: &Request) -> Result<&mut Session, Refusal> {
+        let id = request.session_id();
+        let session = self.sessions.get_mut(id).ok_or_else(|| Refusal::no_session(id))?;
+        match &request.client {
+            Some(client) if !session.clients.contains(client) => {
+                let message = format!("Client id \"{client}\" is not registered for session {id}");
+                let fields = json!({"sessionId": id, "clientId": client});
+                Err(Refusal::bad(message).code("invalid_client_id").with(fields))
+            }
+            _ => Ok(session),
+        }
+    }
+
+    pub(super) fn new_session(&mut self, request: &Request) -> Outcome {
+        request.check_workspace("cwd")?;
+        let shared = match request.params.get("sessionScope").map(Value::as_str) {
+            None => request.is_rest(),
+            Some(Some("single")) => true,
+            Some(Some("thread")) => false,
+            Some(_) => {
+                let message = "`sessionScope` must be \"single\" or \"thread\" when provided";
+                return Err(Refusal::bad(message).code("invalid_session_scope"));
+            }
+        };
+        if let Some(id) = self.shared_session.clone().filter(|_| shared) {
+            let busy = self.sessions.get(&id).is_some_and(|session| !session.prompts.is_empty());
+            return Ok(merged(self.join(&id, request, true)?, json!({"hasActivePrompt": busy})));
+        }
+        let id = uuid();
+        self.open_session(&id, Saved::default());
+        self.announce_commands(&id);
+        if shared {
+            self.shared_session = Some(id.clone());
+        }
+        let joined = self.join(&id, request, false)?;
+        Ok(if request.is_rest() { joined } else { merged(json!({"sessionId": id}), joined) })
+    }
+
+    pub(super) fn load_session(&mut self, request: &Request) -> Outcome {
+        let id = request.session_id();
+        if id.is_empty() {
+            return Err(Refusal::bad("`sessionId` is required"));
+        }
+        request.check_workspace("cwd")?;
+        let saved = self.saved.remove(id);
+        let attached = saved.is_none();
+        if let Some(saved) = saved {
+            self.open_session(id, saved);
+        }
+        let mut answer = self.join(id, request, attached)?;
+        let Some(session) = self.sessions.get(id) else { return Ok(answer) };
+        let idle = json!({"_meta": {"hasRunningBackgroundTasks": false}});
+        if request.is_rest() {
+            let state = if attached { json!({}) } else { merged(status::session_state(), idle) };
+            let more = json!({
+                "state": state,
+                "hasRunningBackgroundTasks": false,
+                "hasActivePrompt": !session.prompts.is_empty(),
+                "lastEventId": session.ring.last_id,
+                "eventEpoch": session.ring.epoch,
+            });
+            answer = merged(answer, more);
+            if request.op == Op::LoadSession {
+                let [settled, live] = session.history.snapshot().map(|events| {
+                    let parse = |event: &Published| event.envelope().parse::<Value>().ok();
+                    events.iter().filter_map(|event| parse(event)).collect::<Vec<_>>()
+                });
+                answer = merged(answer, json!({"compactedReplay": settled, "liveJournal": live}));
+            }
+        } else if !attached {
+            answer = merged(answer, idle);
+        }
+        if !attached {
+            self.announce_commands(id);
+        }
+        Ok(answer)
+    }
+
+    fn open_session(&mut self, id: &str, saved: Saved) {
+        let session = Session {
+            created_at: timestamp(),
+            ring: Ring::new(self.config.ring_size, saved.transcript.len() as u64),
+            history: History::seeded(&saved.transcript),
+            clients: Vec::new(),
+            subscribers: Vec::new(),
+            prompts: VecDeque::new(),
+            first_prompt: saved.first_prompt,
+            closing: false,
+            display_name: saved.display_name,
+        };
+        self.sessions.insert(id.to_owned(), session);
+    }
+
+    fn announce_commands(&mut self, id: &str) {
+        let update = json!({
+            "sessionUpdate": "available_commands_update",
+            "availableCommands": [],
+            "_meta": {"availableSkills": []},
+        });
+        self.publish_update(id, update, &Origin::default());
+    }
+
+    /// Registers the caller as a client of the session, and starts the answer.
+    fn join(&mut self, id: &str, request: &Request, attached: bool) -> Outcome {
+        let session = self.sessions.get_mut(id).ok_or_else(|| Refusal::no_session(id))?;
+        let known = request.client.clone().filter(|_| request.is_rest());
+        let known = known.filter(|client| session.clients.contains(client));
+        let client = known.unwrap_or_else(|| format!("client_{}", uuid()));
+        session.clients.push(client.clone());
+        let Some(connection) = &request.connection else {
+            return Ok(json!({
+                "sessionId": id,
+                "workspaceCwd": WORKSPACE,
+                "attached": attached,
+                "clientId": client,
+                "createdAt": session.created_at,
+            }));
+        };
+        self.bind(connection, id, client, request.op == Op::LoadSession);
+        Ok(status::acp_session_state())
+    }
+
+    pub(super) fn close_session(&mut self, request: &Request) -> Outcome {
+        let id = request.session_id();
+        self.session_of(request)?.closing = true;
+        self.interrupt_turn(id);
+        let mut data = json!({"sessionId": id, "reason": "client_close"});
+        if let Some(client) = &request.client {
+            data["closedBy"] = client.as_str().into();
+        }
+        // On ACP over HTTP the real daemon closes the stream while it writes this last event.
+        if let Some(session) = self.sessions.get(id) {
+            let dangling = format!("id: {}", session.ring.last_id + 1);
+            let acp =
+                session.subscribers.iter().filter(|subscriber| subscriber.connection.is_some());
+            for subscriber in acp.filter(|subscriber| !subscriber.outbox.is_websocket()) {
+                subscriber.outbox.send_lines(&[&dangling]);
+                subscriber.outbox.close(Cut::End);
+            }
+        }
+        let origin = Origin { prompt: None, client: request.client.clone() };
+        self.publish(id, Event::new("session_closed", data), &origin);
+        self.unload(id);
+        if let Some(connection) = &request.connection {
+            self.unbind(connection, id);
+        }
+        Ok(json!({}))
+    }
+
+    /// Takes a client away. A session that nobody uses any more is unloaded.
+    pub(super) fn leave(&mut self, id: &str, client: &str) {
+        let Some(session) = self.sessions.get_mut(id) else { return };
+        session.clients.retain(|other| other != client);
+        if session.clients.is_empty() && session.subscribers.is_empty() {
+            self.unload(id);
+        }
+    }
+
+    /// Ends the session's streams in good order, and keeps its transcript.
+    pub(super) fn unload(&mut self, id: &str) {
+        let Some(session) = self.sessions.remove(id) else { return };
+        self.shared_session.take_if(|shared| shared == id);
+        self.permissions.retain(|_, permission| permission.session != id);
+        for subscriber in session.subscribers {
+            match subscriber.connection {
+                Some(connection) => self.unbind(&connection, id),
+                None => self.end_stream(subscriber.stream),
+            }
+        }
+        let Session { created_at, history, first_prompt, display_name, .. } = session;
+        if first_prompt.is_some() {
+            let saved =
+                Saved { created_at, transcript: history.transcript(), first_prompt, display_name };
+            self.saved.insert(id.to_owned(), saved);
+        }
+    }
+
+    pub(super) fn update_metadata(&mut self, request: &Request, reply: Reply) {
+        let id = request.session_id();
+        let renamed = self.session_of(request).and_then(|session| {
+            let name =
+                display_name(request)?.filter(|name| Some(name) != session.display_name.as_ref());
+            session.display_name = name.clone().or(session.display_name.take());
+            Ok((name, session.display_name.clone()))
+        });
+        let (new, current) = match renamed {
+            Ok(names) => names,
+            Err(refusal) => return self.reply(reply, Err(refusal)),
+        };
+        let mut answer = if request.is_rest() { json!({"sessionId": id}) } else { json!({}) };
+        if let Some(name) = current {
+            answer["displayName"] = name.into();
+        }
+        self.reply(reply, Ok(answer));
+        if let Some(name) = new {
+            // The real daemon announces it twice: once itself, and once when its agent confirms.
+            let data = json!({"sessionId": id, "displayName": name, "titleSource": "manual"});
+            let event = Event::new("session_metadata_updated", data);
+            let update = json!({"sessionUpdate": "session_info_update", "title": name});
+            self.publish(
+                id,
+                event.clone(),
+                &Origin { prompt: None, client: request.client.clone() },
+            );
+            self.publish_update(id, update, &Origin::default());
+            self.publish(id, event, &Origin::default());
+        }
+    }
+
+    pub(super) fn list_sessions(&self, request: &Request) -> Outcome {
+        request.check_workspace("workspaceCwd")?;
+        let archived = match request.text("archiveState") {
+            None | Some("active") => false,
+            Some("archived") => true,
+            Some(_) => {
+                let refusal = Refusal::bad("`archiveState` must be \"active\" or \"archived\"");
+                return Err(refusal.code("invalid_archive_state"));
+            }
+        };
+        let row =
+            |id: &str, created_at: &str, name: Option<&String>, clients: usize, busy: bool| {
+                let mut row = json!({
+                    "sessionId": id, "workspaceCwd": WORKSPACE, "createdAt": created_at,
+                    "updatedAt": created_at, "clientCount": clients, "hasActivePrompt": busy,
+                    "isArchived": false,
+                });
+                if let Some(name) = name {
+                    row["displayName"] = name.as_str().into();
+                }
+                if request.is_rest() {
+                    row
+                } else {
+                    merged(row, json!({"cwd": WORKSPACE, "title": name}))
+                }
+            };
+        let loaded = self.sessions.iter().map(|(id, s)| {
+            let name = s.display_name.as_ref().or(s.first_prompt.as_ref());
+            row(id, &s.created_at, name, s.clients.len(), !s.prompts.is_empty())
+        });
+        let saved = self.saved.iter().map(|(id, s)| {
+            row(id, &s.created_at, s.display_name.as_ref().or(s.first_prompt.as_ref()), 0, false)
+        });
+        let mut rows: Vec<Value> = loaded.chain(saved).filter(|_| !archived).collect();
+        rows.sort_by(|a, b| b["createdAt"].as_str().cmp(&a["createdAt"].as_str()));
+        Ok(json!({"sessions": rows}))
+    }
+}
+
+fn display_name(request: &Request) -> Result<Option<String>, Refusal> {
+    match request.params.get("displayName") {
+        None => Ok(None),
+        Some(Value::String(name)) => Ok(Some(name.clone())),
+        Some(_) => {
+            let data =
+                json!({"httpStatus": 400, "errorKind": "invalid_metadata", "field": "displayName"});
+            let refusal = Refusal::bad("`displayName` must be a string").code("invalid_metadata");
+            Err(refusal.with(json!({"field": "displayName"})).rpc_data(data))
+        }
+    }
+}
+
+fn timestamp() -> String {
+    humantime::format_rfc3339_millis(SystemTime::now()).to_string()
+}

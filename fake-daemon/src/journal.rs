@@ -1,0 +1,185 @@
+//! What the daemon saw and sent: operations, and the wire trace.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fmt::Write;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use base64::prelude::{BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD, Engine};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::Value;
+
+use crate::{Op, Wire, lock};
+
+const MAX_OPERATIONS: usize = 10_000;
+const MAX_OPERATION_BYTES: usize = 64 << 20;
+const MAX_FRAMES: usize = 2_000;
+const MAX_FRAME_BYTES: usize = 2_048;
+const URI_COMPONENT: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+
+/// One request that reached the daemon.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Operation {
+    /// What was asked.
+    pub op: Op,
+    /// The wire that it came on. `/health` and `/capabilities` are always REST.
+    pub wire: Wire,
+    /// The session that it named.
+    pub session: Option<String>,
+    /// Its other path, query and body values under REST's names, as the real daemon reads them on
+    /// that wire. A value in the wrong place or of the wrong type is absent.
+    pub params: Value,
+    /// Its HTTP headers, or those of its WebSocket's upgrade, in lower case and without credentials.
+    pub headers: BTreeMap<String, String>,
+    /// Its JSON-RPC id.
+    pub rpc_id: Option<Value>,
+    /// False if it was refused with 401.
+    pub authorized: bool,
+    /// Whether it had an `Authorization` header or a bearer subprotocol, right or wrong.
+    pub sent_credentials: bool,
+    /// Whether the client closed the request or stream before it was over.
+    pub abandoned: bool,
+}
+
+/// One line of the wire trace.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// When it was read, or queued for writing.
+    pub at: Instant,
+    /// True if it came from the client.
+    pub inbound: bool,
+    /// The protocol and the number of its TCP connection, such as `sse 2`.
+    pub channel: String,
+    /// A request, a status, a frame or a fault, cut at 2 KiB.
+    pub text: String,
+}
+
+/// The newest operations, each under the serial number of its request.
+#[derive(Default)]
+pub(crate) struct Journal {
+    entries: VecDeque<Entry>,
+    bytes: usize,
+}
+
+struct Entry {
+    serial: u64,
+    bytes: usize,
+    operation: Operation,
+}
+
+impl Journal {
+    pub(crate) fn record(&mut self, serial: u64, bytes: usize, operation: Operation) {
+        self.entries.push_back(Entry { serial, bytes, operation });
+        self.bytes += bytes;
+        while self.entries.len() > MAX_OPERATIONS || self.bytes > MAX_OPERATION_BYTES {
+            self.bytes -= self.entries.pop_front().map_or(0, |oldest| oldest.bytes);
+        }
+    }
+
+    pub(crate) fn abandon(&mut self, serial: u64) {
+        if let Ok(index) = self.entries.binary_search_by_key(&serial, |entry| entry.serial) {
+            self.entries[index].operation.abandoned = true;
+        }
+    }
+
+    pub(crate) fn operations(&self) -> Vec<Operation> {
+        self.entries.iter().map(|entry| entry.operation.clone()).collect()
+    }
+}
+
+/// The newest frames. Writing is cheap; labels and redaction wait until someone reads.
+pub(crate) struct Trace {
+    lines: Mutex<VecDeque<Line>>,
+    /// The token, in each encoding that a client might give it.
+    secrets: Vec<String>,
+}
+
+/// A protocol, and the number of a TCP connection.
+pub(crate) type Label = (&'static str, usize);
+
+struct Line {
+    at: Instant,
+    inbound: bool,
+    label: Label,
+    text: String,
+    left_out: usize,
+}
+
+impl Trace {
+    pub(crate) fn new(token: Option<&str>) -> Self {
+        let spellings = |token: &str| {
+            let json = Value::from(token).to_string();
+            [
+                BASE64_URL_SAFE_NO_PAD.encode(token),
+                BASE64_STANDARD_NO_PAD.encode(token),
+                utf8_percent_encode(token, NON_ALPHANUMERIC).to_string(),
+                utf8_percent_encode(token, URI_COMPONENT).to_string(),
+                url::form_urlencoded::byte_serialize(token.as_bytes()).collect(),
+                json[1..json.len() - 1].to_owned(),
+                token.to_owned(),
+            ]
+        };
+        let secrets = token.filter(|token| !token.is_empty()).into_iter().flat_map(spellings);
+        Self { lines: Mutex::default(), secrets: secrets.collect() }
+    }
+
+    pub(crate) fn inbound(&self, label: Label, parts: &[&str]) {
+        self.record(true, label, None, parts);
+    }
+
+    pub(crate) fn outbound(&self, label: Label, parts: &[&str]) {
+        self.record(false, label, None, parts);
+    }
+
+    pub(crate) fn outbound_frame(&self, label: Label, id: Option<u64>, json: &str) {
+        self.record(false, label, id, &[json]);
+    }
+
+    fn record(&self, inbound: bool, label: Label, id: Option<u64>, parts: &[&str]) {
+        let mut lines = lock(&self.lines);
+        let oldest = if lines.len() >= MAX_FRAMES { lines.pop_front() } else { None };
+        let mut text = oldest.map(|line| line.text).unwrap_or_default();
+        text.clear();
+        if let Some(id) = id {
+            let _ = write!(text, "id: {id} ");
+        }
+        let mut left_out = 0;
+        for part in parts {
+            let room = if left_out > 0 { 0 } else { MAX_FRAME_BYTES - text.len() };
+            let kept = part.floor_char_boundary(room);
+            text.push_str(&part[..kept]);
+            left_out += part.len() - kept;
+        }
+        lines.push_back(Line { at: Instant::now(), inbound, label, text, left_out });
+    }
+
+    pub(crate) fn frames(&self) -> Vec<Frame> {
+        let frame = |line: &Line| {
+            let mut text = self.redact(line.text.trim_end_matches(' '));
+            if line.left_out > 0 {
+                let half_token = self.trailing_secret(&text);
+                text.truncate(text.len() - half_token);
+                let _ = write!(text, "… ({} more bytes)", line.left_out + half_token);
+            }
+            let channel = format!("{} {}", line.label.0, line.label.1);
+            Frame { at: line.at, inbound: line.inbound, channel, text }
+        };
+        lock(&self.lines).iter().map(frame).collect()
+    }
+
+    pub(crate) fn redact(&self, text: &str) -> String {
+        let hide = |text: String, secret: &String| {
+            if text.contains(secret) { text.replace(secret, "<token>") } else { text }
+        };
+        self.secrets.iter().fold(text.to_owned(), hide)
+    }
+
+    /// The length of the start of a token that cutting left at the end of `text`.
+    fn trailing_secret(&self, text: &str) -> usize {
+        let starts = self.secrets.iter().flat_map(|s| s.char_indices().map(|(end, _)| &s[..end]));
+        starts.filter(|start| text.ends_with(start)).map(str::len).max().unwrap_or(0)
+    }
+}

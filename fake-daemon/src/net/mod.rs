@@ -1,0 +1,11 @@
+//! Sockets that can be cut at a chosen point, and the queues that feed them.
+
+mod encode;
+mod listener;
+mod outbox;
+mod socket;
+
+pub(crate) use encode::{Message, Protocol};
+pub(crate) use listener::{Listener, Peer};
+pub(crate) use outbox::{Mark, Outbox};
+pub(crate) use socket::Socket;

@@ -1,0 +1,283 @@
+//! The ordered queue behind one SSE stream or WebSocket. Adding to it never blocks.
+
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::sync::{Arc, Mutex};
+use std::task::{Poll, Waker};
+
+use bytes::Bytes;
+use futures::Stream;
+use tokio::sync::oneshot;
+
+use super::Socket;
+use super::encode::{self, Message, Protocol};
+use crate::journal::{Label, Trace};
+use crate::{Cut, Framing, lock};
+
+/// Frames that are queued together leave in writes of about this size.
+const BATCH: usize = 128 << 10;
+
+/// Resolves, with an error, once all that was queued before it is written or lost.
+pub(crate) type Mark = oneshot::Receiver<()>;
+
+pub(crate) struct Outbox {
+    pub(crate) socket: Arc<Socket>,
+    protocol: Protocol,
+    trace: Arc<Trace>,
+    queue: Mutex<Queue>,
+}
+
+#[derive(Default)]
+struct Queue {
+    items: VecDeque<Item>,
+    bytes: usize,
+    framing: Framing,
+    bom_due: bool,
+    /// A frame was left unfinished on purpose, and anything more would finish it.
+    mid_frame: bool,
+    closed: bool,
+    writer: Option<Waker>,
+}
+
+enum Item {
+    Bytes { bytes: Vec<u8>, chunk: Option<usize> },
+    Repeat { block: &'static [u8], times: usize },
+    Mark(oneshot::Sender<()>),
+    End,
+}
+
+impl Queue {
+    fn push(&mut self, item: Item) {
+        self.items.push_back(item);
+        self.wake();
+    }
+
+    fn wake(&mut self) {
+        if let Some(writer) = self.writer.take() {
+            writer.wake();
+        }
+    }
+
+    fn accepts(&self) -> bool {
+        !self.closed && !self.mid_frame
+    }
+
+    /// Lets `write` append to the newest batch, or to a new one.
+    fn append(&mut self, write: impl FnOnce(&mut Vec<u8>, &Framing)) {
+        let chunk = self.framing.chunk;
+        let fits = matches!(self.items.back(), Some(Item::Bytes { bytes, chunk: None })
+            if chunk.is_none() && bytes.len() < BATCH);
+        if !fits {
+            self.items.push_back(Item::Bytes { bytes: Vec::with_capacity(512), chunk });
+        }
+        if let Some(Item::Bytes { bytes, .. }) = self.items.back_mut() {
+            let before = bytes.len();
+            write(bytes, &self.framing);
+            self.bytes += bytes.len() - before;
+        }
+        self.wake();
+    }
+}
+
+impl Outbox {
+    pub(crate) fn new(
+        socket: Arc<Socket>,
+        protocol: Protocol,
+        framing: Framing,
+        trace: Arc<Trace>,
+    ) -> Self {
+        let queue = Mutex::new(Queue { framing, bom_due: framing.bom, ..Queue::default() });
+        let outbox = Self { socket, protocol, trace, queue };
+        if protocol == Protocol::Sse && !framing.bom {
+            outbox.send_lines(&["retry: 3000", ""]);
+        }
+        outbox
+    }
+
+    pub(crate) fn label(&self) -> Label {
+        (if self.is_websocket() { "ws" } else { "sse" }, self.socket.number)
+    }
+
+    pub(crate) fn is_websocket(&self) -> bool {
+        self.protocol == Protocol::Websocket
+    }
+
+    pub(crate) fn set_framing(&self, framing: Framing) {
+        lock(&self.queue).framing = framing;
+    }
+
+    pub(crate) fn queued_bytes(&self) -> usize {
+        lock(&self.queue).bytes
+    }
+
+    pub(crate) fn send_json(&self, json: &str) {
+        self.send(Message { json, ..Message::default() });
+    }
+
+    pub(crate) fn send(&self, message: Message<'_>) {
+        let mut queue = lock(&self.queue);
+        if !queue.accepts() {
+            return;
+        }
+        let bom = std::mem::take(&mut queue.bom_due);
+        queue.append(|out, framing| match self.protocol {
+            Protocol::Sse => encode::sse(out, message, framing, bom),
+            Protocol::Websocket => encode::websocket(out, message, framing),
+        });
+        if message.cut_short.is_some() {
+            queue.mid_frame = true;
+            self.trace.outbound(self.label(), &["cut short: ", message.json]);
+        } else {
+            let id = message.id.filter(|_| !self.is_websocket());
+            self.trace.outbound_frame(self.label(), id, message.json);
+        }
+    }
+
+    /// Sends SSE lines as they are, each with the line end in use.
+    pub(crate) fn send_lines(&self, lines: &[&str]) {
+        let end = encode::line_end(&lock(&self.queue).framing);
+        self.send_raw(&lines.iter().flat_map(|line| [line, end]).collect::<String>());
+    }
+
+    /// Sends bytes as they are on SSE, or as one text message.
+    pub(crate) fn send_raw(&self, text: &str) {
+        let mut queue = lock(&self.queue);
+        if !queue.accepts() {
+            return;
+        }
+        let bom = if std::mem::take(&mut queue.bom_due) { "\u{feff}" } else { "" };
+        queue.append(|out, framing| match self.protocol {
+            Protocol::Sse => out.extend_from_slice([bom, text].concat().as_bytes()),
+            Protocol::Websocket => {
+                let framing = Framing { multiline: false, ..*framing };
+                encode::websocket(out, Message { json: text, ..Message::default() }, &framing);
+            }
+        });
+        self.trace.outbound(self.label(), &[text]);
+    }
+
+    pub(crate) fn ping(&self) {
+        self.control(encode::PING, b"");
+    }
+
+    pub(crate) fn pong(&self, payload: &[u8]) {
+        self.control(encode::PONG, payload);
+    }
+
+    fn control(&self, opcode: u8, payload: &[u8]) {
+        let mut queue = lock(&self.queue);
+        if queue.accepts() {
+            queue.append(|out, _| encode::frame(out, encode::FINAL | opcode, payload));
+        }
+    }
+
+    /// Starts a frame of at least `bytes` bytes, and never ends it.
+    pub(crate) fn flood(&self, bytes: usize) {
+        let mut queue = lock(&self.queue);
+        if !queue.accepts() {
+            return;
+        }
+        let mut block: &[u8] = &[];
+        queue.append(|out, _| block = encode::endless(out, self.protocol));
+        queue.push(Item::Repeat { block, times: bytes.div_ceil(block.len() - 4) });
+        queue.mid_frame = true;
+        self.trace.outbound(self.label(), &[&format!("an unfinished frame of {bytes} bytes")]);
+    }
+
+    pub(crate) fn mark(&self) -> Mark {
+        let (done, mark) = oneshot::channel();
+        let mut queue = lock(&self.queue);
+        if !queue.closed {
+            queue.push(Item::Mark(done));
+        }
+        mark
+    }
+
+    /// Takes nothing more. An orderly cut is queued; any other is for the caller to apply to the
+    /// socket, once the mark resolves.
+    pub(crate) fn close(&self, how: Cut) -> Mark {
+        let (done, mark) = oneshot::channel();
+        let mut queue = lock(&self.queue);
+        if std::mem::replace(&mut queue.closed, true) {
+            return mark;
+        }
+        let code = match how {
+            Cut::End => Some(1000),
+            Cut::Code(code) => Some(code),
+            _ => None,
+        };
+        if let Some(code) = code.filter(|_| self.is_websocket()) {
+            // 1005 stands for a close frame with no code.
+            let payload = &code.to_be_bytes()[..if code == 1005 { 0 } else { 2 }];
+            queue.append(|out, _| encode::frame(out, encode::FINAL | encode::CLOSE, payload));
+            queue.push(Item::End);
+            self.trace.outbound(self.label(), &[&format!("close {code}")]);
+        } else if how == Cut::End {
+            queue.push(Item::End);
+            self.trace.outbound(self.label(), &["end"]);
+        }
+        // Behind an end, the mark is dropped with the rest of the queue.
+        queue.push(Item::Mark(done));
+        mark
+    }
+
+    /// Whether `close` alone carries out this cut.
+    pub(crate) fn is_orderly(&self, how: Cut) -> bool {
+        how == Cut::End || (self.is_websocket() && matches!(how, Cut::Code(_)))
+    }
+
+    /// Drops what is queued, because nobody will write it.
+    pub(crate) fn discard(&self) {
+        *lock(&self.queue) = Queue { closed: true, ..Queue::default() };
+    }
+
+    async fn pop(&self) -> Item {
+        poll_fn(|cx| {
+            let mut queue = lock(&self.queue);
+            let Some(item) = queue.items.pop_front() else {
+                queue.writer = Some(cx.waker().clone());
+                return Poll::Pending;
+            };
+            match item {
+                Item::Bytes { ref bytes, .. } => queue.bytes -= bytes.len(),
+                Item::Repeat { block, times: times @ 2.. } => {
+                    queue.items.push_front(Item::Repeat { block, times: times - 1 });
+                }
+                _ => {}
+            }
+            Poll::Ready(item)
+        })
+        .await
+    }
+
+    /// The writes to make, until an orderly end. The writer must flush the socket between them.
+    pub(crate) fn writes(self: Arc<Self>) -> impl Stream<Item = Bytes> + Send {
+        futures::stream::unfold(
+            (self, Bytes::new(), None),
+            async |(outbox, mut rest, mut chunk)| {
+                while rest.is_empty() {
+                    (rest, chunk) = match outbox.pop().await {
+                        Item::Bytes { bytes, chunk } => (bytes.into(), chunk),
+                        Item::Repeat { block, .. } => (Bytes::from_static(block), None),
+                        Item::Mark(_done) => {
+                            outbox.socket.flushed().await;
+                            continue;
+                        }
+                        Item::End => {
+                            outbox.socket.hand_over();
+                            outbox.discard();
+                            return None;
+                        }
+                    };
+                }
+                if chunk.is_some() {
+                    // Without this, hyper would put many chunks in one TCP segment.
+                    outbox.socket.flushed().await;
+                }
+                let write = rest.split_to(chunk.unwrap_or(usize::MAX).clamp(1, rest.len()));
+                outbox.socket.hand_over();
+                Some((write, (outbox, rest, chunk)))
+            },
+        )
+    }
+}

@@ -1,0 +1,202 @@
+//! A TCP connection that hyper reads and writes, and that the script can cut under it.
+
+use std::future::poll_fn;
+use std::io::{self, IoSlice};
+use std::pin::Pin;
+use std::sync::Mutex;
+use std::task::{Context, Poll, Waker, ready};
+use std::time::Duration;
+
+use bytes::{Buf, BytesMut};
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::net::TcpStream;
+
+use crate::{Cut, lock};
+
+/// How long a peer with full buffers may read nothing before a fault stops waiting for it.
+const PATIENCE: Duration = Duration::from_secs(1);
+const MAX_STALLED_BYTES: usize = 64 << 10;
+
+pub(crate) struct Socket {
+    pub(crate) number: usize,
+    inner: Mutex<Inner>,
+}
+
+#[derive(Default)]
+struct Inner {
+    stream: Option<TcpStream>,
+    cut: bool,
+    stalled: bool,
+    /// What arrived during a stall. Reading it is the only way to notice the peer's close.
+    early: BytesMut,
+    /// A response is on its way to hyper.
+    owed: bool,
+    /// hyper holds bytes that it hasn't flushed.
+    unflushed: bool,
+    /// The last write found the kernel's buffer full.
+    blocked: bool,
+    written: usize,
+    reader: Option<Waker>,
+    writer: Option<Waker>,
+    flush_waiters: Vec<Waker>,
+}
+
+impl Inner {
+    fn stream(&mut self) -> io::Result<Pin<&mut TcpStream>> {
+        self.stream.as_mut().map(Pin::new).ok_or_else(|| io::ErrorKind::ConnectionAborted.into())
+    }
+
+    fn wake_all(&mut self) {
+        let io = self.reader.take().into_iter().chain(self.writer.take());
+        io.chain(self.flush_waiters.drain(..)).for_each(Waker::wake);
+    }
+}
+
+impl Socket {
+    pub(crate) fn new(number: usize, stream: TcpStream, stalled: bool) -> Self {
+        let inner = Inner { stream: Some(stream), stalled, ..Inner::default() };
+        Self { number, inner: Mutex::new(inner) }
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        lock(&self.inner).stream.is_some()
+    }
+
+    /// Whether the daemon, rather than the peer, ended it.
+    pub(crate) fn was_cut(&self) -> bool {
+        lock(&self.inner).cut
+    }
+
+    pub(crate) fn resume(&self) {
+        let mut inner = lock(&self.inner);
+        inner.stalled = false;
+        inner.wake_all();
+    }
+
+    /// Cuts it now, whatever is still queued.
+    pub(crate) fn cut(&self, how: Cut) {
+        let mut inner = lock(&self.inner);
+        inner.cut = true;
+        // An error here means that the peer has already gone.
+        if let Ok(stream) = inner.stream() {
+            if how == Cut::Reset {
+                let _ = stream.set_zero_linger();
+            } else {
+                let _ = stream.poll_shutdown(&mut Context::from_waker(Waker::noop()));
+            }
+        }
+        if how != Cut::HalfClose {
+            inner.stream = None;
+        }
+        inner.wake_all();
+    }
+
+    pub(super) fn close(&self) {
+        let mut inner = lock(&self.inner);
+        inner.stream = None;
+        inner.wake_all();
+    }
+
+    /// Notes that a response has left the core, so that a cut waits for it.
+    pub(crate) fn owe(&self) {
+        lock(&self.inner).owed = true;
+    }
+
+    /// Notes that bytes were handed to the writer, and count as queued until its next flush.
+    pub(crate) fn hand_over(&self) {
+        let mut inner = lock(&self.inner);
+        inner.owed = false;
+        inner.unflushed = true;
+    }
+
+    /// Waits until all that was handed over is in the kernel, or the socket is gone.
+    pub(crate) async fn flushed(&self) {
+        poll_fn(|cx| {
+            let mut inner = lock(&self.inner);
+            if inner.stream.is_none() || !(inner.owed || inner.unflushed) {
+                return Poll::Ready(());
+            }
+            if !inner.flush_waiters.iter().any(|waker| waker.will_wake(cx.waker())) {
+                inner.flush_waiters.push(cx.waker().clone());
+            }
+            Poll::Pending
+        })
+        .await;
+    }
+
+    /// Waits until the peer has stopped reading what the daemon wants to write.
+    pub(crate) async fn stuck(&self) {
+        let mut before = None;
+        loop {
+            let now = {
+                let inner = lock(&self.inner);
+                inner.blocked.then_some(inner.written)
+            };
+            if now.is_some() && now == before {
+                return;
+            }
+            before = now;
+            tokio::time::sleep(PATIENCE / 2).await;
+        }
+    }
+
+    pub(super) fn poll_read(
+        &self,
+        cx: &mut Context<'_>,
+        buf: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        let mut inner = lock(&self.inner);
+        inner.reader = Some(cx.waker().clone());
+        while inner.stalled {
+            let stream = inner.stream()?;
+            let mut space = [0; 4096];
+            let mut space = ReadBuf::new(&mut space);
+            ready!(stream.poll_read(cx, &mut space))?;
+            if space.filled().is_empty() {
+                return Poll::Ready(Ok(()));
+            }
+            inner.early.extend_from_slice(space.filled());
+            if inner.early.len() >= MAX_STALLED_BYTES {
+                return Poll::Pending;
+            }
+        }
+        if inner.early.is_empty() {
+            return inner.stream()?.poll_read(cx, buf);
+        }
+        let count = inner.early.len().min(buf.remaining());
+        buf.put_slice(&inner.early[..count]);
+        inner.early.advance(count);
+        Poll::Ready(Ok(()))
+    }
+
+    pub(super) fn poll_write(
+        &self,
+        cx: &mut Context<'_>,
+        slices: &[IoSlice<'_>],
+    ) -> Poll<io::Result<usize>> {
+        let mut inner = lock(&self.inner);
+        if inner.cut && inner.stream.is_some() {
+            // Half closed: an error would make hyper close the other half too.
+            return Poll::Ready(Ok(slices.iter().map(|slice| slice.len()).sum()));
+        }
+        let poll = inner.stream()?.poll_write_vectored(cx, slices);
+        inner.blocked = poll.is_pending();
+        match poll {
+            Poll::Ready(Ok(count)) => inner.written += count,
+            Poll::Pending => inner.writer = Some(cx.waker().clone()),
+            Poll::Ready(Err(_)) => {}
+        }
+        poll
+    }
+
+    pub(super) fn note_flush(&self) {
+        let mut inner = lock(&self.inner);
+        if std::mem::take(&mut inner.unflushed) {
+            inner.flush_waiters.drain(..).for_each(Waker::wake);
+        }
+    }
+
+    pub(super) fn poll_shutdown(&self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        lock(&self.inner).stream()?.poll_shutdown(cx)
+    }
+}

@@ -1,0 +1,100 @@
+//! The wires, and the operations that mean the same on each.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// One of the daemon's three wires.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Wire {
+    /// REST, with events over SSE.
+    Rest,
+    /// ACP over HTTP, with replies and events over SSE.
+    AcpHttp,
+    /// ACP over WebSocket.
+    AcpWs,
+}
+
+/// What a client asks of the daemon, whatever the wire.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Op {
+    /// ACP's `initialize`.
+    Initialize,
+    /// The WebSocket upgrade.
+    Upgrade,
+    /// `GET /acp` for the connection's own stream.
+    ConnectionStream,
+    /// A session's event stream, on REST or ACP over HTTP. Params: `lastEventId`, `maxQueued`.
+    Events,
+    /// `DELETE /acp`.
+    Disconnect,
+    /// `GET /health`.
+    Health,
+    /// `GET /capabilities`.
+    Capabilities,
+    /// Creates a session. Params: `cwd`, `sessionScope`.
+    NewSession,
+    /// Loads a session, with its history. Params: `cwd`.
+    LoadSession,
+    /// Loads a session, without its history. Params: `cwd`.
+    ResumeSession,
+    /// Closes a session.
+    CloseSession,
+    /// Starts a turn. Params: `prompt`.
+    Prompt,
+    /// Cancels the running turn.
+    Cancel,
+    /// Removes a queued prompt, on REST. Params: `promptId`.
+    RemovePendingPrompt,
+    /// A permission vote, in any of its forms. Params: `requestId`, `outcome`.
+    Vote,
+    /// Tells a session that its client is alive.
+    Heartbeat,
+    /// Renames a session. Params: `displayName`.
+    UpdateMetadata,
+    /// Switches the model; the only one is `scripted`. Params: `modelId`.
+    SetModel,
+    /// Sums up a session.
+    Recap,
+    /// Asks a side question. Params: `question`.
+    Btw,
+    /// Pretends to run a command; on REST it needs a client id. Params: `command`.
+    Shell,
+    /// Reads a session's models and modes.
+    Context,
+    /// Reads a session's token usage. Params: `detail`.
+    ContextUsage,
+    /// Lists the sessions. Params: `workspaceCwd`, `size`, `cursor`, `archiveState`.
+    ListSessions,
+    /// Lists the workspace's agents.
+    ListAgents,
+    /// Creates an agent. Params: `name`, `description`, `systemPrompt`, `scope`, `tools`, `model`.
+    CreateAgent,
+    /// Reads an agent. Params: `agentType`.
+    GetAgent,
+    /// Deletes an agent. Params: `agentType`, `scope`.
+    DeleteAgent,
+    /// Reads text. Params: `path`, `maxBytes`, `line`, `limit`.
+    ReadFile,
+    /// Reads bytes. Params: `path`, `offset`, `maxBytes`.
+    ReadFileBytes,
+    /// Writes text. Params: `path`, `content`, and on REST `mode` and `expectedHash`.
+    WriteFile,
+    /// Describes a file or folder. Params: `path`.
+    Stat,
+    /// Lists a folder. Params: `path`.
+    ListDirectory,
+    /// Finds files. Params: `pattern`, `maxResults`.
+    Glob,
+    /// Lists an MCP server's tools. Params: `serverName`.
+    McpTools,
+    /// Any other route or method. Params: `route` or `method`.
+    Unknown,
+}

@@ -1,0 +1,174 @@
+//! The words in which a test scripts the daemon.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+/// The part of an answer that a hold keeps back.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Stage {
+    /// The operation is performed and its reply waits: the HTTP head, the 101 or the JSON-RPC
+    /// response. Where the reply ends a turn, `turn_complete` or `turn_error` waits behind it.
+    #[default]
+    Reply,
+    /// On ACP over HTTP, the POST's 202 waits, while the operation's reply goes out.
+    Ack,
+    /// The HTTP head is sent, and the body waits.
+    Body,
+}
+
+/// Which held answers to let go.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Order {
+    /// All, oldest first. Lifts the hold too.
+    #[default]
+    All,
+    /// All, newest first. Lifts the hold too.
+    Reversed,
+    /// Just the oldest.
+    Oldest,
+    /// Just the newest.
+    Newest,
+}
+
+/// A kind of open connection.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Channel {
+    /// Every TCP socket, idle ones too.
+    #[default]
+    All,
+    /// A session's SSE stream, on REST or ACP over HTTP.
+    SessionStream,
+    /// The SSE stream of an ACP connection.
+    ConnectionStream,
+    /// A WebSocket.
+    Websocket,
+}
+
+/// A way to end a connection.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Cut {
+    /// A TCP reset.
+    #[default]
+    Reset,
+    /// A FIN, with no end of body and no close frame.
+    Close,
+    /// A FIN, after which the daemon goes on reading.
+    HalfClose,
+    /// Good order: the last chunk, or a WebSocket close with 1000.
+    End,
+    /// A WebSocket close with this code; elsewhere the same as `close`.
+    Code(u16),
+}
+
+/// What happens to new TCP connections.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Reach {
+    /// They are served.
+    #[default]
+    Up,
+    /// They are reset at once.
+    Refuse,
+    /// They are accepted, and not served until the daemon is up again.
+    Stall,
+}
+
+/// How much of a frame is sent when it is cut short.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Keep {
+    /// Half of its payload, which is past its id line.
+    #[default]
+    Half,
+    /// All but SSE's blank line, or a WebSocket's final fragment.
+    AllButTheEnd,
+}
+
+/// What the daemon does in place of performing an operation.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Answer {
+    /// A success: REST's body under the operation's usual status, or ACP's `result`.
+    Result(Value),
+    /// A failure, as each wire tells it.
+    Error {
+        /// The HTTP status.
+        #[serde(default = "internal_status")]
+        status: u16,
+        /// REST's JSON body.
+        #[serde(default = "internal_body")]
+        body: Value,
+        /// ACP's `error` object.
+        #[serde(default = "internal_rpc")]
+        rpc: Value,
+    },
+    /// A raw HTTP response. A message that came on a WebSocket is performed as usual.
+    Http {
+        /// The status.
+        #[serde(default = "ok_status")]
+        status: u16,
+        /// The headers.
+        #[serde(default)]
+        headers: BTreeMap<String, String>,
+        /// The body.
+        #[serde(default)]
+        body: String,
+        /// Makes the body trickle on for ever.
+        #[serde(default)]
+        endless: bool,
+    },
+    /// No answer: the socket that brought the request is cut.
+    Drop(Cut),
+}
+
+fn ok_status() -> u16 {
+    200
+}
+
+fn internal_status() -> u16 {
+    500
+}
+
+fn internal_body() -> Value {
+    json!({"error": "Internal error"})
+}
+
+fn internal_rpc() -> Value {
+    json!({"code": -32603, "message": "Internal error"})
+}
+
+/// Why a scripted stimulus could not be applied.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ScriptError {
+    /// No session with this id is loaded.
+    UnknownSession(String),
+    /// The session with this id has no turn running.
+    NoTurn(String),
+}
+
+impl fmt::Display for ScriptError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnknownSession(id) => write!(f, "the daemon has no loaded session {id:?}"),
+            Self::NoTurn(id) => write!(f, "session {id:?} has no turn running"),
+        }
+    }
+}
+
+impl std::error::Error for ScriptError {}
