@@ -9,6 +9,15 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
     serde_json::from_str(text).or_else(|_| serde_json::from_str(&mend_surrogates(text)))
 }
 
+/// Parses a JSON object. Left to itself, serde would fill a struct from an array too.
+#[cfg(feature = "reference")]
+pub(crate) fn parse_object<'a, T: serde::Deserialize<'a>>(text: &'a str) -> serde_json::Result<T> {
+    if !text.trim_ascii_start().starts_with('{') {
+        return Err(serde::de::Error::custom("expected a JSON object"));
+    }
+    serde_json::from_str(text)
+}
+
 fn mend_surrogates(text: &str) -> String {
     let escaped_unit = |at: usize| {
         let digits = text.get(at..at + 6)?.strip_prefix("\\u")?;

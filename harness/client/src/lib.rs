@@ -5,6 +5,8 @@ mod error;
 mod event;
 mod json;
 mod options;
+#[cfg(feature = "reference")]
+mod reference;
 mod transport;
 
 pub use bytes::Bytes;
@@ -16,4 +18,6 @@ pub use endpoint::Endpoint;
 pub use error::{Error, ErrorKind};
 pub use event::DaemonEvent;
 pub use options::{FetchOptions, SubscribeOptions};
+#[cfg(feature = "reference")]
+pub use reference::*;
 pub use transport::{DaemonTransport, EventStream, TransportType};

@@ -1,0 +1,97 @@
+//! Keeps at most one ACP connection, and opens it when somebody needs it.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tokio::sync::watch;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+use super::http_wire::HttpWire;
+use super::link::{Link, Phase, Wire};
+use super::ws_wire::WsWire;
+use crate::reference::http::Http;
+use crate::reference::limits::{GRACE, HANDSHAKE};
+use crate::reference::wait::disposed;
+use crate::{Endpoint, Error, TransportType};
+
+pub(super) struct Dialer {
+    pub(super) wire_type: TransportType,
+    /// For the routes that have no ACP method.
+    pub(super) plain: Http,
+    pub(super) disposal: CancellationToken,
+    current: Mutex<Option<Arc<dyn Wire>>>,
+}
+
+/// One caller's interest in a connection.
+struct Attempt {
+    wire: Arc<dyn Wire>,
+    phase: watch::Receiver<Phase>,
+    /// Everybody who was waiting for this handshake gave up on it.
+    orphaned: bool,
+}
+
+impl Dialer {
+    pub(super) fn new(endpoint: Endpoint, wire_type: TransportType) -> Self {
+        let (plain, disposal) = (Http::new(endpoint), CancellationToken::new());
+        Self { wire_type, plain, disposal, current: Mutex::new(None) }
+    }
+
+    /// The open connection. Callers that race share one handshake, and its failure.
+    pub(super) async fn connect(&self) -> Result<Arc<dyn Wire>, Error> {
+        loop {
+            let Attempt { wire, mut phase, orphaned } = self.join()?;
+            let settled = |phase: &Phase| !matches!(phase, Phase::Opening);
+            if orphaned && timeout(GRACE, phase.wait_for(settled)).await.is_err() {
+                wire.link().abandon();
+            }
+            match phase.wait_for(settled).await.as_deref() {
+                Ok(Phase::Open) => return Ok(wire),
+                Ok(Phase::Closed(error)) => return Err(error.clone()),
+                _ => {}
+            }
+        }
+    }
+
+    fn join(&self) -> Result<Attempt, Error> {
+        let mut current = self.current.lock();
+        if self.disposal.is_cancelled() {
+            return Err(disposed());
+        }
+        let (wire, orphaned) = match &*current {
+            Some(wire) if !wire.link().is_closed() => (wire, wire.link().is_orphaned()),
+            _ => (&*current.insert(self.dial()), false),
+        };
+        Ok(Attempt { wire: Arc::clone(wire), phase: wire.link().watch(), orphaned })
+    }
+
+    fn dial(&self) -> Arc<dyn Wire> {
+        // A pool of its own, so that no socket of a dead connection is used again.
+        let link = Arc::new(Link::new(Http::new(self.plain.endpoint().clone())));
+        let wire: Arc<dyn Wire> = match self.wire_type {
+            TransportType::AcpWs => Arc::new(WsWire::new(Arc::clone(&link))),
+            _ => Arc::new(HttpWire::new(Arc::clone(&link))),
+        };
+        let handshake = timeout(HANDSHAKE, Arc::clone(&wire).open());
+        wire.link().spawn(async move {
+            match handshake.await {
+                Ok(Ok(())) => link.opened(),
+                Ok(Err(error)) => link.hang_up(error),
+                Err(_) => link.hang_up(Error::closed("the daemon never finished the handshake")),
+            }
+        });
+        wire
+    }
+
+    pub(super) fn connected(&self) -> bool {
+        self.current.lock().as_ref().is_some_and(|wire| wire.link().is_open())
+    }
+
+    pub(super) fn dispose(&self) {
+        self.disposal.cancel();
+        self.plain.close();
+        if let Some(wire) = self.current.lock().take() {
+            wire.link().hang_up(disposed());
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! One ACP connection's life, and what a call on it involves, whatever the wire.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::BoxFuture;
+use parking_lot::Mutex;
+use reqwest::RequestBuilder;
+use serde_json::{Map, Value};
+use tokio::runtime::Handle;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use super::calls::{Calls, Pending, Reply};
+use super::message::{self, Incoming, Outgoing, SessionEvent};
+use super::table::PROMPT;
+use crate::Error;
+use crate::reference::http::Http;
+use crate::reference::limits::{CLEANUP, PATIENCE};
+use crate::reference::queue::Sink;
+use crate::reference::sse::Cursor;
+
+const LONGEST_REMINDER: Duration = Duration::from_secs(4);
+
+/// How a connection's messages travel.
+pub(super) trait Wire: Send + Sync {
+    fn link(&self) -> &Arc<Link>;
+
+    /// Connects and initializes.
+    fn open(self: Arc<Self>) -> BoxFuture<'static, Result<(), Error>>;
+
+    /// Sends in the background, once. A failure goes to the call that the message belongs to.
+    fn send(&self, message: Outgoing<'_>);
+
+    /// Adds a subscriber, and resolves when connecting is over. A failure goes to `sink`.
+    fn subscribe(
+        self: Arc<Self>,
+        session: &str,
+        cursor: Option<Cursor>,
+        sink: Sink,
+    ) -> BoxFuture<'static, ()>;
+
+    /// Sees to it that `session`'s replies and events have a way to arrive, awaited or not.
+    fn listen(self: Arc<Self>, session: &str) -> BoxFuture<'static, Result<(), Error>>;
+
+    /// Notes that `method` succeeded for `session`.
+    fn succeeded(self: Arc<Self>, method: &str, session: &str);
+}
+
+#[derive(Clone)]
+pub(super) enum Phase {
+    Opening,
+    Open,
+    Closed(Error),
+    /// The handshake stalled, and whoever waits for it should start another.
+    Abandoned,
+}
+
+pub(super) struct Link {
+    pub(super) http: Http,
+    pub(super) calls: Calls,
+    pub(super) closed: CancellationToken,
+    /// Kept so that `Drop` and `dispose` work outside the runtime.
+    runtime: Handle,
+    phase: watch::Sender<Phase>,
+    farewell: Mutex<Option<RequestBuilder>>,
+}
+
+impl Link {
+    pub(super) fn new(http: Http) -> Self {
+        Self {
+            http,
+            calls: Calls::default(),
+            closed: CancellationToken::new(),
+            runtime: Handle::current(),
+            phase: watch::Sender::new(Phase::Opening),
+            farewell: Mutex::new(None),
+        }
+    }
+
+    /// Runs `task` for as long as the connection lives.
+    pub(super) fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        let closed = self.closed.clone();
+        self.runtime.spawn(async move {
+            tokio::select! {
+                biased;
+                () = closed.cancelled() => {}
+                () = task => {}
+            }
+        });
+    }
+
+    pub(super) fn watch(&self) -> watch::Receiver<Phase> {
+        self.phase.subscribe()
+    }
+
+    pub(super) fn is_open(&self) -> bool {
+        matches!(*self.phase.borrow(), Phase::Open)
+    }
+
+    pub(super) fn is_closed(&self) -> bool {
+        matches!(*self.phase.borrow(), Phase::Closed(_) | Phase::Abandoned)
+    }
+
+    pub(super) fn is_orphaned(&self) -> bool {
+        matches!(*self.phase.borrow(), Phase::Opening) && self.phase.receiver_count() == 0
+    }
+
+    pub(super) fn cause_of_death(&self) -> Option<Error> {
+        match &*self.phase.borrow() {
+            Phase::Closed(error) => Some(error.clone()),
+            _ => None,
+        }
+    }
+
+    /// Sets the request that tells the daemon when we hang up.
+    pub(super) fn set_farewell(&self, request: RequestBuilder) {
+        let mut farewell = self.farewell.lock();
+        if !self.is_closed() {
+            *farewell = Some(request);
+        }
+    }
+
+    pub(super) fn opened(&self) {
+        self.advance(Phase::Open);
+    }
+
+    /// The connection is lost. Everything on it fails with `error`.
+    pub(super) fn died(&self, error: Error) {
+        self.close(Phase::Closed(error.clone()), error);
+    }
+
+    /// Ends a connection that the daemon may still think is alive.
+    pub(super) fn hang_up(&self, error: Error) {
+        self.bid(self.close(Phase::Closed(error.clone()), error));
+    }
+
+    pub(super) fn abandon(&self) {
+        self.bid(self.close(Phase::Abandoned, Error::closed("the handshake stalled")));
+    }
+
+    fn bid(&self, farewell: Option<RequestBuilder>) {
+        if let Some(request) = farewell {
+            self.runtime.spawn(async move { _ = request.timeout(CLEANUP).send().await });
+        }
+    }
+
+    /// Returns the farewell, unsent.
+    fn close(&self, phase: Phase, error: Error) -> Option<RequestBuilder> {
+        // The phase comes first: whoever sees the error must find `connected` false.
+        if !self.advance(phase) {
+            return None;
+        }
+        self.calls.close(error);
+        self.closed.cancel();
+        self.http.close();
+        self.farewell.lock().take()
+    }
+
+    fn advance(&self, next: Phase) -> bool {
+        self.phase.send_if_modified(|phase| {
+            let allowed =
+                matches!((&*phase, &next), (Phase::Opening, _) | (Phase::Open, Phase::Closed(_)));
+            if allowed {
+                *phase = next;
+            }
+            allowed
+        })
+    }
+}
+
+/// Handles one message from the daemon. An event is returned, for the wire to route.
+pub(super) fn receive<'a>(wire: &dyn Wire, text: &'a str) -> Option<SessionEvent<'a>> {
+    match message::parse(text) {
+        Ok(Incoming::Event(event)) => return Some(event),
+        Ok(Incoming::Reply(id, reply)) => wire.link().calls.settle(id, Ok(reply)),
+        Ok(Incoming::UnknownRequest(id)) => wire.send(Outgoing::method_not_found(id)),
+        Ok(Incoming::Ignored) => {}
+        Err(cause) => tracing::debug!(%cause, "skipped a frame that is not JSON-RPC"),
+    }
+    None
+}
+
+/// Makes one call. Dropping a prompt's future cancels its turn.
+pub(super) async fn call(
+    wire: &Arc<dyn Wire>,
+    method: &'static str,
+    session: Option<&str>,
+    params: &Map<String, Value>,
+) -> Result<Reply, Error> {
+    let turn = session.filter(|_| method == PROMPT);
+    if let Some(session) = turn {
+        // A turn's events aren't kept for a stream that isn't open yet.
+        Arc::clone(wire).listen(session).await?;
+    }
+    let mut message = Outgoing::new(method, session);
+    let pending = wire.link().calls.start(message.replying_session())?;
+    message.write_request(pending.id(), params);
+    wire.send(message);
+
+    let mut sent = Sent { pending, wire: &**wire, turn };
+    let Some(session) = session else { return (&mut sent.pending).await };
+    // A late reply may be waiting for a session stream that isn't open.
+    let mut pause = PATIENCE;
+    loop {
+        match tokio::time::timeout(pause, &mut sent.pending).await {
+            Ok(reply) => return reply,
+            Err(_) => drop(Arc::clone(wire).listen(session)),
+        }
+        pause = LONGEST_REMINDER.min(pause * 2);
+    }
+}
+
+struct Sent<'a> {
+    pending: Pending<'a>,
+    wire: &'a dyn Wire,
+    /// The session, if the call is a prompt.
+    turn: Option<&'a str>,
+}
+
+impl Drop for Sent<'_> {
+    fn drop(&mut self) {
+        if self.pending.withdraw()
+            && let Some(session) = self.turn
+        {
+            self.wire.send(Outgoing::cancel(session));
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! JSON-RPC messages, and the translation of ACP's into REST's events.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use bytes::Bytes;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value, json};
+
+use super::calls::Reply;
+use super::table::{CANCEL, PROMPT, SET_MODEL};
+use crate::DaemonEvent;
+use crate::event::SESSION_UPDATE;
+use crate::json::{self, parse_object};
+
+pub(super) const INITIALIZE: &str = "initialize";
+
+pub(super) fn initialize_params() -> Map<String, Value> {
+    let client = json!({"name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION")});
+    Map::from_iter([("protocolVersion".into(), 1.into()), ("clientInfo".into(), client)])
+}
+
+/// A message for the daemon.
+pub(super) struct Outgoing<'a> {
+    pub(super) text: String,
+    /// The call that awaits a reply to it.
+    pub(super) call: Option<u64>,
+    pub(super) session: Option<&'a str>,
+    method: &'static str,
+}
+
+impl<'a> Outgoing<'a> {
+    pub(super) fn new(method: &'static str, session: Option<&'a str>) -> Self {
+        Self { text: String::new(), call: None, session, method }
+    }
+
+    pub(super) fn write_request(&mut self, id: u64, params: &Map<String, Value>) {
+        #[derive(Serialize)]
+        struct Request<'a> {
+            jsonrpc: &'a str,
+            id: u64,
+            method: &'a str,
+            params: &'a Map<String, Value>,
+        }
+        let request = Request { jsonrpc: "2.0", id, method: self.method, params };
+        self.text = serde_json::to_string(&request).expect("JSON values serialize");
+        self.call = Some(id);
+    }
+
+    pub(super) fn cancel(session: &'a str) -> Self {
+        let text = json!({"jsonrpc": "2.0", "method": CANCEL, "params": {"sessionId": session}});
+        Self { text: text.to_string(), ..Self::new(CANCEL, Some(session)) }
+    }
+
+    pub(super) fn method_not_found(id: &RawValue) -> Self {
+        let error = json!({"code": -32601, "message": "Method not found"});
+        let text = format!(r#"{{"jsonrpc":"2.0","id":{id},"error":{error}}}"#);
+        Self { text, ..Self::new("", None) }
+    }
+
+    /// The session on whose stream the daemon answers this, over HTTP.
+    pub(super) fn replying_session(&self) -> Option<&'a str> {
+        self.session.filter(|_| matches!(self.method, PROMPT | CANCEL | SET_MODEL))
+    }
+
+    /// The session whose turn this starts or stops. Such messages must arrive in order.
+    pub(super) fn turn_of(&self) -> Option<&'a str> {
+        self.session.filter(|_| matches!(self.method, PROMPT | CANCEL))
+    }
+}
+
+/// A message from the daemon.
+pub(super) enum Incoming<'a> {
+    Reply(u64, Reply),
+    Event(SessionEvent<'a>),
+    /// A request that we don't serve, by its id.
+    UnknownRequest(&'a RawValue),
+    Ignored,
+}
+
+pub(super) struct SessionEvent<'a> {
+    pub(super) event: DaemonEvent,
+    /// The JSON object that names the event's session, if anything does.
+    names: &'a str,
+}
+
+impl<'a> SessionEvent<'a> {
+    pub(super) fn session(&self) -> Option<Cow<'a, str>> {
+        #[derive(Deserialize)]
+        struct Named<'a> {
+            #[serde(borrow, rename = "sessionId")]
+            session: Cow<'a, str>,
+        }
+        // The daemon writes it first, which spares a second pass over nearly every event.
+        if let Some((id, _)) =
+            self.names.strip_prefix(r#"{"sessionId":""#).and_then(|rest| rest.split_once('"'))
+            && !id.contains('\\')
+        {
+            return Some(id.into());
+        }
+        parse_object::<Named>(self.names).ok().map(|named| named.session)
+    }
+}
+
+#[derive(Deserialize)]
+struct Message<'a> {
+    #[serde(borrow)]
+    id: Option<&'a RawValue>,
+    #[serde(borrow)]
+    method: Option<Text<'a>>,
+    #[serde(borrow)]
+    params: Option<&'a RawValue>,
+    #[serde(borrow, default, deserialize_with = "even_null")]
+    result: Option<&'a RawValue>,
+    #[serde(borrow)]
+    error: Option<&'a RawValue>,
+}
+
+/// serde borrows a `Cow` only when it is a field's whole type.
+#[derive(Deserialize)]
+struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+fn even_null<'de, D: Deserializer<'de>>(field: D) -> Result<Option<&'de RawValue>, D::Error> {
+    Deserialize::deserialize(field).map(Some)
+}
+
+pub(super) fn parse(text: &str) -> serde_json::Result<Incoming<'_>> {
+    let message: Message = parse_object(text)?;
+    // Whatever has a method is the daemon's own message, even if its id equals a call's.
+    let Some(Text(method)) = &message.method else { return reply(&message) };
+    let params = message.params.map_or("null", RawValue::get);
+    Ok(match (&**method, message.id) {
+        ("session/update", _) if params.starts_with('{') => event(SESSION_UPDATE, params, params),
+        ("_qwen/notify", _) => notification(params)?,
+        ("session/request_permission", _) => permission_request(params)?,
+        (_, Some(id)) => Incoming::UnknownRequest(id),
+        (_, None) => Incoming::Ignored,
+    })
+}
+
+fn reply<'a>(message: &Message<'_>) -> serde_json::Result<Incoming<'a>> {
+    let id = message.id.and_then(|id| id.get().parse().ok());
+    Ok(match (id, message.error, message.result) {
+        (Some(id), Some(error), _) => Incoming::Reply(id, Err(json::parse(error.get())?)),
+        (Some(id), None, Some(result)) => {
+            Incoming::Reply(id, Ok(Bytes::copy_from_slice(result.get().as_bytes())))
+        }
+        _ => Incoming::Ignored,
+    })
+}
+
+fn event<'a>(event_type: &str, data: &str, names: &'a str) -> Incoming<'a> {
+    Incoming::Event(SessionEvent { event: DaemonEvent::from_json(event_type, data), names })
+}
+
+type Fields<'a> = BTreeMap<String, &'a RawValue>;
+
+fn notification(params: &str) -> serde_json::Result<Incoming<'_>> {
+    #[derive(Deserialize)]
+    struct Notification<'a> {
+        #[serde(borrow)]
+        kind: Cow<'a, str>,
+        #[serde(borrow)]
+        data: Option<&'a RawValue>,
+    }
+    let Notification { kind, data } = parse_object(params)?;
+    if kind == "stream_error" {
+        // Its fields stand beside `kind`.
+        let mut fields: Fields = serde_json::from_str(params)?;
+        fields.remove("kind");
+        return Ok(event(&kind, &serde_json::to_string(&fields)?, params));
+    }
+    let data = data.map_or("null", RawValue::get);
+    Ok(event(&kind, data, data))
+}
+
+fn permission_request(params: &str) -> serde_json::Result<Incoming<'_>> {
+    let mut fields: Fields = serde_json::from_str(params)?;
+    let meta: Value = json::parse(fields.remove("_meta").map_or("null", RawValue::get))?;
+    let request_id = serde_json::value::to_raw_value(&meta["qwen"]["requestId"])?;
+    fields.entry("requestId".into()).or_insert(&request_id);
+    Ok(event("permission_request", &serde_json::to_string(&fields)?, params))
+}

@@ -1,0 +1,116 @@
+//! Every REST route that has an ACP method. `docs/routes.md` says how each was checked.
+
+use http::StatusCode;
+
+use super::routes::Route;
+use super::routes::Rule::{self, BodyUnder, Flag, Meta, Number};
+
+pub(super) const PROMPT: &str = "session/prompt";
+pub(super) const CANCEL: &str = "session/cancel";
+pub(super) const SET_MODEL: &str = "session/set_model";
+pub(super) const LOAD: &str = "session/load";
+pub(super) const RESUME: &str = "session/resume";
+pub(super) const CLOSE: &str = "session/close";
+pub(super) const HEARTBEAT: &str = "_qwen/session/heartbeat";
+pub(super) const DETACH: &str = "_qwen/session/detach";
+
+const OK: StatusCode = StatusCode::OK;
+const CREATED: StatusCode = StatusCode::CREATED;
+const ACCEPTED: StatusCode = StatusCode::ACCEPTED;
+const NO_CONTENT: StatusCode = StatusCode::NO_CONTENT;
+
+const fn route(
+    rest: &'static str,
+    method: &'static str,
+    status: StatusCode,
+    rules: &'static [Rule],
+) -> Route {
+    Route { rest, method, status, rules }
+}
+
+/// The first match wins.
+#[rustfmt::skip]
+pub(super) static ROUTES: &[Route] = &[
+    route("POST /session", "session/new", OK, &[]),
+    route("POST /session/{sessionId}/prompt", PROMPT, OK, &[]),
+    route("POST /session/{sessionId}/cancel", CANCEL, NO_CONTENT, &[]),
+    route("DELETE /session/{sessionId}", CLOSE, NO_CONTENT, &[]),
+    route("POST /session/{sessionId}/load", LOAD, OK, &[]),
+    route("POST /session/{sessionId}/resume", RESUME, OK, &[]),
+    route("POST /session/{sessionId}/permission/{requestId}", "session/permission", OK, &[]),
+    route("POST /permission/{requestId}", "session/permission", OK, &[]),
+    route("POST /session/{sessionId}/model", SET_MODEL, OK, &[]),
+    route("PATCH /session/{sessionId}/metadata", "_qwen/session/update_metadata", OK, &[BodyUnder("metadata")]),
+    route("PATCH /session/{sessionId}/organization", "_qwen/session/update_organization", OK, &[]),
+    route("POST /session/{sessionId}/heartbeat", HEARTBEAT, OK, &[]),
+    route("GET /session/{sessionId}/artifacts", "_qwen/session/artifacts", OK, &[]),
+    route("GET /session/{sessionId}/attachments", "_qwen/session/attachments", OK, &[]),
+    route("POST /session/{sessionId}/artifacts", "_qwen/session/artifacts/add", OK, &[]),
+    route("DELETE /session/{sessionId}/artifacts/{artifactId}", "_qwen/session/artifacts/remove", OK, &[]),
+    route("POST /session/{sessionId}/recap", "_qwen/session/recap", OK, &[]),
+    route("POST /session/{sessionId}/btw", "_qwen/session/btw", OK, &[]),
+    route("POST /session/{sessionId}/shell", "_qwen/session/shell", OK, &[]),
+    route("POST /session/{sessionId}/branch", "session/fork", CREATED, &[]),
+    route("POST /session/{sessionId}/detach", DETACH, NO_CONTENT, &[]),
+    route("GET /session/{sessionId}/context", "_qwen/session/context", OK, &[]),
+    route("GET /session/{sessionId}/context-usage", "_qwen/session/context_usage", OK, &[Flag("detail")]),
+    route("GET /session/{sessionId}/supported-commands", "_qwen/session/supported_commands", OK, &[]),
+    route("GET /session/{sessionId}/tasks", "_qwen/session/tasks", OK, &[Flag("includeWorkflows")]),
+    route("POST /session/{sessionId}/tasks/{taskId}/cancel", "_qwen/session/tasks/cancel", OK, &[]),
+    route("POST /session/{sessionId}/tasks/{taskId}/workflow-action", "_qwen/session/tasks/workflow_action", OK, &[]),
+    route("GET /session/{sessionId}/agents", "_qwen/session/agents", OK, &[]),
+    route("GET /session/{sessionId}/agent-trace", "_qwen/session/agent_trace", OK, &[]),
+    route("GET /session/{sessionId}/lsp", "_qwen/session/lsp", OK, &[]),
+    route("GET /session/{sessionId}/saved-workflows/{name}", "_qwen/session/saved_workflow", OK, &[]),
+    route("GET /workspace/mcp", "_qwen/workspace/mcp", OK, &[]),
+    route("GET /workspace/skills", "_qwen/workspace/skills", OK, &[]),
+    route("GET /workspace/providers", "_qwen/workspace/providers", OK, &[]),
+    route("GET /workspace/env", "_qwen/workspace/env", OK, &[]),
+    route("GET /workspace/preflight", "_qwen/workspace/preflight", OK, &[]),
+    route("POST /workspace/init", "_qwen/workspace/init", OK, &[]),
+    route("GET /workspace/trust", "_qwen/workspace/trust", OK, &[]),
+    route("POST /workspace/trust/request", "_qwen/workspace/trust/request", ACCEPTED, &[]),
+    route("GET /workspace/permissions", "_qwen/workspace/permissions", OK, &[]),
+    route("POST /workspace/permissions", "_qwen/workspace/permissions/set", OK, &[]),
+    route("GET /workspace/voice", "_qwen/workspace/voice", OK, &[]),
+    route("POST /workspace/voice", "_qwen/workspace/voice/set", OK, &[]),
+    route("POST /workspace/setup-github", "_qwen/workspace/setup-github", OK, &[]),
+    route("GET /workspace/tools", "_qwen/workspace/tools", OK, &[]),
+    route("GET /workspace/memory", "_qwen/workspace/memory", OK, &[]),
+    route("POST /workspace/memory", "_qwen/workspace/memory/write", OK, &[]),
+    route("POST /workspace/memory/remember", "_qwen/workspace/memory/remember", ACCEPTED, &[]),
+    route("GET /workspace/memory/remember/{taskId}", "_qwen/workspace/memory/remember/get", OK, &[]),
+    route("POST /workspace/memory/forget", "_qwen/workspace/memory/forget", ACCEPTED, &[]),
+    route("GET /workspace/memory/forget/{taskId}", "_qwen/workspace/memory/forget/get", OK, &[]),
+    route("POST /workspace/memory/dream", "_qwen/workspace/memory/dream", ACCEPTED, &[]),
+    route("GET /workspace/memory/dream/{taskId}", "_qwen/workspace/memory/dream/get", OK, &[]),
+    route("GET /workspace/agents", "_qwen/workspace/agents/list", OK, &[]),
+    route("POST /workspace/agents", "_qwen/workspace/agents/create", CREATED, &[]),
+    route("GET /workspace/agents/{agentType}", "_qwen/workspace/agents/get", OK, &[]),
+    route("DELETE /workspace/agents/{agentType}", "_qwen/workspace/agents/delete", NO_CONTENT, &[]),
+    route("GET /workspace/mcp/{serverName}/tools", "_qwen/workspace/mcp/tools", OK, &[]),
+    route("GET /workspace/mcp/{serverName}/resources", "_qwen/workspace/mcp/resources", OK, &[]),
+    route("POST /workspace/mcp/servers", "_qwen/workspace/mcp/servers/add", OK, &[]),
+    route("DELETE /workspace/mcp/servers/{name}", "_qwen/workspace/mcp/servers/remove", OK, &[]),
+    route("POST /workspace/set-tool-enabled", "_qwen/workspace/set_tool_enabled", OK, &[]),
+    route("POST /workspace/mcp/{serverName}/restart", "_qwen/workspace/restart_mcp_server", OK, &[Number("entryIndex")]),
+    route("GET /workspace/auth/status", "_qwen/workspace/auth/status", OK, &[]),
+    route("POST /workspace/auth/device-flow", "_qwen/workspace/auth/device_flow/start", CREATED, &[]),
+    route("GET /workspace/auth/device-flow/{id}", "_qwen/workspace/auth/device_flow/get", OK, &[]),
+    route("DELETE /workspace/auth/device-flow/{id}", "_qwen/workspace/auth/device_flow/cancel", NO_CONTENT, &[]),
+    route("GET /workspace/{workspaceCwd}/sessions", "session/list", OK, &[Number("size"), Meta("size", "size")]),
+    route("GET /workspace/{workspaceCwd}/session-groups", "_qwen/workspace/session_groups/list", OK, &[]),
+    route("POST /workspace/{workspaceCwd}/session-groups", "_qwen/workspace/session_groups/create", CREATED, &[]),
+    route("PATCH /workspace/{workspaceCwd}/session-groups/{groupId}", "_qwen/workspace/session_groups/update", OK, &[]),
+    route("DELETE /workspace/{workspaceCwd}/session-groups/{groupId}", "_qwen/workspace/session_groups/delete", OK, &[]),
+    route("GET /file", "_qwen/file/read", OK, &[Number("maxBytes"), Number("line"), Number("limit")]),
+    route("GET /file/bytes", "_qwen/file/read_bytes", OK, &[Number("offset"), Number("maxBytes")]),
+    route("GET /stat", "_qwen/file/stat", OK, &[]),
+    route("GET /list", "_qwen/file/list", OK, &[]),
+    route("GET /glob", "_qwen/file/glob", OK, &[Number("maxResults")]),
+    route("POST /file/write", "_qwen/file/write", OK, &[]),
+    route("POST /file/edit", "_qwen/file/edit", OK, &[]),
+    route("POST /sessions/delete", "_qwen/sessions/delete", OK, &[]),
+    route("POST /sessions/archive", "_qwen/sessions/archive", OK, &[]),
+    route("POST /sessions/unarchive", "_qwen/sessions/unarchive", OK, &[]),
+];

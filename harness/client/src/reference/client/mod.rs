@@ -1,0 +1,204 @@
+//! Typed calls over any transport.
+
+mod agents;
+mod prompt;
+mod sessions;
+mod types;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures::{StreamExt, TryStreamExt};
+use http::header::{AUTHORIZATION, CONTENT_TYPE};
+use http::{HeaderValue, Method};
+use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub use self::agents::{Agent, AgentScope, NewAgent};
+pub use self::prompt::{PromptAccepted, PromptRequest, PromptResult, PromptStart};
+pub use self::types::{
+    Capabilities, NewSession, PermissionOption, PermissionRequest, SessionInfo, ShellOutput, Vote,
+};
+use super::http::{JSON, bearer, segment};
+use crate::{
+    DaemonEvent, DaemonTransport, Endpoint, Error, EventStream, FetchOptions, RestSseTransport,
+    SubscribeOptions, json,
+};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(90);
+
+/// The daemon's API, over any transport. Clones share the transport.
+///
+/// A status other than 2xx becomes an [`Error`] that keeps the status and the body. Dropping a
+/// call's future aborts the call.
+#[derive(Clone)]
+pub struct DaemonClient {
+    endpoint: Endpoint,
+    transport: Arc<dyn DaemonTransport>,
+    timeout: Duration,
+    sessions: Arc<Mutex<HashMap<String, Remembered>>>,
+}
+
+/// What the client knows about a session.
+#[derive(Default)]
+struct Remembered {
+    client_id: Option<HeaderValue>,
+    /// The epoch of the last numbered event that a subscriber was given.
+    epoch: Option<String>,
+    /// The prompts under way.
+    prompts: Vec<prompt::Progress>,
+}
+
+impl DaemonClient {
+    /// A client over REST.
+    pub fn new(endpoint: Endpoint) -> Self {
+        Self::with_transport(endpoint.clone(), Arc::new(RestSseTransport::new(endpoint)))
+    }
+
+    /// A client over `transport`, which must lead to `endpoint`.
+    pub fn with_transport(endpoint: Endpoint, transport: Arc<dyn DaemonTransport>) -> Self {
+        Self { endpoint, transport, timeout: DEFAULT_TIMEOUT, sessions: Arc::default() }
+    }
+
+    /// Bounds each call, but for prompts, recap, btw and shell. The default is 90 s, which leaves
+    /// the daemon its minute to load a session. Zero means no limit.
+    #[must_use]
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// Where the daemon is.
+    pub fn endpoint(&self) -> &Endpoint {
+        &self.endpoint
+    }
+
+    /// The transport in use.
+    pub fn transport(&self) -> &Arc<dyn DaemonTransport> {
+        &self.transport
+    }
+
+    /// Succeeds if the daemon is up.
+    pub async fn health(&self) -> Result<(), Error> {
+        self.send(Method::GET, "/health", None, FetchOptions::default()).await.map(drop)
+    }
+
+    /// What the daemon offers.
+    pub async fn capabilities(&self) -> Result<Capabilities, Error> {
+        self.call(Method::GET, "/capabilities", None, FetchOptions::default()).await
+    }
+
+    /// Follows a session's events, from when the stream is first polled or from the cursor.
+    ///
+    /// A cursor without an epoch gets that of the last event that this client delivered, so that
+    /// resuming after a daemon's restart gives `state_resync_required` and not the wrong events.
+    pub fn events(&self, session_id: &str, mut options: SubscribeOptions) -> EventStream {
+        if options.epoch.is_none() {
+            options.epoch = self.sessions.lock().get(session_id).and_then(|it| it.epoch.clone());
+        }
+        let events = self.transport.subscribe_events(session_id, options);
+        let (client, session_id, mut noted) = (self.clone(), session_id.to_owned(), false);
+        let note_epoch = move |event: &DaemonEvent| {
+            if !noted && let (Some(_), Some(epoch)) = (event.id(), event.epoch()) {
+                client.remember(&session_id, |it| it.epoch = Some(epoch.to_owned()));
+                noted = true;
+            }
+        };
+        events.inspect_ok(note_epoch).boxed()
+    }
+
+    /// Calls any route, and decodes its JSON. An empty body decodes as `null`.
+    ///
+    /// `path` starts with `/`, is already percent-encoded, and may have a query.
+    pub async fn call<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<&Value>,
+        options: FetchOptions,
+    ) -> Result<T, Error> {
+        decode(path, &self.send(method, path, body, options).await?)
+    }
+
+    /// As [`call`](Self::call), but returns the response undecoded.
+    pub async fn send(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<&Value>,
+        mut options: FetchOptions,
+    ) -> Result<http::Response<Bytes>, Error> {
+        options.timeout.get_or_insert(self.timeout);
+        let response = self.transport.fetch(self.request(method, path, body)?, options).await?;
+        match response.status() {
+            status if status.is_success() => Ok(response),
+            status => Err(Error::http(status, response.into_body())),
+        }
+    }
+
+    fn request(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<&Value>,
+    ) -> Result<http::Request<Bytes>, Error> {
+        // Anything else could extend the host's name, and take the token elsewhere.
+        if !path.starts_with('/') {
+            return Err(Error::other(format!("the path {path:?} must start with a slash")));
+        }
+        let mut request = http::Request::builder()
+            .method(method)
+            .uri(format!("{}{path}", self.endpoint.base_url()));
+        if let Some(bearer) = bearer(&self.endpoint)? {
+            request = request.header(AUTHORIZATION, bearer);
+        }
+        if let Some(client_id) = self.client_id_for(path) {
+            request = request.header("x-qwen-client-id", client_id);
+        }
+        if body.is_some() {
+            request = request.header(CONTENT_TYPE, JSON);
+        }
+        request
+            .body(body.map(|body| body.to_string().into()).unwrap_or_default())
+            .map_err(|cause| Error::other(format!("can't request {path:?}: {cause}")))
+    }
+
+    fn client_id_for(&self, path: &str) -> Option<HeaderValue> {
+        let session = path.strip_prefix("/session/")?.split(['/', '?']).next()?;
+        let session = percent_encoding::percent_decode_str(session).decode_utf8().ok()?;
+        self.sessions.lock().get(&*session)?.client_id.clone()
+    }
+
+    fn remember<T>(&self, session_id: &str, update: impl FnOnce(&mut Remembered) -> T) -> T {
+        update(self.sessions.lock().entry(session_id.to_owned()).or_default())
+    }
+}
+
+impl fmt::Debug for DaemonClient {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DaemonClient")
+            .field("endpoint", &self.endpoint)
+            .field("transport", &self.transport.transport_type())
+            .finish_non_exhaustive()
+    }
+}
+
+fn decode<T: DeserializeOwned>(path: &str, response: &http::Response<Bytes>) -> Result<T, Error> {
+    let text = String::from_utf8_lossy(response.body());
+    json::parse(if text.is_empty() { "null" } else { &text })
+        .map_err(|cause| Error::other(format!("unexpected answer from {path}: {cause}")))
+}
+
+/// `/session/<id>` followed by `rest`.
+fn session_path(session_id: &str, rest: &str) -> Result<String, Error> {
+    Ok(format!("/session/{}{rest}", segment(session_id)?))
+}
+
+/// Options for a call that takes as long as the model does.
+fn unhurried(options: FetchOptions) -> FetchOptions {
+    let timeout = options.timeout.unwrap_or(Duration::ZERO);
+    options.with_timeout(timeout)
+}

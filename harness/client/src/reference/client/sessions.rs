@@ -1,0 +1,162 @@
+//! Sessions, and the short calls on one.
+
+use http::{HeaderValue, Method, StatusCode};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::{DaemonClient, NewSession, SessionInfo, ShellOutput, Vote, session_path, unhurried};
+use crate::reference::http::segment;
+use crate::{Error, FetchOptions};
+
+impl DaemonClient {
+    /// Creates a session.
+    pub async fn create_session(&self, session: NewSession) -> Result<SessionInfo, Error> {
+        let mut body = json!({"sessionScope": if session.shared { "single" } else { "thread" }});
+        if let Some(cwd) = session.cwd {
+            body["cwd"] = cwd.into();
+        }
+        let info: SessionInfo =
+            self.call(Method::POST, "/session", Some(&body), FetchOptions::default()).await?;
+        if info.session_id.is_empty() {
+            return Err(Error::other("unexpected answer from /session: no sessionId"));
+        }
+        Ok(self.note_client_id(info))
+    }
+
+    /// Attaches to a session, live or saved, and gets its [history](SessionInfo::history).
+    pub async fn load_session(&self, session_id: &str) -> Result<SessionInfo, Error> {
+        self.restore(session_id, "/load").await
+    }
+
+    /// Attaches to a session, live or saved, without its history.
+    pub async fn resume_session(&self, session_id: &str) -> Result<SessionInfo, Error> {
+        self.restore(session_id, "/resume").await
+    }
+
+    /// Closes a session for all its clients. One that was prompted can be loaded again.
+    pub async fn close_session(&self, session_id: &str) -> Result<(), Error> {
+        let path = session_path(session_id, "")?;
+        self.send(Method::DELETE, &path, None, FetchOptions::default()).await?;
+        self.sessions.lock().remove(session_id);
+        Ok(())
+    }
+
+    /// Every session of the workspace at `cwd`, through all pages.
+    pub async fn list_sessions(&self, cwd: &str) -> Result<Vec<SessionInfo>, Error> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Page {
+            sessions: Vec<SessionInfo>,
+            next_cursor: Option<String>,
+        }
+        let first = format!("/workspace/{}/sessions", segment(cwd)?);
+        let (mut path, mut sessions) = (first.clone(), Vec::new());
+        loop {
+            let page: Page = self.call(Method::GET, &path, None, FetchOptions::default()).await?;
+            sessions.extend(page.sessions);
+            let Some(cursor) = page.next_cursor else { return Ok(sessions) };
+            let next = format!("{first}?cursor={}", segment(&cursor)?);
+            if std::mem::replace(&mut path, next) == path {
+                return Err(Error::other("the list of sessions repeats its cursor"));
+            }
+        }
+    }
+
+    /// Gives a session its display name.
+    pub async fn rename_session(&self, session_id: &str, name: &str) -> Result<(), Error> {
+        let (path, body) = (session_path(session_id, "/metadata")?, json!({"displayName": name}));
+        self.send(Method::PATCH, &path, Some(&body), FetchOptions::default()).await.map(drop)
+    }
+
+    /// Switches a session's model.
+    pub async fn set_model(&self, session_id: &str, model_id: &str) -> Result<(), Error> {
+        self.tell(session_id, "/model", json!({"modelId": model_id})).await
+    }
+
+    /// Tells the daemon that this client is still there.
+    pub async fn heartbeat(&self, session_id: &str) -> Result<(), Error> {
+        self.tell(session_id, "/heartbeat", json!({})).await
+    }
+
+    /// Stops the running turn.
+    pub async fn cancel(&self, session_id: &str) -> Result<(), Error> {
+        self.tell(session_id, "/cancel", json!({})).await
+    }
+
+    /// Answers a permission request. Returns false if it is no longer pending.
+    pub async fn vote(
+        &self,
+        session_id: &str,
+        request_id: &str,
+        vote: Vote,
+    ) -> Result<bool, Error> {
+        let route = format!("/permission/{}", segment(request_id)?);
+        match self.tell(session_id, &route, json!({"outcome": vote})).await {
+            Ok(()) => Ok(true),
+            Err(error) => match error.status() {
+                Some(StatusCode::NOT_FOUND | StatusCode::CONFLICT) => Ok(false),
+                _ => Err(error),
+            },
+        }
+    }
+
+    /// Has the model sum up the session, if there is enough of it. No timeout by default.
+    pub async fn recap(
+        &self,
+        session_id: &str,
+        options: FetchOptions,
+    ) -> Result<Option<String>, Error> {
+        let answer: Value = self.post(session_id, "/recap", json!({}), unhurried(options)).await?;
+        Ok(answer["recap"].as_str().map(str::to_owned))
+    }
+
+    /// Asks a side question, which stays out of the conversation. No timeout by default.
+    pub async fn btw(
+        &self,
+        session_id: &str,
+        question: &str,
+        options: FetchOptions,
+    ) -> Result<Option<String>, Error> {
+        let body = json!({"question": question});
+        let answer: Value = self.post(session_id, "/btw", body, unhurried(options)).await?;
+        Ok(answer["answer"].as_str().map(str::to_owned))
+    }
+
+    /// Runs a shell command in the session, if the daemon allows that. No timeout by default.
+    pub async fn shell(
+        &self,
+        session_id: &str,
+        command: &str,
+        options: FetchOptions,
+    ) -> Result<ShellOutput, Error> {
+        self.post(session_id, "/shell", json!({"command": command}), unhurried(options)).await
+    }
+
+    async fn restore(&self, session_id: &str, route: &str) -> Result<SessionInfo, Error> {
+        let mut info: SessionInfo =
+            self.post(session_id, route, json!({}), FetchOptions::default()).await?;
+        session_id.clone_into(&mut info.session_id);
+        Ok(self.note_client_id(info))
+    }
+
+    fn note_client_id(&self, info: SessionInfo) -> SessionInfo {
+        let client_id = info.client_id.as_deref().and_then(|id| HeaderValue::from_str(id).ok());
+        self.remember(&info.session_id, |session| session.client_id = client_id);
+        info
+    }
+
+    async fn post<T: DeserializeOwned>(
+        &self,
+        session_id: &str,
+        route: &str,
+        body: Value,
+        options: FetchOptions,
+    ) -> Result<T, Error> {
+        self.call(Method::POST, &session_path(session_id, route)?, Some(&body), options).await
+    }
+
+    async fn tell(&self, session_id: &str, route: &str, body: Value) -> Result<(), Error> {
+        self.post::<Value>(session_id, route, body, FetchOptions::default()).await.map(drop)
+    }
+}

@@ -1,0 +1,222 @@
+//! HTTP to one daemon: the only place that handles the token.
+
+use std::net::IpAddr;
+
+use bytes::{Bytes, BytesMut};
+use http::header::{AUTHORIZATION, CONTENT_TYPE};
+use http::{HeaderMap, HeaderValue, Method};
+use parking_lot::Mutex;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use reqwest::{Client, RequestBuilder, Response};
+use url::{Host, Url};
+
+use super::limits::{GRACE, KEEP_ALIVE, MAX_BODY, MAX_REFUSAL};
+use super::wait::disposed;
+use crate::{Endpoint, Error};
+
+pub(crate) const JSON: HeaderValue = HeaderValue::from_static("application/json");
+
+/// A pool of sockets, made on first use.
+pub(crate) struct Http {
+    endpoint: Endpoint,
+    pool: Mutex<Pool>,
+}
+
+enum Pool {
+    Unused,
+    Open(Client),
+    Closed,
+}
+
+impl Http {
+    pub(crate) fn new(endpoint: Endpoint) -> Self {
+        Self { endpoint, pool: Mutex::new(Pool::Unused) }
+    }
+
+    pub(crate) fn endpoint(&self) -> &Endpoint {
+        &self.endpoint
+    }
+
+    /// Releases idle sockets and refuses new requests.
+    pub(crate) fn close(&self) {
+        *self.pool.lock() = Pool::Closed;
+    }
+
+    fn client(&self) -> Result<Client, Error> {
+        let mut pool = self.pool.lock();
+        match &*pool {
+            Pool::Open(client) => Ok(client.clone()),
+            Pool::Closed => Err(disposed()),
+            Pool::Unused => {
+                let client = build_client(&self.endpoint)?;
+                *pool = Pool::Open(client.clone());
+                Ok(client)
+            }
+        }
+    }
+
+    /// Starts a request for `path`, under the base URL.
+    pub(crate) fn request(&self, method: Method, path: &str) -> Result<RequestBuilder, Error> {
+        Ok(self.client()?.request(method, format!("{}{path}", self.endpoint.base_url())))
+    }
+
+    /// Parses a caller's URI, which must have the daemon's origin: its headers may hold the token.
+    pub(crate) fn resolve(&self, uri: &http::Uri) -> Result<Url, Error> {
+        let base = &self.endpoint.url;
+        let url = Url::parse(&uri.to_string())
+            .map_err(|cause| Error::other(format!("a request's URI must be absolute: {cause}")))?;
+        if url.origin() != base.origin() {
+            return Err(Error::other(format!(
+                "refusing to call {}: this transport serves {}",
+                url.origin().ascii_serialization(),
+                base.origin().ascii_serialization(),
+            )));
+        }
+        Ok(url)
+    }
+
+    /// Sends a caller's request as it is, and reads the whole response.
+    pub(crate) async fn forward(
+        &self,
+        request: http::Request<Bytes>,
+    ) -> Result<http::Response<Bytes>, Error> {
+        let (mut parts, body) = request.into_parts();
+        if self.endpoint.token().is_some() {
+            // The pool adds the endpoint's own.
+            parts.headers.remove(AUTHORIZATION);
+        }
+        let url = self.resolve(&parts.uri)?;
+        let mut request = self.client()?.request(parts.method, url);
+        if !body.is_empty() {
+            // ACP reads every body as JSON; without this, REST would ignore it.
+            parts.headers.entry(CONTENT_TYPE).or_insert(JSON);
+            request = request.body(body);
+        }
+        collect(send(request.headers(parts.headers)).await?).await
+    }
+}
+
+/// The `Authorization` header's value.
+pub(crate) fn bearer(endpoint: &Endpoint) -> Result<Option<HeaderValue>, Error> {
+    let Some(token) = endpoint.token() else { return Ok(None) };
+    let mut bearer = HeaderValue::try_from(format!("Bearer {token}"))
+        .map_err(|_| Error::other("the token has a character that a header can't hold"))?;
+    bearer.set_sensitive(true);
+    Ok(Some(bearer))
+}
+
+fn build_client(endpoint: &Endpoint) -> Result<Client, Error> {
+    let headers = HeaderMap::from_iter(bearer(endpoint)?.map(|bearer| (AUTHORIZATION, bearer)));
+    let mut builder = Client::builder()
+        .default_headers(headers)
+        .redirect(reqwest::redirect::Policy::none())
+        .retry(reqwest::retry::never())
+        .http1_only()
+        .pool_idle_timeout(KEEP_ALIVE);
+    if is_loopback(&endpoint.url) {
+        builder = builder.no_proxy();
+    }
+    with_roots(builder, endpoint)?
+        .build()
+        .map_err(|cause| Error::other(format!("can't set up HTTP: {}", describe(&cause))))
+}
+
+#[cfg(feature = "tls")]
+fn with_roots(
+    builder: reqwest::ClientBuilder,
+    endpoint: &Endpoint,
+) -> Result<reqwest::ClientBuilder, Error> {
+    match &endpoint.root_certificates {
+        // Loading the system's roots is slow, and plain http has no use for them.
+        _ if endpoint.url.scheme() == "http" => Ok(builder.tls_certs_only([])),
+        None => Ok(builder),
+        Some(pem) => match reqwest::Certificate::from_pem_bundle(pem) {
+            Ok(roots) if !roots.is_empty() => Ok(builder.tls_certs_only(roots)),
+            _ => Err(Error::other("the root certificates are not a PEM bundle")),
+        },
+    }
+}
+
+#[cfg(not(feature = "tls"))]
+fn with_roots(
+    builder: reqwest::ClientBuilder,
+    endpoint: &Endpoint,
+) -> Result<reqwest::ClientBuilder, Error> {
+    match endpoint.url.scheme() {
+        "http" => Ok(builder),
+        _ => Err(Error::other("an https URL needs a build with the `tls` feature")),
+    }
+}
+
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => IpAddr::V6(address).to_canonical().is_loopback(),
+        None => false,
+    }
+}
+
+/// Sends `request` once, and waits for the response's head.
+pub(crate) async fn send(request: RequestBuilder) -> Result<Response, Error> {
+    request.send().await.map_err(network_error)
+}
+
+pub(crate) fn network_error(error: reqwest::Error) -> Error {
+    let error = error.without_url();
+    if error.is_builder() {
+        Error::other(format!("can't build the request: {}", describe(&error)))
+    } else if error.is_connect() {
+        Error::closed(format!("can't reach the daemon: {}", describe(&error)))
+    } else {
+        Error::closed(format!("lost the connection to the daemon: {}", describe(&error)))
+    }
+}
+
+/// The innermost cause, which is the one that says what happened.
+fn describe(mut error: &dyn std::error::Error) -> String {
+    while let Some(cause) = error.source() {
+        error = cause;
+    }
+    error.to_string()
+}
+
+pub(crate) async fn collect(mut response: Response) -> Result<http::Response<Bytes>, Error> {
+    let mut body = BytesMut::new();
+    while let Some(chunk) = response.chunk().await.map_err(network_error)? {
+        if body.len() + chunk.len() > MAX_BODY {
+            return Err(Error::other(format!("the response is larger than {MAX_BODY} bytes")));
+        }
+        body.extend_from_slice(&chunk);
+    }
+    let mut collected = http::Response::new(body.freeze());
+    *collected.status_mut() = response.status();
+    *collected.headers_mut() = std::mem::take(response.headers_mut());
+    Ok(collected)
+}
+
+/// The error for a refusal, with as much of its body as comes promptly: it may never end.
+pub(crate) async fn refusal(mut response: Response) -> Error {
+    let mut body = BytesMut::new();
+    let read = async {
+        while body.len() < MAX_REFUSAL
+            && let Ok(Some(chunk)) = response.chunk().await
+        {
+            body.extend_from_slice(&chunk);
+        }
+    };
+    let _ = tokio::time::timeout(GRACE, read).await;
+    body.truncate(MAX_REFUSAL);
+    Error::http(response.status(), body)
+}
+
+/// Writes `text` as one path segment.
+pub(crate) fn segment(text: &str) -> Result<String, Error> {
+    const RESERVED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+    match text {
+        // URLs fold these away even when they are escaped, and the request would hit another route.
+        "" | "." | ".." => Err(Error::other(format!("{text:?} can't be an id or a name in a URL"))),
+        _ => Ok(utf8_percent_encode(text, RESERVED).to_string()),
+    }
+}

@@ -1,0 +1,205 @@
+//! A transport that outlives its connections.
+
+use std::fmt;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures::future::BoxFuture;
+use futures::{StreamExt, TryFutureExt, TryStreamExt};
+use parking_lot::Mutex;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use super::acp::Acp;
+use super::limits::PROBE;
+use super::wait::{bounded, disposed, until_disposed};
+use crate::{
+    DaemonTransport, Endpoint, Error, ErrorKind, EventStream, FetchOptions, RestSseTransport,
+    SubscribeOptions, TransportType,
+};
+
+/// The pauses between attempts at a daemon that can't be reached.
+const BACKOFF: [Duration; 3] =
+    [Duration::from_millis(25), Duration::from_millis(100), Duration::from_millis(400)];
+
+/// After a closed error, connects again on the preferred wire, or else on REST.
+///
+/// The call or subscription that met the drop still fails: nothing is sent twice, and no gap in
+/// events is hidden. Later ones wait for the new connection. That connection owns no sessions, so
+/// load them again, or let a [`Session`](crate::Session) do it.
+///
+/// Dropping it disposes it.
+pub struct AutoReconnectTransport(Arc<Shared>);
+
+struct Shared {
+    endpoint: Endpoint,
+    preferred: TransportType,
+    rest: Arc<RestSseTransport>,
+    state: Mutex<State>,
+    disposal: CancellationToken,
+}
+
+struct State {
+    current: Arc<dyn DaemonTransport>,
+    /// Counts rebuilds, so that many failures of one transport cause one. Zero until first use.
+    generation: u64,
+    /// Fires when the rebuild under way is over.
+    rebuilding: Option<CancellationToken>,
+}
+
+impl AutoReconnectTransport {
+    /// Starts on `preferred`. Sends nothing until it is used.
+    pub fn new(endpoint: Endpoint, preferred: TransportType) -> Self {
+        let rest = Arc::new(RestSseTransport::new(endpoint.clone()));
+        let current: Arc<dyn DaemonTransport> = match preferred {
+            TransportType::Rest => rest.clone(),
+            wire => Arc::new(Acp::new(endpoint.clone(), wire)),
+        };
+        let state = Mutex::new(State { current, generation: 0, rebuilding: None });
+        Self(Arc::new(Shared { endpoint, preferred, rest, state, disposal: <_>::default() }))
+    }
+
+    fn current(&self) -> Arc<dyn DaemonTransport> {
+        Arc::clone(&self.0.state.lock().current)
+    }
+}
+
+impl Shared {
+    /// The transport to use and its generation, once any rebuild is over.
+    async fn usable(self: &Arc<Self>) -> Result<(Arc<dyn DaemonTransport>, u64), Error> {
+        let rebuilding = self.rebuild_if_down(&mut self.state.lock());
+        if let Some(rebuilding) = rebuilding {
+            rebuilding.cancelled().await;
+        }
+        if self.disposal.is_cancelled() {
+            return Err(disposed());
+        }
+        let state = self.state.lock();
+        Ok((Arc::clone(&state.current), state.generation))
+    }
+
+    fn failed(self: &Arc<Self>, generation: u64, error: &Error) {
+        let mut state = self.state.lock();
+        if error.kind() != ErrorKind::Closed || state.generation != generation {
+            return;
+        }
+        if state.current.transport_type() == self.preferred {
+            // If only one stream or request was lost, the connection's sessions are worth keeping.
+            self.rebuild_if_down(&mut state);
+        } else {
+            self.rebuild(&mut state);
+        }
+    }
+
+    fn rebuild_if_down(self: &Arc<Self>, state: &mut State) -> Option<CancellationToken> {
+        if !state.current.connected() {
+            self.rebuild(state);
+        }
+        state.rebuilding.clone()
+    }
+
+    fn rebuild(self: &Arc<Self>, state: &mut State) {
+        if state.rebuilding.is_some() || self.disposal.is_cancelled() {
+            return;
+        }
+        let over = state.rebuilding.insert(CancellationToken::new()).clone().drop_guard();
+        let this = Arc::clone(self);
+        tokio::spawn(async move {
+            let built = until_disposed(&this.disposal, this.connect_preferred()).await;
+            let mut state = this.state.lock();
+            if !this.disposal.is_cancelled() {
+                state.current = built.unwrap_or_else(|cause| {
+                    tracing::debug!(%cause, "falling back to REST");
+                    this.rest.clone()
+                });
+            }
+            state.generation += 1;
+            state.rebuilding = None;
+            drop(over);
+        });
+    }
+
+    async fn connect_preferred(&self) -> Result<Arc<dyn DaemonTransport>, Error> {
+        let transport = Acp::new(self.endpoint.clone(), self.preferred);
+        let mut pauses = BACKOFF.into_iter();
+        loop {
+            match (bounded(Some(PROBE), None, transport.connect()).await, pauses.next()) {
+                (Ok(()), _) => return Ok(Arc::new(transport)),
+                // A refusal or a stall would only be repeated.
+                (Err(error), Some(pause)) if error.kind() == ErrorKind::Closed => {
+                    tokio::time::sleep(pause).await;
+                }
+                (Err(error), _) => return Err(error),
+            }
+        }
+    }
+}
+
+impl DaemonTransport for AutoReconnectTransport {
+    fn fetch(
+        &self,
+        request: http::Request<Bytes>,
+        options: FetchOptions,
+    ) -> BoxFuture<'_, Result<http::Response<Bytes>, Error>> {
+        let call = async move {
+            let (transport, generation) = self.0.usable().await?;
+            let response = transport.fetch(request, FetchOptions::default()).await;
+            response.inspect_err(|error| self.0.failed(generation, error))
+        };
+        Box::pin(async move { bounded(options.timeout, options.cancel.as_ref(), call).await })
+    }
+
+    fn subscribe_events(&self, session_id: &str, mut options: SubscribeOptions) -> EventStream {
+        let (shared, session_id) = (Arc::clone(&self.0), session_id.to_owned());
+        let subscribe = async move {
+            let started = Instant::now();
+            let (transport, generation) =
+                bounded(options.connect_timeout, options.cancel.as_ref(), shared.usable()).await?;
+            if let Some(limit) = options.connect_timeout.as_mut().filter(|limit| !limit.is_zero()) {
+                *limit = limit.saturating_sub(started.elapsed()).max(Duration::from_nanos(1));
+            }
+            let shared = Arc::downgrade(&shared);
+            Ok(transport.subscribe_events(&session_id, options).inspect_err(move |error| {
+                if let Some(shared) = Weak::upgrade(&shared) {
+                    shared.failed(generation, error);
+                }
+            }))
+        };
+        subscribe.try_flatten_stream().boxed()
+    }
+
+    fn transport_type(&self) -> TransportType {
+        self.current().transport_type()
+    }
+
+    fn supports_replay(&self) -> bool {
+        self.current().supports_replay()
+    }
+
+    fn connected(&self) -> bool {
+        self.current().connected()
+    }
+
+    fn dispose(&self) {
+        self.0.disposal.cancel();
+        self.current().dispose();
+        self.0.rest.dispose();
+    }
+}
+
+impl Drop for AutoReconnectTransport {
+    fn drop(&mut self) {
+        self.dispose();
+    }
+}
+
+impl fmt::Debug for AutoReconnectTransport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AutoReconnectTransport")
+            .field("endpoint", &self.0.endpoint)
+            .field("preferred", &self.0.preferred)
+            .field("current", &self.transport_type())
+            .finish()
+    }
+}

@@ -1,0 +1,131 @@
+//! REST, with server-sent events.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use futures::future::BoxFuture;
+use futures::{StreamExt, TryFutureExt};
+use http::Method;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use tokio_util::sync::CancellationToken;
+
+use super::http::{Http, segment};
+use super::queue::{self, Batch, Sink};
+use super::sse::{Cursor, Frame, Frames};
+use super::wait::{bounded, until_disposed};
+use crate::{
+    DaemonEvent, DaemonTransport, Endpoint, Error, EventStream, FetchOptions, SubscribeOptions,
+    TransportType,
+};
+
+/// Sends each call as the HTTP request that it is, and opens one event stream a subscription.
+///
+/// Dropping it disposes it.
+pub struct RestSseTransport {
+    http: Arc<Http>,
+    disposal: CancellationToken,
+}
+
+impl RestSseTransport {
+    /// Sends nothing until it is used.
+    pub fn new(endpoint: Endpoint) -> Self {
+        Self { http: Arc::new(Http::new(endpoint)), disposal: CancellationToken::new() }
+    }
+}
+
+impl DaemonTransport for RestSseTransport {
+    fn fetch(
+        &self,
+        request: http::Request<Bytes>,
+        options: FetchOptions,
+    ) -> BoxFuture<'_, Result<http::Response<Bytes>, Error>> {
+        Box::pin(async move {
+            let call = until_disposed(&self.disposal, self.http.forward(request));
+            bounded(options.timeout, options.cancel.as_ref(), call).await
+        })
+    }
+
+    fn subscribe_events(&self, session_id: &str, options: SubscribeOptions) -> EventStream {
+        let (http, disposal) = (Arc::clone(&self.http), self.disposal.clone());
+        let session_id = session_id.to_owned();
+        let subscribe = async move {
+            let opening = until_disposed(&disposal, open(&http, &session_id, &options));
+            let frames = bounded(options.connect_timeout, options.cancel.as_ref(), opening).await?;
+            let (sink, inbox) = queue::channel(options.cancel.as_ref());
+            // A task, so that an abort frees the socket even while nobody polls the stream.
+            tokio::spawn(async move {
+                tokio::select! {
+                    end = until_disposed(&disposal, pump(frames, &sink)) => sink.end(end),
+                    () = sink.left() => {}
+                }
+            });
+            Ok(inbox)
+        };
+        subscribe.try_flatten_stream().boxed()
+    }
+
+    fn transport_type(&self) -> TransportType {
+        TransportType::Rest
+    }
+
+    fn supports_replay(&self) -> bool {
+        true
+    }
+
+    fn connected(&self) -> bool {
+        !self.disposal.is_cancelled()
+    }
+
+    fn dispose(&self) {
+        self.disposal.cancel();
+        self.http.close();
+    }
+}
+
+impl Drop for RestSseTransport {
+    fn drop(&mut self) {
+        self.dispose();
+    }
+}
+
+impl fmt::Debug for RestSseTransport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("RestSseTransport").field(self.http.endpoint()).finish()
+    }
+}
+
+async fn open(http: &Http, session_id: &str, options: &SubscribeOptions) -> Result<Frames, Error> {
+    let query = options.max_queued.map(|max| format!("?maxQueued={max}")).unwrap_or_default();
+    let path = format!("/session/{}/events{query}", segment(session_id)?);
+    Frames::open(http.request(Method::GET, &path)?, Cursor::of(options)).await
+}
+
+async fn pump(mut frames: Frames, sink: &Sink) -> Result<(), Error> {
+    let mut batch = Batch::default();
+    while let Some(frame) = batch.read(&mut frames).await {
+        match parse(&frame?) {
+            Ok(event) => _ = sink.push(event.with_epoch(frames.epoch.clone()), &mut batch),
+            Err(cause) => tracing::debug!(%cause, "skipped a frame that is not an event"),
+        }
+    }
+    Ok(())
+}
+
+fn parse(frame: &Frame) -> serde_json::Result<DaemonEvent> {
+    #[derive(Deserialize)]
+    struct Envelope<'a> {
+        id: Option<u64>,
+        v: u64,
+        #[serde(borrow)]
+        r#type: Cow<'a, str>,
+        #[serde(borrow)]
+        data: Option<&'a RawValue>,
+    }
+
+    let Envelope { id, v, r#type, data } = crate::json::parse_object(&frame.data)?;
+    let event = DaemonEvent::from_json(&r#type, data.map_or("null", RawValue::get));
+    Ok(event.with_id(id.or(frame.id)).with_version(v))
+}

@@ -1,0 +1,113 @@
+//! Server-sent events: opening a stream, and reading frames of bounded size.
+
+use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::task::{Context, Poll, ready};
+
+use bytes::Bytes;
+use futures::stream::BoxStream;
+use futures::{Stream, StreamExt, TryStreamExt};
+use http::header::{ACCEPT, CONTENT_TYPE};
+use reqwest::RequestBuilder;
+use sse_stream::SseByteStream;
+
+use super::http::{network_error, refusal, send};
+use super::limits::MAX_FRAME;
+use crate::{Error, SubscribeOptions};
+
+const EVENT_STREAM: &str = "text/event-stream";
+const EPOCH: &str = "x-qwen-event-epoch";
+
+/// Where a stream should start.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Cursor {
+    pub(crate) id: u64,
+    pub(crate) epoch: Option<String>,
+}
+
+impl Cursor {
+    pub(crate) fn of(options: &SubscribeOptions) -> Option<Self> {
+        options.last_event_id.map(|id| Self { id, epoch: options.epoch.clone() })
+    }
+}
+
+/// A frame that has data. Its id is its own, never an earlier frame's.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Frame {
+    pub(crate) id: Option<u64>,
+    pub(crate) data: String,
+}
+
+/// An open stream.
+pub(crate) struct Frames {
+    blocks: SseByteStream<BoxStream<'static, Result<Bytes, Error>>>,
+    /// Bytes fed to the parser since it last finished a block.
+    unfinished: Arc<AtomicUsize>,
+    pub(crate) epoch: Option<Arc<str>>,
+}
+
+impl Frames {
+    pub(crate) async fn open(
+        mut request: RequestBuilder,
+        cursor: Option<Cursor>,
+    ) -> Result<Self, Error> {
+        if let Some(Cursor { id, epoch }) = cursor {
+            request = request.header("last-event-id", id);
+            if let Some(epoch) = epoch {
+                request = request.header(EPOCH, epoch);
+            }
+        }
+        let response = send(request.header(ACCEPT, EVENT_STREAM)).await?;
+        if !response.status().is_success() {
+            return Err(refusal(response).await);
+        }
+        let header = |name: &str| response.headers().get(name)?.to_str().ok();
+        let content_type = header(CONTENT_TYPE.as_str()).unwrap_or("no content type");
+        let essence = content_type.split(';').next().unwrap_or_default().trim();
+        if !essence.eq_ignore_ascii_case(EVENT_STREAM) {
+            let why = format!("expected an event stream, got {content_type}");
+            return Err(Error::http(response.status(), why));
+        }
+        let epoch = header(EPOCH).map(Arc::from);
+        Ok(Self { epoch, ..Self::new(response.bytes_stream().map_err(network_error)) })
+    }
+
+    fn new(chunks: impl Stream<Item = Result<Bytes, Error>> + Send + 'static) -> Self {
+        let unfinished = Arc::new(AtomicUsize::new(0));
+        let fed = Arc::clone(&unfinished);
+        let capped = chunks.map(move |chunk| {
+            let chunk = chunk?;
+            if fed.fetch_add(chunk.len(), Relaxed) > MAX_FRAME {
+                return Err(Error::other(format!("a frame is larger than {MAX_FRAME} bytes")));
+            }
+            Ok(chunk)
+        });
+        Self { blocks: SseByteStream::new(capped.boxed()), unfinished, epoch: None }
+    }
+}
+
+impl Stream for Frames {
+    type Item = Result<Frame, Error>;
+
+    fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Self::Item>> {
+        while let Some(block) = ready!(self.blocks.poll_next_unpin(cx)) {
+            let block = block.map_err(stream_error)?;
+            self.unfinished.store(0, Relaxed);
+            if let Some(data) = block.data {
+                let id = block.id.and_then(|id| id.parse().ok());
+                return Poll::Ready(Some(Ok(Frame { id, data })));
+            }
+        }
+        Poll::Ready(None)
+    }
+}
+
+fn stream_error(error: sse_stream::Error) -> Error {
+    match &error {
+        sse_stream::Error::Body(cause) if let Some(own) = cause.downcast_ref::<Error>() => {
+            own.clone()
+        }
+        _ => Error::other(format!("the event stream is malformed: {error}")),
+    }
+}
