@@ -1,1 +1,35 @@
-//! The conformance harness.
+//! Checks a client transport for the qwen-code daemon against the `DaemonTransport` contract.
+//!
+//! Transports in any language are judged by the `daemon-conformance` command, through a driver. A Rust transport can
+//! also have the suite as a `cargo test` target (with `harness = false`), in which each case is a test:
+//!
+//! ```no_run
+//! use daemon_conformance::{Subject, Suite};
+//! use daemon_transport::{RestSseTransport as MyTransport, TransportType};
+//!
+//! fn main() -> std::process::ExitCode {
+//!     let subject = Subject::new("mine").transport(TransportType::Rest, MyTransport::new);
+//!     Suite::new(subject).test_main()
+//! }
+//! ```
+
+mod clause;
+mod cli;
+mod driver;
+mod error;
+mod json;
+mod protocol;
+mod report;
+mod run;
+mod scenario;
+mod shapes;
+mod subject;
+mod suite;
+mod yaml;
+
+#[doc(hidden)]
+pub use crate::cli::main as command_line;
+pub use crate::error::Error;
+pub use crate::run::{CaseResult, Outcome};
+pub use crate::subject::{PromptCall, Subject};
+pub use crate::suite::Suite;

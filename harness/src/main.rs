@@ -1,3 +1,5 @@
-//! The command line.
+//! The `daemon-conformance` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    daemon_conformance::command_line()
+}

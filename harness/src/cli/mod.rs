@@ -1,0 +1,75 @@
+//! The command line. Each command has a file of its own.
+
+mod diff;
+mod list;
+mod run;
+mod subject;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::error::Error;
+use crate::subject::Subject;
+
+/// Checks a client transport for the qwen-code daemon against the DaemonTransport contract.
+#[derive(Parser)]
+#[command(name = "daemon-conformance", version)]
+#[command(
+    after_help = "Exit status: 0 conforms; 1 does not; 2 bad usage, a bad file, a driver that won't start, or no case run."
+)]
+enum Command {
+    /// Run scenarios on a subject
+    Run(run::Arguments),
+    /// Compare the shapes of events across transports
+    Diff(diff::Arguments),
+    /// Show each clause with its rule and its cases
+    List(list::Arguments),
+    /// Be the reference client, speaking the driver protocol on stdin and stdout
+    Driver,
+}
+
+/// Runs the command that this process's arguments name.
+pub fn main() -> ExitCode {
+    let command = Command::parse();
+    let runtime = match tokio::runtime::Runtime::new() {
+        Ok(runtime) => runtime,
+        Err(cause) => return Error::new(format!("can't start a runtime: {cause}")).report(),
+    };
+    let conforms = runtime.block_on(async {
+        match command {
+            Command::Run(arguments) => run::run(arguments).await,
+            Command::Diff(arguments) => diff::diff(arguments).await,
+            Command::List(arguments) => list::list(&arguments),
+            Command::Driver => {
+                let served = crate::driver::serve_stdio(Subject::reference()).await;
+                served
+                    .map(|()| true)
+                    .map_err(|cause| Error::new(format!("stdin or stdout failed: {cause}")))
+            }
+        }
+    });
+    // Dropping the tasks ends the drivers. A read of stdin can't be cancelled, so it isn't waited for.
+    runtime.shutdown_timeout(std::time::Duration::from_secs(1));
+    conforms.map_or_else(|error| error.report(), |conforms| ExitCode::from(u8::from(!conforms)))
+}
+
+/// As `print!`, but a reader that has gone, such as `head`, is no reason to panic.
+fn show(text: &str) {
+    let _ = anstream::stdout().write_all(text.as_bytes());
+}
+
+/// Completes when the user or the system asks this process to stop.
+async fn interrupted() {
+    #[cfg(unix)]
+    if let Ok(mut terminate) =
+        tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())
+    {
+        return tokio::select! {
+            _ = terminate.recv() => (),
+            _ = tokio::signal::ctrl_c() => (),
+        };
+    }
+    let _ = tokio::signal::ctrl_c().await;
+}

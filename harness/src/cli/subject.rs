@@ -1,0 +1,42 @@
+//! The options of every command that runs a subject.
+
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::sync::Arc;
+use std::time::Duration;
+
+use daemon_transport::TransportType;
+
+use crate::driver::Launcher;
+use crate::error::Error;
+use crate::run::{DEFAULT_DEADLINE, DEFAULT_JOBS, Runner, Target};
+use crate::subject::Subject;
+
+#[derive(clap::Args)]
+pub(super) struct SubjectOptions {
+    /// The subject's driver, split into words as a shell would [default: the reference client]
+    #[arg(long, value_name = "COMMAND")]
+    pub(super) driver: Option<String>,
+    /// Only this transport: rest, acp-http or acp-ws. May be repeated
+    #[arg(long = "transport", value_name = "TYPE", value_delimiter = ',')]
+    transports: Vec<TransportType>,
+    /// How many cases run at once, each with a driver of its own
+    #[arg(long, short, value_name = "N", default_value = DEFAULT_JOBS.to_string())]
+    pub(super) jobs: NonZeroUsize,
+    /// How long a step may wait. Only a failing case waits that long
+    #[arg(long, value_name = "N", default_value = DEFAULT_DEADLINE.as_millis().to_string())]
+    deadline_ms: NonZeroU32,
+}
+
+impl SubjectOptions {
+    pub(super) fn wants(&self, transport: TransportType) -> bool {
+        self.transports.is_empty() || self.transports.contains(&transport)
+    }
+
+    pub(super) async fn start(&self, target: Target) -> Result<Arc<Runner>, Error> {
+        let launcher = self
+            .driver
+            .clone()
+            .map_or_else(|| Launcher::Local(Subject::reference()), Launcher::Command);
+        Runner::start(launcher, target, Duration::from_millis(self.deadline_ms.get().into())).await
+    }
+}

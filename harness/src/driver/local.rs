@@ -1,0 +1,296 @@
+//! The driver for Rust transports: relays requests to a [`Subject`], and repairs nothing.
+
+use std::any::Any;
+use std::collections::{BTreeMap, HashMap};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use daemon_transport::{
+    Bytes, CancellationToken, Endpoint, Error, ErrorKind, EventStream, FetchOptions,
+    SubscribeOptions,
+};
+use futures::{FutureExt, StreamExt, future};
+use serde_json::{Value, json};
+
+use super::{Driver, Fault, Reply};
+use crate::protocol::{
+    Create, Fetch, Request, Response, State, Subscribe, Thrown, ThrownKind, Via,
+};
+use crate::subject::{PromptCall, SharedTransport, Subject};
+
+pub(super) struct LocalDriver {
+    subject: Subject,
+    handles: Arc<Mutex<Handles>>,
+}
+
+#[derive(Default)]
+struct Handles {
+    transports: HashMap<String, Held>,
+    targets: HashMap<String, Target>,
+}
+
+struct Held {
+    endpoint: Endpoint,
+    /// Empty while negotiation goes on.
+    transport: Option<SharedTransport>,
+    released: CancellationToken,
+}
+
+/// A call or a subscription.
+struct Target {
+    owner: String,
+    abort: CancellationToken,
+    events: Option<Arc<tokio::sync::Mutex<EventStream>>>,
+}
+
+impl Driver for LocalDriver {
+    fn send(&self, request: Request) -> Reply {
+        let dispatched = catch_unwind(AssertUnwindSafe(|| self.dispatch(request)));
+        dispatched
+            .unwrap_or_else(|panic| Err(panicked(&*panic)))
+            .unwrap_or_else(|fault| future::err(fault).boxed())
+    }
+}
+
+impl LocalDriver {
+    pub(super) fn new(subject: Subject) -> Self {
+        Self { subject, handles: Arc::default() }
+    }
+
+    fn dispatch(&self, request: Request) -> Result<Reply, Fault> {
+        let mut handles = lock(&self.handles);
+        match request {
+            Request::Hello { .. } => return Ok(future::ok(json!(self.subject.hello())).boxed()),
+            Request::Create(create) => return self.create(&mut handles, create),
+            Request::State { transport } => {
+                let transport = handles.transport(&transport)?;
+                let (supports_replay, connected) =
+                    (transport.supports_replay(), transport.connected());
+                let state = State {
+                    kind: transport.transport_type().to_string(),
+                    supports_replay,
+                    connected,
+                };
+                return Ok(future::ok(json!(state)).boxed());
+            }
+            Request::Fetch(fetch) => {
+                let (transport, owner) =
+                    (handles.transport(&fetch.transport)?, fetch.transport.clone());
+                let abort = handles.register(&owner, &fetch.call);
+                if fetch.aborted {
+                    abort.cancel();
+                }
+                return handles.spawn(&owner, relay_fetch(transport, fetch, abort));
+            }
+            Request::Prompt { transport: owner, call, session_id, request } => {
+                let prompt = self.subject.prompt.as_ref().ok_or_else(|| undeclared("client"))?;
+                let (endpoint, transport) =
+                    (handles.held(&owner)?.endpoint.clone(), handles.transport(&owner)?);
+                let cancel = handles.register(&owner, &call);
+                let turn = prompt(PromptCall { endpoint, transport, session_id, request, cancel });
+                return handles.spawn(&owner, async { Ok(turn.await?) });
+            }
+            Request::Subscribe(subscribe) => handles.subscribe(&subscribe)?,
+            Request::Next { subscription } => {
+                let target = handles.target(&subscription)?;
+                let (owner, events) = (
+                    target.owner.clone(),
+                    target.events.clone().ok_or_else(|| unknown(&subscription))?,
+                );
+                return handles.spawn(&owner, async move {
+                    let event = events.lock().await.next().await.transpose()?;
+                    Ok(event.map_or_else(|| json!({"done": true}), |event| json!({"event": event})))
+                });
+            }
+            Request::Abort { target } => handles.target(&target)?.abort.cancel(),
+            Request::Leave { subscription } => handles.target(&subscription)?.events = None,
+            Request::Dispose { transport } => handles.transport(&transport)?.dispose(),
+            Request::Release { transport } => handles.release(&transport),
+        }
+        Ok(future::ok(json!({})).boxed())
+    }
+
+    fn create(&self, handles: &mut Handles, create: Create) -> Result<Reply, Fault> {
+        let mut endpoint = Endpoint::new(&create.base_url)?;
+        if let Some(token) = create.token {
+            endpoint = endpoint.with_token(token);
+        }
+        let making = match create.via {
+            None => {
+                let make = self
+                    .subject
+                    .transports
+                    .get(&create.kind)
+                    .ok_or_else(|| undeclared(create.kind.as_str()))?;
+                future::Either::Left(make(endpoint.clone()))
+            }
+            Some(Via::AutoReconnect) => {
+                let wrap = self
+                    .subject
+                    .auto_reconnect
+                    .as_ref()
+                    .ok_or_else(|| undeclared("auto-reconnect"))?;
+                future::Either::Left(wrap(endpoint.clone(), create.kind))
+            }
+            Some(Via::Negotiate) => {
+                let negotiate =
+                    self.subject.negotiate.as_ref().ok_or_else(|| undeclared("negotiate"))?;
+                future::Either::Right(negotiate(
+                    endpoint.clone(),
+                    create.probe_timeout_ms.map(Duration::from_millis),
+                ))
+            }
+        };
+        let name = create.transport;
+        let held = Held { endpoint, transport: None, released: CancellationToken::new() };
+        let held = handles.transports.entry(name.clone()).insert_entry(held).into_mut();
+        let negotiation = match making {
+            future::Either::Left(transport) => {
+                held.transport = Some(transport);
+                return Ok(future::ok(json!({})).boxed());
+            }
+            future::Either::Right(negotiation) => negotiation,
+        };
+        let shared = self.handles.clone();
+        handles.spawn(&name.clone(), async move {
+            let transport = negotiation.await?;
+            match lock(&shared).transports.get_mut(&name) {
+                Some(held) => held.transport = Some(transport),
+                None => transport.dispose(),
+            }
+            Ok(json!({}))
+        })
+    }
+}
+
+impl Handles {
+    fn held(&self, name: &str) -> Result<&Held, Fault> {
+        self.transports.get(name).ok_or_else(|| unknown(name))
+    }
+
+    fn transport(&self, name: &str) -> Result<SharedTransport, Fault> {
+        self.held(name)?.transport.clone().ok_or_else(|| unknown(name))
+    }
+
+    fn target(&mut self, name: &str) -> Result<&mut Target, Fault> {
+        self.targets.get_mut(name).ok_or_else(|| unknown(name))
+    }
+
+    fn register(&mut self, owner: &str, name: &str) -> CancellationToken {
+        let abort = CancellationToken::new();
+        self.targets.insert(
+            name.into(),
+            Target { owner: owner.into(), abort: abort.clone(), events: None },
+        );
+        abort
+    }
+
+    fn subscribe(&mut self, request: &Subscribe) -> Result<(), Fault> {
+        let transport = self.transport(&request.transport)?;
+        let mut options = SubscribeOptions::default();
+        options.last_event_id = request.last_event_id;
+        options.max_queued = request.max_queued;
+        options.connect_timeout = request.connect_timeout_ms.map(Duration::from_millis);
+        options.cancel = Some(self.register(&request.transport, &request.subscription));
+        let events = transport.subscribe_events(&request.session_id, options);
+        self.target(&request.subscription)?.events = Some(Arc::new(events.into()));
+        Ok(())
+    }
+
+    fn release(&mut self, name: &str) {
+        let Some(held) = self.transports.remove(name) else { return };
+        held.released.cancel();
+        held.transport.inspect(|transport| transport.dispose());
+        for (_, target) in self.targets.extract_if(|_, target| target.owner == name) {
+            target.abort.cancel();
+        }
+    }
+
+    /// Runs `work` until it is done or its transport is released.
+    fn spawn(
+        &self,
+        owner: &str,
+        work: impl Future<Output = Result<Value, Fault>> + Send + 'static,
+    ) -> Result<Reply, Fault> {
+        let task = tokio::spawn(self.held(owner)?.released.clone().run_until_cancelled_owned(work));
+        let reply =
+            task.map(|joined| match joined.map_err(tokio::task::JoinError::try_into_panic) {
+                Ok(Some(result)) => result,
+                Err(Ok(panic)) => Err(panicked(&*panic)),
+                Ok(None) | Err(Err(_)) => Err(Error::aborted().into()),
+            });
+        Ok(reply.boxed())
+    }
+}
+
+async fn relay_fetch(
+    transport: SharedTransport,
+    fetch: Fetch,
+    abort: CancellationToken,
+) -> Result<Value, Fault> {
+    let request = http::Request::builder().method(fetch.method.as_str()).uri(&fetch.url);
+    let request =
+        fetch.headers.iter().fold(request, |request, (name, value)| request.header(name, value));
+    let request = request.body(Bytes::from(fetch.body.unwrap_or_default())).map_err(|cause| {
+        Fault::Broken(format!("can't make a request for {}: {cause}", fetch.url))
+    })?;
+    let mut options = FetchOptions::default();
+    options.timeout = fetch.timeout_ms.map(Duration::from_millis);
+    options.cancel = Some(abort);
+
+    let (head, body) = transport.fetch(request, options).await?.into_parts();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    let lookup = |name: &str| head.headers.get(name).map(|value| text(value.as_bytes()));
+    let headers: BTreeMap<_, _> = head
+        .headers
+        .iter()
+        .map(|(name, value)| (name.to_string(), text(value.as_bytes())))
+        .collect();
+    Ok(json!(Response {
+        status: head.status.as_u16().into(),
+        ok: head.status.is_success(),
+        headers,
+        body: if fetch.discard_body { String::new() } else { text(&body) },
+        read: fetch
+            .read_headers
+            .map(|names| names.into_iter().map(|name| (name.clone(), lookup(&name))).collect()),
+    }))
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        let kind = match error.kind() {
+            ErrorKind::Closed => ThrownKind::Closed,
+            ErrorKind::Aborted => ThrownKind::Aborted,
+            ErrorKind::Timeout => ThrownKind::Timeout,
+            ErrorKind::Http => ThrownKind::Http,
+            _ => ThrownKind::Other,
+        };
+        Self::Thrown(Thrown {
+            kind,
+            status: error.status().map(|status| status.as_u16().into()),
+            message: error.to_string(),
+        })
+    }
+}
+
+fn lock(handles: &Mutex<Handles>) -> MutexGuard<'_, Handles> {
+    handles.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn unknown(handle: &str) -> Fault {
+    Fault::Broken(format!("has no usable handle `{handle}`"))
+}
+
+fn undeclared(what: &str) -> Fault {
+    Fault::Broken(format!("does not declare `{what}`"))
+}
+
+fn panicked(panic: &(dyn Any + Send)) -> Fault {
+    let message = panic
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or(panic.downcast_ref::<&str>().copied());
+    Fault::Broken(format!("caught a panic in the transport: {}", message.unwrap_or("no message")))
+}

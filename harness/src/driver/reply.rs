@@ -1,0 +1,65 @@
+//! A reply as a line of JSON-RPC, in both directions.
+
+use serde_json::{Value, json};
+
+use super::{Fault, decode};
+use crate::protocol::{THROWN, Thrown};
+
+const INTERNAL_ERROR: i64 = -32603;
+
+pub(super) fn encode(id: &Value, outcome: Result<Value, Fault>) -> Value {
+    let (key, content) = match outcome {
+        Ok(result) => ("result", result),
+        Err(Fault::Thrown(thrown)) => {
+            ("error", json!({"code": THROWN, "message": thrown.message, "data": thrown}))
+        }
+        Err(Fault::Broken(how)) => {
+            ("error", json!({"code": INTERNAL_ERROR, "message": format!("the driver {how}")}))
+        }
+    };
+    let mut reply = json!({"jsonrpc": "2.0", "id": id});
+    reply[key] = content;
+    reply
+}
+
+/// The request's id and its outcome, or else how the line breaks the protocol.
+pub(super) fn parse(line: &str) -> Result<(u64, Result<Value, Fault>), String> {
+    let complaint = |what: &str| {
+        let excerpt: String = line.chars().take(200).collect();
+        format!("wrote a line that {what}: {excerpt}")
+    };
+    let Ok(Value::Object(mut message)) = serde_json::from_str(line) else {
+        return Err(complaint(
+            "is not a JSON object (logs belong on stderr, and a message on one line)",
+        ));
+    };
+    if message.contains_key("method") {
+        return Err(complaint("is a request, where a response was due"));
+    }
+    if message.get("jsonrpc").is_none_or(|version| version != "2.0") {
+        return Err(complaint("lacks `\"jsonrpc\": \"2.0\"`"));
+    }
+    let id = message
+        .get("id")
+        .and_then(Value::as_u64)
+        .ok_or_else(|| complaint("lacks the integer `id` of its request"))?;
+    match (message.remove("result"), message.remove("error").filter(|error| !error.is_null())) {
+        (Some(result), None) => Ok((id, Ok(result))),
+        (None | Some(Value::Null), Some(error)) => Ok((id, Err(fault(error)))),
+        _ => Err(complaint("must have exactly one of `result` and `error`")),
+    }
+}
+
+fn fault(mut error: Value) -> Fault {
+    let message = error["message"].as_str().unwrap_or("no message").to_owned();
+    if error["code"] != THROWN {
+        return Fault::Broken(format!(
+            "reported its own failure, with code {}: {message}",
+            error["code"]
+        ));
+    }
+    match decode::<Thrown>("error.data", error["data"].take()) {
+        Ok(thrown) => Fault::Thrown(Thrown { message, ..thrown }),
+        Err(broken) => broken,
+    }
+}

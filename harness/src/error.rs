@@ -1,0 +1,33 @@
+//! Why a run could not take place.
+
+/// A reason that there is no verdict: a bad file, a driver that won't start, or nothing to run.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+impl Error {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+
+    /// Prints the error, and returns the exit code that stands for it.
+    pub(crate) fn report(&self) -> std::process::ExitCode {
+        eprintln!("error: {}", crate::report::printable(&self.0));
+        2.into()
+    }
+}
+
+/// `; did you mean …?` if one of the candidates is close to `word`, else all of them.
+pub(crate) fn suggestion<S: AsRef<str>>(
+    word: &str,
+    candidates: impl IntoIterator<Item = S>,
+) -> String {
+    let candidates: Vec<String> =
+        candidates.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    let likeness = |name: &str| strsim::jaro_winkler(&word.to_lowercase(), &name.to_lowercase());
+    match candidates.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(best) if likeness(best) > 0.8 => format!("; did you mean `{best}`?"),
+        Some(_) => format!("; expected one of `{}`", candidates.join("`, `")),
+        None => String::new(),
+    }
+}

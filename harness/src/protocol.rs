@@ -1,0 +1,173 @@
+//! The messages of the driver protocol, version 1. `docs/drivers.md` describes them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use daemon_transport::TransportType;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub(crate) const VERSION: u32 = 1;
+/// The JSON-RPC error code of what a transport threw. Any other code is the driver's own failure.
+pub(crate) const THROWN: i64 = 1;
+/// The longest line that either side reads.
+pub(crate) const MAX_LINE_BYTES: usize = 256 << 20;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(
+    tag = "method",
+    content = "params",
+    rename_all = "lowercase",
+    rename_all_fields = "camelCase"
+)]
+pub(crate) enum Request {
+    Hello { version: u32 },
+    Create(Create),
+    State { transport: String },
+    Fetch(Fetch),
+    Prompt { transport: String, call: String, session_id: String, request: Value },
+    Subscribe(Subscribe),
+    Next { subscription: String },
+    Abort { target: String },
+    Leave { subscription: String },
+    Dispose { transport: String },
+    Release { transport: String },
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Create {
+    pub(crate) transport: String,
+    #[serde(rename = "type")]
+    pub(crate) kind: TransportType,
+    pub(crate) base_url: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) token: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) via: Option<Via>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) probe_timeout_ms: Option<u64>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Fetch {
+    pub(crate) transport: String,
+    pub(crate) call: String,
+    pub(crate) method: String,
+    pub(crate) url: String,
+    #[serde(default)]
+    pub(crate) headers: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) body: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) timeout_ms: Option<u64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) aborted: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) discard_body: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) read_headers: Option<Vec<String>>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Subscribe {
+    pub(crate) transport: String,
+    pub(crate) subscription: String,
+    pub(crate) session_id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) last_event_id: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) max_queued: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) connect_timeout_ms: Option<u64>,
+}
+
+/// How to get a transport, other than by constructing it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Via {
+    Negotiate,
+    AutoReconnect,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Feature {
+    Negotiate,
+    AutoReconnect,
+    Client,
+    /// One from a later version of the protocol.
+    #[serde(other)]
+    Unknown,
+}
+
+impl From<Via> for Feature {
+    fn from(via: Via) -> Self {
+        match via {
+            Via::Negotiate => Self::Negotiate,
+            Via::AutoReconnect => Self::AutoReconnect,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Hello {
+    pub(crate) version: u32,
+    pub(crate) name: String,
+    pub(crate) transports: Vec<TransportType>,
+    #[serde(default)]
+    pub(crate) features: Vec<Feature>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct State {
+    /// Text, so that a wrong name fails `connected` and is not taken for a broken driver.
+    #[serde(rename = "type")]
+    pub(crate) kind: String,
+    pub(crate) supports_replay: bool,
+    pub(crate) connected: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Response {
+    pub(crate) status: i64,
+    pub(crate) ok: bool,
+    pub(crate) headers: BTreeMap<String, String>,
+    pub(crate) body: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) read: Option<BTreeMap<String, Option<String>>>,
+}
+
+/// What a transport threw.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Thrown {
+    pub(crate) kind: ThrownKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) status: Option<i64>,
+    /// Travels as the JSON-RPC error's `message`, beside the rest in its `data`.
+    #[serde(skip)]
+    pub(crate) message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ThrownKind {
+    Closed,
+    Aborted,
+    Timeout,
+    Http,
+    Other,
+}
+
+impl fmt::Display for Thrown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "an error of kind `{}`", crate::json::name_of(&self.kind))?;
+        if let Some(status) = self.status {
+            write!(f, " with status {status}")?;
+        }
+        write!(f, " ({})", self.message)
+    }
+}

@@ -1,0 +1,62 @@
+//! Notes and markers: events that are recognised by their text, so that a wrong shape fails only `event-shape`.
+
+use serde_json::{Value, json};
+
+use crate::json;
+
+pub(super) const CHUNK: &str = "session_update";
+pub(super) const WORKSPACE: &str = "agent_changed";
+const NOTE_OPENING: &str = "[note ";
+const MARKER_OPENING: &str = "[marker ";
+
+/// A note as it was emitted.
+pub(super) struct Sent {
+    pub(super) text: String,
+    /// Whether the daemon told its id, and that id if it has one. A workspace event has one in each session.
+    pub(super) id: Option<Option<u64>>,
+}
+
+pub(super) fn note_text(name: &str, text: &str, size: usize) -> String {
+    // Of a length that no buffer size divides, so that a lost or doubled piece shows.
+    const FILLER: &str = "abcdefghijklmnopqrstuvwxyz0123456789.";
+    let mut note = format!("{NOTE_OPENING}{name}]{text}");
+    let missing = size.saturating_sub(note.len());
+    note.push_str(&FILLER.repeat(missing.div_ceil(FILLER.len()))[..missing]);
+    note
+}
+
+pub(super) fn marker_text(nonce: &str) -> String {
+    format!("{MARKER_OPENING}{nonce}]")
+}
+
+pub(super) fn is_marker(event: &Value) -> bool {
+    json::mentions(event, MARKER_OPENING)
+}
+
+/// The `data` of an event of this kind that carries `text`.
+pub(super) fn data(kind: &str, session: Option<&str>, text: &str) -> Value {
+    let mut data = match kind {
+        CHUNK => {
+            json!({"update": {"sessionUpdate": "agent_message_chunk", "content": {"type": "text", "text": text}}})
+        }
+        WORKSPACE => json!({"change": "created", "name": text, "level": "project"}),
+        "session_metadata_updated" => json!({"displayName": text, "titleSource": "manual"}),
+        _ => json!({"text": text}),
+    };
+    if let Some(session) = session {
+        data["sessionId"] = session.into();
+    }
+    data
+}
+
+/// The names of the notes in an event. Merged history puts several into one.
+pub(super) fn names_in(event: &Value) -> Vec<String> {
+    let Some(text) = json::strings(event).find(|text| text.contains(NOTE_OPENING)) else {
+        return Vec::new();
+    };
+    text.split(NOTE_OPENING)
+        .skip(1)
+        .filter_map(|rest| rest.split_once(']'))
+        .map(|(name, _)| name.to_owned())
+        .collect()
+}

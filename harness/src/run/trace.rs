@@ -1,0 +1,77 @@
+//! The timed record of a case: its steps, the driver's messages and the wire.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+/// A trace keeps this many lines from its start, and as many from its end.
+const KEPT_AT_EACH_END: usize = 150;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lane {
+    /// A step of the scenario begins, or the harness remarks on something.
+    Scenario,
+    ToTransport,
+    FromTransport,
+    ToDaemon,
+    FromDaemon,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct TraceLine {
+    /// Since the case began.
+    pub(crate) at: Duration,
+    pub(crate) lane: Lane,
+    /// A line of the file, a request to the driver, or a socket.
+    pub(crate) channel: String,
+    pub(crate) text: String,
+}
+
+pub(super) struct Trace {
+    started: Instant,
+    head: Vec<TraceLine>,
+    tail: VecDeque<TraceLine>,
+    dropped: usize,
+}
+
+impl Trace {
+    pub(super) fn new() -> Self {
+        Self { started: Instant::now(), head: Vec::new(), tail: VecDeque::new(), dropped: 0 }
+    }
+
+    pub(super) fn record(&mut self, lane: Lane, channel: String, text: String) {
+        self.push(TraceLine { at: self.started.elapsed(), lane, channel, text });
+    }
+
+    fn push(&mut self, line: TraceLine) {
+        if self.head.len() < KEPT_AT_EACH_END {
+            return self.head.push(line);
+        }
+        if self.tail.len() == KEPT_AT_EACH_END {
+            self.tail.pop_front();
+            self.dropped += 1;
+        }
+        self.tail.push_back(line);
+    }
+
+    /// This trace and the daemon's, in order of time, with a note where the middle is cut out.
+    pub(super) fn merged_with(&self, frames: Vec<fake_daemon::Frame>) -> Vec<TraceLine> {
+        let wire = frames.into_iter().map(|frame| TraceLine {
+            at: frame.at.saturating_duration_since(self.started),
+            lane: if frame.inbound { Lane::ToDaemon } else { Lane::FromDaemon },
+            channel: frame.channel,
+            text: frame.text,
+        });
+        let mut lines: Vec<_> = self.head.iter().chain(&self.tail).cloned().chain(wire).collect();
+        lines.sort_by_key(|line| line.at);
+
+        let mut merged = Self { dropped: self.dropped, ..Self::new() };
+        lines.into_iter().for_each(|line| merged.push(line));
+        let note = merged.tail.front().filter(|_| merged.dropped > 0).map(|next| TraceLine {
+            at: next.at,
+            lane: Lane::Scenario,
+            channel: "…".into(),
+            text: format!("{} lines are left out here", merged.dropped),
+        });
+        merged.head.into_iter().chain(note).chain(merged.tail).collect()
+    }
+}

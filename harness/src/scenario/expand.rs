@@ -1,0 +1,219 @@
+//! Expands one scenario file into its cases: a case for each row and transport.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use daemon_transport::TransportType;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::check::{Checker, RESERVED};
+use super::file::{Levels, Many, ScenarioFile, Transports};
+use super::step::Step;
+use super::template::{self, Variables};
+use super::{Case, PlannedStep};
+use crate::clause::Clause;
+use crate::error::{Error, suggestion};
+use crate::yaml::{Source, Spanned, line_of, with_suggestion};
+
+const FORMAT_VERSION: u32 = 1;
+/// Over all cases of a file, after rows, variables and repeats are expanded.
+const MAX_STEPS: usize = 20_000;
+const MAX_EXPANDED_BYTES: usize = 8 << 20;
+const MAX_TIMER_MS: u64 = 60_000;
+
+pub(crate) fn expand(source: Source) -> Result<Vec<Case>, Error> {
+    let file: ScenarioFile = source.parse()?;
+    if let Some(version) = file.version.as_ref().filter(|version| version.value != FORMAT_VERSION) {
+        let cause =
+            format!("this release reads format version {FORMAT_VERSION}, not {}", version.value);
+        return Err(source.error_at(line_of(version), cause));
+    }
+    if file.timer_ms.is_some_and(|timer| !(1..=MAX_TIMER_MS).contains(&timer)) {
+        return Err(Error::new(format!(
+            "{}: `timerMs` must be from 1 to {MAX_TIMER_MS}",
+            source.path
+        )));
+    }
+    let id = &file.clause.value;
+    let clause = Clause::named(id).ok_or_else(|| {
+        let known = Clause::all().iter().map(|clause| &clause.id);
+        source.error_at(
+            line_of(&file.clause),
+            format!("unknown clause `{id}`{}", suggestion(id, known)),
+        )
+    })?;
+    let mut expander =
+        Expander { source: Arc::new(source), file: &file, clause, steps: 0, bytes: 0 };
+    if file.each.is_empty() {
+        return expander.row(None);
+    }
+    let rows: Result<Vec<_>, _> =
+        file.each.iter().map(|(name, row)| expander.row(Some((name, row)))).collect();
+    Ok(rows?.into_iter().flatten().collect())
+}
+
+struct Expander<'a> {
+    source: Arc<Source>,
+    file: &'a ScenarioFile,
+    clause: &'static Clause,
+    steps: usize,
+    bytes: usize,
+}
+
+impl Expander<'_> {
+    fn row(&mut self, row: Option<(&String, &Spanned<Variables>)>) -> Result<Vec<Case>, Error> {
+        let mut stem = Path::new(&self.source.path)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        let mut variables = row.map(|(_, row)| row.value.clone()).unwrap_or_default();
+        let row_line = row.map_or(1, |(_, row)| line_of(row));
+        let mut setting = |key: &str, shared: &Option<Spanned<Value>>| {
+            let own = variables.remove(key).map(|value| (row_line, value));
+            own.or_else(|| shared.as_ref().map(|shared| (line_of(shared), shared.value.clone())))
+        };
+        let transports: Option<Many<Transports>> =
+            self.setting(setting("transports", &self.file.transports))?;
+        let levels: Option<Levels> = self.setting(setting("level", &self.file.level))?;
+        if let Some((name, _)) = row {
+            if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
+                let cause =
+                    format!("the row name `{name}` may only have letters, digits, `-` and `_`");
+                return Err(self.source.error_at(row_line, cause));
+            }
+            if let Some(name) = variables
+                .keys()
+                .find(|name| RESERVED.contains(&name.as_str()) || !template::is_name(name))
+            {
+                return Err(self
+                    .source
+                    .error_at(row_line, format!("`{name}` can't be the name of a variable")));
+            }
+            stem = format!("{stem}.{name}");
+        }
+        let wanted = |transport: &TransportType| {
+            transports.as_ref().is_none_or(|names| any_includes(names, *transport))
+        };
+        let cases = TransportType::ALL.into_iter().filter(wanted).map(|transport| {
+            variables.insert("transport".into(), json!(transport));
+            let daemon = self
+                .file
+                .daemon
+                .as_ref()
+                .map(|at| (line_of(at), template::fill(&at.value, &variables)));
+            let mut case = Case {
+                name: format!("{}/{stem}/{transport}", self.clause.id),
+                title: self.file.name.clone(),
+                clause: self.clause,
+                transport,
+                level: levels.as_ref().map(|levels| levels.on(transport)).unwrap_or_default(),
+                source: self.source.clone(),
+                daemon: self.setting(daemon)?.unwrap_or_default(),
+                timer_ms: self.file.timer_ms,
+                slow: self.file.slow,
+                needs: Default::default(),
+                steps: Vec::new(),
+            };
+            self.plan(&mut case, &variables).map_err(|(line, cause)| match row {
+                Some((name, _)) => self.source.error_at(line, format!("in row `{name}`: {cause}")),
+                None => self.source.error_at(line, cause),
+            })?;
+            Ok(case)
+        });
+        cases.collect()
+    }
+
+    fn setting<T: DeserializeOwned>(
+        &self,
+        setting: Option<(usize, Value)>,
+    ) -> Result<Option<T>, Error> {
+        setting
+            .map(|(line, value)| parse(value).map_err(|cause| self.source.error_at(line, cause)))
+            .transpose()
+    }
+
+    fn plan(&mut self, case: &mut Case, variables: &Variables) -> Result<(), (usize, String)> {
+        let file = self.file;
+        let mut checker = Checker::new(case, file.needs_replay, file.daemon.is_some());
+        for (steps, setup) in [(&file.setup, true), (&file.steps, false)] {
+            for step in steps {
+                let planned = PlannedStep {
+                    line: line_of(step),
+                    setup,
+                    only_if_replay: None,
+                    body: step.value.clone(),
+                };
+                self.add(case, &mut checker, planned, variables)
+                    .map_err(|cause| (line_of(step), cause))?;
+            }
+        }
+        let last_line = file.steps.last().map_or(1, line_of);
+        case.needs = checker.finish().map_err(|cause| (last_line, cause))?;
+        Ok(())
+    }
+
+    fn add(
+        &mut self,
+        case: &mut Case,
+        checker: &mut Checker,
+        mut step: PlannedStep,
+        variables: &Variables,
+    ) -> Result<(), String> {
+        self.charge(&step.body, variables)?;
+        step.body = template::fill_some(&step.body, variables);
+        if let Some(when) = step.body.as_object_mut().and_then(|body| body.remove("when")) {
+            match when.as_str() {
+                Some("replay") => step.only_if_replay = Some(true),
+                Some("no-replay") => step.only_if_replay = Some(false),
+                _ if any_includes(
+                    &parse(when.clone()).map_err(|cause| format!("`when`: {cause}"))?,
+                    case.transport,
+                ) => {}
+                _ => return Ok(()),
+            }
+        }
+        if step.body.get("repeat").is_some()
+            && let Step::Repeat(repeat) = Step::parse(step.body.clone())?
+        {
+            if repeat.steps.is_empty()
+                || repeat.steps.iter().any(|inner| inner.get("repeat").is_some())
+            {
+                return Err("`repeat` takes one or more steps, other than `repeat`".into());
+            }
+            for round in 1..=repeat.times {
+                let counter = Variables::from_iter([("i".into(), round.into())]);
+                for body in &repeat.steps {
+                    self.add(case, checker, PlannedStep { body: body.clone(), ..step }, &counter)?;
+                }
+            }
+            return Ok(());
+        }
+        checker.check(&mut step)?;
+        case.steps.push(step);
+        Ok(())
+    }
+
+    /// Counts what a step will grow to before it does, so that a small file can't take much time or memory.
+    fn charge(&mut self, body: &Value, variables: &Variables) -> Result<(), String> {
+        self.steps += 1;
+        for part in template::names(body).filter_map(|name| variables.get(name)).chain([body]) {
+            self.bytes += part.to_string().len();
+            if self.steps > MAX_STEPS || self.bytes > MAX_EXPANDED_BYTES {
+                return Err(format!(
+                    "the file expands past the limit of {MAX_STEPS} steps or 8 MiB"
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn parse<T: DeserializeOwned>(value: Value) -> Result<T, String> {
+    serde_json::from_value(value).map_err(|cause| with_suggestion(&cause.to_string()))
+}
+
+fn any_includes(names: &Many<Transports>, transport: TransportType) -> bool {
+    names.0.iter().any(|name| name.include(transport))
+}

@@ -1,0 +1,122 @@
+//! Event shapes: what each transport makes of each kind of event.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use daemon_transport::TransportType;
+use futures::StreamExt;
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+
+use crate::error::Error;
+use crate::run::{CaseResult, Outcome, Runner};
+use crate::scenario::{self, pattern, template};
+
+/// The built-in scenario with a row for each kind of event. It binds `event` to what the subscription yields.
+const SAMPLES: &str = "event-shape/recorded.";
+const SESSION_PLACEHOLDER: &str = "[session]";
+
+/// One kind of event.
+pub(crate) struct Shapes {
+    /// What the daemon's REST stream holds.
+    pub(crate) expected: Value,
+    pub(crate) by_transport: BTreeMap<TransportType, Shape>,
+}
+
+impl Shapes {
+    pub(crate) fn agrees_with(&self, shape: &Shape) -> bool {
+        matches!(shape, Shape::Event(event) if pattern::equal(event, &self.expected))
+    }
+}
+
+pub(crate) enum Shape {
+    Event(Value),
+    /// No event came, for this reason.
+    Missing(String),
+}
+
+/// The shapes of all kinds of event, by the kind's name, on the wanted transports that the subject has.
+pub(crate) async fn collect(
+    runner: &Arc<Runner>,
+    jobs: usize,
+    wanted: impl Fn(TransportType) -> bool,
+) -> Result<IndexMap<String, Shapes>, Error> {
+    let mut cases = scenario::load(None)?;
+    cases.retain(|case| {
+        case.name.starts_with(SAMPLES)
+            && wanted(case.transport)
+            && runner.skip_reason(case).is_none()
+    });
+    if cases.is_empty() {
+        return Err(Error::new("the subject has none of the chosen transports"));
+    }
+    let mut kinds = IndexMap::new();
+    for result in runner.run_all(cases, jobs).collect::<Vec<_>>().await {
+        let kind = result.name()[SAMPLES.len()..].split('/').next().unwrap_or_default().to_owned();
+        let shapes = kinds
+            .entry(kind)
+            .or_insert_with(|| Shapes { expected: sample(&result), by_transport: BTreeMap::new() });
+        shapes.by_transport.insert(result.case.transport, shape(&result));
+    }
+    kinds.sort_keys();
+    Ok(kinds)
+}
+
+fn sample(result: &CaseResult) -> Value {
+    let emitted = result
+        .case
+        .steps
+        .iter()
+        .map(|step| &step.body["daemon.emit"])
+        .find(|emit| emit.get("data").is_some());
+    let session = template::Variables::from_iter([("s".into(), SESSION_PLACEHOLDER.into())]);
+    let emitted = template::fill(emitted.unwrap_or_default(), &session);
+    json!({"v": 1, "type": emitted["type"], "data": emitted["data"]})
+}
+
+fn shape(result: &CaseResult) -> Shape {
+    let (Some(event), Outcome::Pass | Outcome::Fail) = (result.bound.get("event"), result.outcome)
+    else {
+        return Shape::Missing(result.message.clone());
+    };
+    let session = result.bound.get("s").and_then(Value::as_str).unwrap_or(SESSION_PLACEHOLDER);
+    let compared = json!({"v": event["v"], "type": event["type"], "data": event["data"]});
+    Shape::Event(
+        serde_json::from_str(&compared.to_string().replace(session, SESSION_PLACEHOLDER))
+            .unwrap_or(compared),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::driver::Launcher;
+    use crate::run::{DEFAULT_DEADLINE, DEFAULT_JOBS, Target};
+    use crate::subject::Subject;
+
+    #[tokio::test]
+    async fn every_transport_matches_the_one_snapshot_of_each_event() {
+        let runner =
+            Runner::start(Launcher::Local(Subject::reference()), Target::Fake, DEFAULT_DEADLINE)
+                .await
+                .unwrap();
+        let kinds = collect(&runner, DEFAULT_JOBS, |_| true).await.unwrap();
+        let mut settings = insta::Settings::clone_current();
+        settings.set_snapshot_path("../../snapshots/events");
+        settings.set_prepend_module_to_snapshot(false);
+        settings.set_omit_expression(true);
+        let _bound = settings.bind_to_scope();
+        for (kind, shapes) in kinds {
+            assert_eq!(shapes.by_transport.len(), TransportType::ALL.len());
+            // A second transport that disagrees with the first fails here, even while snapshots are being accepted.
+            insta::allow_duplicates! {
+                for (transport, shape) in &shapes.by_transport {
+                    match shape {
+                        Shape::Event(event) => insta::assert_snapshot!(kind.as_str(), format!("{event:#}")),
+                        Shape::Missing(why) => panic!("{kind} is missing on {transport}: {why}"),
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The one place where users' YAML is read, within stated limits.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+pub(crate) use serde_saphyr::Spanned;
+
+use crate::error::Error;
+
+const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_DEPTH: usize = 32;
+const MAX_ALIASES: usize = 1_000;
+const MAX_NODES: usize = 100_000;
+
+/// A file's text, with the path to show for it.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub(crate) path: String,
+    pub(crate) text: String,
+}
+
+impl Source {
+    pub(crate) fn read(path: &Path) -> Result<Self, Error> {
+        let shown = path.display().to_string();
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|cause| Error::new(format!("{shown}: {cause}")))?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(Error::new(format!("{shown}: the file is larger than the limit of 1 MiB")));
+        }
+        let text = String::from_utf8(bytes)
+            .map_err(|cause| Error::new(format!("{shown}: not UTF-8 text: {cause}")))?;
+        Ok(Self { path: shown, text })
+    }
+
+    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        let options = serde_saphyr::options! {
+            strict_booleans: true,
+            leading_zero_numbers_as_strings: true,
+            allow_numeric_underscores: false,
+            with_snippet: false,
+            budget: serde_saphyr::budget! {
+                max_depth: MAX_DEPTH,
+                max_aliases: MAX_ALIASES,
+                max_nodes: MAX_NODES,
+                enforce_alias_anchor_ratio: false,
+            },
+        };
+        serde_saphyr::from_str_with_options(&self.text, options).map_err(|cause| {
+            let line = cause.location().map_or(1, |location| location.line() as usize);
+            self.error_at(line, with_suggestion(&cause.to_string()))
+        })
+    }
+
+    pub(crate) fn line(&self, number: usize) -> &str {
+        self.text.lines().nth(number.saturating_sub(1)).unwrap_or_default()
+    }
+
+    pub(crate) fn error_at(&self, line: usize, cause: impl std::fmt::Display) -> Error {
+        let excerpt: String = self.line(line).chars().take(200).collect();
+        Error::new(format!("{}:{line}: {cause}\n  {line} | {excerpt}", self.path))
+    }
+}
+
+pub(crate) fn line_of<T>(node: &Spanned<T>) -> usize {
+    node.referenced.line() as usize
+}
+
+/// Turns serde's "unknown field `x`, expected one of …" into a suggestion.
+pub(crate) fn with_suggestion(message: &str) -> String {
+    let Some((head, expected)) =
+        message.split_once(", expected ").filter(|(head, _)| head.contains("unknown "))
+    else {
+        return message.to_owned();
+    };
+    let Some(word) = head.split('`').nth(1) else { return message.to_owned() };
+    let listed =
+        expected.split(" at line ").next().unwrap_or(expected).trim_start_matches("one of ");
+    let names =
+        listed.split(", ").flat_map(|part| part.split(" or ")).map(|name| name.trim_matches('`'));
+    format!(
+        "{}{}",
+        head.replace("unknown variant", "unknown value"),
+        crate::error::suggestion(word, names)
+    )
+}

@@ -1,0 +1,16 @@
+name: An aborted call is rejected as aborted, and sends no cancel
+clause: abort-ordinary
+each:
+  workspace: {op: list-agents, request: GET /workspace/agents, body: null}
+  names-a-session: {op: context, request: GET /session/$s/context, body: null}
+  like-a-prompt: {op: btw, request: POST /session/$s/btw, body: {question: prompt}}
+setup:
+  - session: s
+  - daemon.hold: $op
+  - start: {as: slow, request: $request, body: $body}
+  - daemon.saw: $op
+steps:
+  - abort: slow
+  - await: {call: slow, error: aborted}
+  - call: POST /session/$s/heartbeat
+  - daemon.saw: {op: cancel, times: 0}

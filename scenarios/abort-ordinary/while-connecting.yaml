@@ -1,0 +1,15 @@
+name: A call can be aborted while it connects, and a call that waits with it goes on
+clause: abort-ordinary
+each:
+  initialize: {transports: acp, held: initialize}
+  upgrade: {transports: acp-ws, held: upgrade}
+setup:
+  - daemon.hold: $held
+  - start: {as: first, request: GET /workspace/agents}
+  - daemon.saw: $held
+  - start: {as: second, request: GET /workspace/agents}
+steps:
+  - abort: first
+  - await: {call: first, error: aborted}
+  - daemon.release: $held
+  - await: {call: second, status: 2xx}

@@ -1,0 +1,10 @@
+name: Aborting a prompt that has finished cancels nothing
+clause: abort-prompt
+setup:
+  - session: s
+  - start: {as: turn, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: SAY_HELLO}]}}
+  - await: turn
+steps:
+  - abort: turn
+  - call: GET /workspace/agents
+  - daemon.saw: {op: cancel, times: 0}

@@ -1,0 +1,13 @@
+name: On REST, a subscription that has ended releases its socket
+clause: abort-subscription
+transports: rest
+level: should
+each:
+  abort: {end: {abort: a}}
+  leave: {end: {leave: a}}
+setup:
+  - session: s
+  - subscribe: {as: a, session: $s}
+steps:
+  - $end
+  - daemon.open: {channel: session-stream, count: 0}

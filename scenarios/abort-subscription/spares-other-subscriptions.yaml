@@ -1,0 +1,17 @@
+name: Ending one subscription leaves the others flowing
+clause: abort-subscription
+each:
+  abort-other-session: {end: {abort: a}, other: $t}
+  leave-other-session: {end: {leave: a}, other: $t}
+  abort-same-session: {end: {abort: a}, other: $s}
+  leave-same-session: {end: {leave: a}, other: $s}
+setup:
+  - session: s
+  - session: t
+  - subscribe: {as: a, session: $s}
+  - subscribe: {as: b, session: $other}
+steps:
+  - $end
+  - call: GET /workspace/agents
+  - bystander: {request: PATCH /session/$other/metadata, body: {displayName: afterwards}}
+  - next: {from: b, containing: afterwards}

@@ -1,0 +1,13 @@
+name: After a subscription has ended, the session can be subscribed to again
+clause: abort-subscription
+each:
+  abort: {end: {abort: a}}
+  leave: {end: {leave: a}}
+setup:
+  - session: s
+  - subscribe: {as: a, session: $s}
+steps:
+  - $end
+  - subscribe: {as: b, session: $s}
+  - bystander: {request: PATCH /session/$s/metadata, body: {displayName: again}}
+  - next: {from: b, containing: again}

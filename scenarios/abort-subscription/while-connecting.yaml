@@ -1,0 +1,12 @@
+name: A subscription can be aborted while the transport connects
+clause: abort-subscription
+each:
+  initialize: {transports: acp, held: initialize}
+  upgrade: {transports: acp-ws, held: upgrade}
+setup:
+  - daemon.hold: $held
+  - subscribe: {as: a, session: $unique, live: false}
+  - daemon.saw: $held
+steps:
+  - abort: a
+  - ends: {from: a, with: [clean, aborted]}

@@ -1,0 +1,11 @@
+name: The token is on the event stream
+clause: auth
+transports: sse
+each:
+  live: {cursor: null}
+  resumed: {cursor: 1}
+steps:
+  - session: s
+  - subscribe: {as: a, session: $s, lastEventId: $cursor, live: false}
+  - daemon.saw: {op: events, authorized: true}
+  - daemon.saw: {authorized: false, times: 0}

@@ -1,0 +1,10 @@
+name: The token is on all that a first call sends
+clause: auth
+steps:
+  - start: {as: first, request: GET /workspace/agents}
+  - daemon.saw: {op: upgrade, authorized: true}
+    when: acp-ws
+  - daemon.saw: {op: connection-stream, authorized: true}
+    when: acp-http
+  - daemon.saw: {op: list-agents, authorized: true}
+  - daemon.saw: {authorized: false, times: 0}

@@ -1,0 +1,7 @@
+name: The letter case of the caller's own headers doesn't matter
+clause: auth
+each:
+  lower: {headers: {authorization: Bearer $token}}
+  upper: {headers: {AUTHORIZATION: Bearer $token}}
+steps:
+  - call: {request: GET /workspace/agents, headers: $headers, status: 2xx}

@@ -1,0 +1,12 @@
+name: The token is also on what the transport sends by itself, for a prompt, an abort and a dispose
+clause: auth
+transports: acp-http
+setup:
+  - session: s
+  - start: {as: turn, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: HANG}]}}
+  - daemon.saw: prompt
+steps:
+  - abort: turn
+  - call: {request: POST /session/$s/cancel, status: any, error: any}
+  - dispose
+  - daemon.saw: {authorized: false, times: 0}

@@ -1,0 +1,9 @@
+name: A call with a refused token gives 401 or an error
+clause: auth
+each:
+  wrong: {given: wrong-token}
+  none: {given: ""}
+steps:
+  - transport: {token: $given}
+  - call: {request: GET /workspace/agents, status: 401, error: any}
+  - call: {request: GET /workspace/agents, status: 401, error: any}

@@ -1,0 +1,11 @@
+name: A token that is refused after initialize gives 401 or an error
+clause: auth
+transports: acp-http
+each:
+  on-the-post: {op: list-agents}
+  on-the-reply-stream: {op: connection-stream}
+steps:
+  - daemon.answer:
+      op: $op
+      with: {http: {status: 401, headers: {content-type: application/json}, body: '{"error":"Unauthorized"}'}}
+  - call: {request: GET /workspace/agents, status: 401, error: any}

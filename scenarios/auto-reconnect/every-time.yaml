@@ -1,0 +1,15 @@
+name: The wrapper rebuilds after each drop, and leaves session/load to the caller
+clause: auto-reconnect
+transports: acp-ws
+setup:
+  - transport: {via: auto-reconnect}
+  - session: s
+steps:
+  - repeat:
+      times: 2
+      steps:
+        - daemon.answer: {op: create-agent, with: {drop: reset}, times: 1}
+        - call: {request: POST /workspace/agents, body: {name: a-$unique, description: A probe, systemPrompt: Answer briefly and stop., scope: workspace}, status: any, error: any}
+        - call: GET /workspace/agents
+  - daemon.saw: {op: list-agents, wire: acp-ws, times: 2}
+  - daemon.saw: {op: {$oneOf: [load-session, resume-session]}, times: 0}

@@ -1,0 +1,18 @@
+name: If the preferred transport can't be rebuilt, the wrapper uses REST, and its properties say so
+clause: auto-reconnect
+transports: acp-ws
+needsReplay: true
+each:
+  type: {state: {type: rest}}
+  supports-replay: {state: {supportsReplay: true}}
+setup:
+  - transport: {type: rest}
+  - transport: {via: auto-reconnect}
+  - call: GET /workspace/agents
+steps:
+  - daemon.answer: {op: upgrade, with: {http: {status: 503}}}
+  - daemon.answer: {op: get-agent, with: {drop: reset}, times: 1}
+  - call: {request: GET /workspace/agents/dropped, status: any, error: any}
+  - call: GET /workspace/agents
+  - daemon.saw: {op: list-agents, wire: rest}
+  - state: $state

@@ -1,0 +1,19 @@
+name: After a lost stream, the wrapper's subscriber misses nothing, or is told
+clause: auto-reconnect
+transports: sse
+each:
+  once: {again: 0}
+  twice: {again: 1}
+setup:
+  - transport: {via: auto-reconnect}
+  - session: s
+  - subscribe: {as: a, session: $s}
+  - daemon.emit: {session: $s, notes: before}
+  - receive: {from: a, notes: before}
+steps:
+  - daemon.answer: {op: events, with: {drop: reset}, times: $again}
+  - daemon.hold: events
+  - daemon.sever: {channel: session-stream, how: reset}
+  - daemon.emit: {session: $s, notes: [missed, later]}
+  - daemon.release: events
+  - receive: {from: a, notes: [missed, later], or: error, orTold: true}

@@ -1,0 +1,10 @@
+name: The wrapper doesn't resend a prompt that may have arrived
+clause: auto-reconnect
+setup:
+  - transport: {via: auto-reconnect}
+  - session: s
+steps:
+  - daemon.answer: {op: prompt, with: {drop: reset}, times: 1}
+  - call: {request: POST /session/$s/prompt, body: {prompt: [{type: text, text: SAY_HELLO}]}, status: any, error: any}
+  - call: {request: GET /workspace/agents, status: any, error: any}
+  - daemon.saw: {op: prompt, times: 1}

@@ -1,0 +1,14 @@
+name: The closed error that dispose causes rebuilds nothing
+clause: auto-reconnect
+transports: acp
+setup:
+  - transport: {via: auto-reconnect}
+  - daemon.hold: get-agent
+  - start: {as: slow, request: GET /workspace/agents/slow}
+  - daemon.saw: get-agent
+  - call: GET /workspace/agents
+steps:
+  - dispose
+  - await: {call: slow, error: any}
+  - call: {request: GET /workspace/agents, error: any}
+  - daemon.saw: {op: initialize, times: 1}

@@ -1,0 +1,14 @@
+name: An error that isn't the closed one rebuilds nothing
+clause: auto-reconnect
+transports: acp
+setup:
+  - transport: {via: auto-reconnect}
+  - daemon.hold: get-agent
+  - start: {as: aborted, request: GET /workspace/agents/slow}
+  - daemon.saw: get-agent
+  - abort: aborted
+  - await: {call: aborted, error: any}
+steps:
+  - call: GET /workspace/agents
+  - state: {type: $transport}
+  - daemon.saw: {op: initialize, times: 1}

@@ -1,0 +1,12 @@
+name: When the daemon evicts a consumer, the consumer is told
+clause: backlog
+transports: sse
+setup:
+  - session: s
+  - subscribe: {as: a, session: $s}
+  - pause: a
+steps:
+  - daemon.emit: {session: $s, type: client_evicted, data: {reason: queue_overflow, droppedAfter: 1}, unnumbered: true}
+  - daemon.sever: {channel: session-stream, how: end}
+  - daemon.emit: {session: $s, notes: missed}
+  - receive: {from: a, notes: missed, or: error, orTold: true}

@@ -1,0 +1,12 @@
+name: The client's prompt fails if the daemon goes away during the turn
+clause: client-prompt
+transports: rest
+setup:
+  - session: s
+  - prompt: {as: turn, session: $s, text: HANG}
+  - daemon.saw: prompt
+  - daemon.saw: events
+steps:
+  - daemon.reach: refuse
+  - daemon.sever: reset
+  - await: {call: turn, error: any}

@@ -1,0 +1,9 @@
+name: A turn that fails, or is refused, is an error
+clause: client-prompt
+each:
+  model-fails: {session: $s}
+  unknown-session: {session: $unique}
+steps:
+  - session: s
+  - prompt: {as: turn, session: $session, text: MODEL_FAIL}
+  - await: {call: turn, error: any}

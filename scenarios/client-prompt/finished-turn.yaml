@@ -1,0 +1,6 @@
+name: The client's prompt returns the stop reason
+clause: client-prompt
+steps:
+  - session: s
+  - prompt: {as: turn, session: $s, text: SAY_HELLO}
+  - await: {call: turn, reply: {stopReason: end_turn}}

@@ -1,0 +1,13 @@
+name: Calls that wait for initialize fail when the connection dies
+clause: closed-fan-out
+transports: acp
+setup:
+  - daemon.hold: initialize
+  - start: {as: first, request: GET /workspace/agents}
+  - start: {as: second, request: GET /workspace/agents}
+  - daemon.saw: initialize
+steps:
+  - daemon.reach: refuse
+  - daemon.sever: reset
+  - await: {call: first, error: any}
+  - await: {call: second, error: any}

@@ -1,0 +1,18 @@
+name: When the stream on which a reply is due is lost, the call fails or gets its reply
+clause: closed-fan-out
+transports: acp-http
+each:
+  connection-reset: {op: list-agents, request: GET /workspace/agents, body: null, channel: connection-stream, how: reset}
+  connection-ended: {op: list-agents, request: GET /workspace/agents, body: null, channel: connection-stream, how: end}
+  session-reset: {op: prompt, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: SAY_HELLO}]}, channel: session-stream, how: reset}
+  session-ended: {op: prompt, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: SAY_HELLO}]}, channel: session-stream, how: end}
+setup:
+  - session: s
+  - daemon.hold: $op
+  - start: {as: due, request: $request, body: $body}
+  - daemon.saw: $op
+  - daemon.open: {channel: $channel, count: 1}
+steps:
+  - daemon.sever: {channel: $channel, how: $how}
+  - daemon.release: $op
+  - await: {call: due, status: 2xx, error: any}

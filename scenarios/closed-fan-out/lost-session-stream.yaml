@@ -1,0 +1,19 @@
+name: When only a session's stream is lost, its subscription fails or misses nothing
+clause: closed-fan-out
+transports: sse
+each:
+  once: {again: 0}
+  # The second loss comes before any event, so the same cursor must serve twice.
+  twice: {again: 1}
+setup:
+  - session: s
+  - subscribe: {as: a, session: $s}
+  - daemon.emit: {session: $s, notes: before}
+  - receive: {from: a, notes: before}
+steps:
+  - daemon.answer: {op: events, with: {drop: reset}, times: $again}
+  - daemon.hold: events
+  - daemon.sever: {channel: session-stream, how: reset}
+  - daemon.emit: {session: $s, notes: [missed, later]}
+  - daemon.release: events
+  - receive: {from: a, notes: [missed, later], or: error}

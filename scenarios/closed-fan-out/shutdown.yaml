@@ -1,0 +1,12 @@
+name: When the daemon shuts down in good order, nothing hangs
+clause: closed-fan-out
+daemon: {blockingPrompts: true}
+setup:
+  - session: s
+  - subscribe: {as: a, session: $s}
+  - start: {as: turn, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: HANG}]}}
+  - next: {from: a, containing: Hello}
+steps:
+  - daemon.shutdown
+  - ends: {from: a, with: [clean, error]}
+  - await: {call: turn, status: any, error: any}

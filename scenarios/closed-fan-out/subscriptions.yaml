@@ -1,0 +1,20 @@
+name: When the connection dies, every subscription fails with the closed error
+clause: closed-fan-out
+transports: acp
+each:
+  reset: {how: reset}
+  cut: {how: close}
+  half-closed: {how: half-close}
+  normal-close: {transports: acp-ws, how: {code: 1000}}
+  error-close: {transports: acp-ws, how: {code: 1011}}
+setup:
+  - session: s
+  - session: t
+  - subscribe: {as: reading, session: $s}
+  - subscribe: {as: busy, session: $t}
+  - pause: busy
+steps:
+  - daemon.reach: refuse
+  - daemon.sever: {how: $how}
+  - ends: {from: reading, with: closed}
+  - ends: {from: busy, with: closed}

@@ -1,0 +1,10 @@
+name: connectTimeoutMs also bounds making the connection
+clause: connect-timeout
+each:
+  silent-server: {stall: {daemon.reach: stall}}
+  upgrade: {transports: acp-ws, stall: {daemon.hold: upgrade}}
+  initialize: {transports: acp, stall: {daemon.hold: initialize}}
+steps:
+  - $stall
+  - subscribe: {as: a, session: $unique, connectTimeoutMs: 50, live: false}
+  - ends: {from: a, with: error}

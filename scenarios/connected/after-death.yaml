@@ -1,0 +1,10 @@
+name: On ACP, `connected` is false once a call has found the connection dead
+clause: connected
+transports: acp
+setup:
+  - call: GET /workspace/agents
+  - daemon.reach: refuse
+  - daemon.sever: reset
+  - call: {request: GET /workspace/agents, status: any, error: any}
+steps:
+  - state: {connected: false, eventually: true}

@@ -1,0 +1,11 @@
+name: On ACP, `connected` is false after dispose
+clause: connected
+transports: acp
+each:
+  used: {calls: 1}
+  unused: {calls: 0}
+setup:
+  - repeat: {times: $calls, steps: [call: GET /workspace/agents]}
+steps:
+  - dispose
+  - state: {connected: false}

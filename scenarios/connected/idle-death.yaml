@@ -1,0 +1,12 @@
+name: On ACP, `connected` turns false when the connection dies with no call pending
+clause: connected
+each:
+  reset: {transports: acp, how: reset}
+  normal-close: {transports: acp-ws, how: {code: 1000}}
+setup:
+  - session: s
+  - subscribe: {as: a, session: $s}
+steps:
+  - daemon.reach: refuse
+  - daemon.sever: {how: $how}
+  - state: {connected: false, eventually: true}

@@ -1,0 +1,9 @@
+name: A reply on the session's stream arrives while nobody subscribes
+clause: correlation
+transports: acp-http
+each:
+  prompt: {request: POST /session/$s/prompt, body: {prompt: [{type: text, text: SAY_HELLO}]}}
+  set-model: {request: POST /session/$s/model, body: {modelId: other}}
+steps:
+  - session: s
+  - call: {request: $request, body: $body, status: any}

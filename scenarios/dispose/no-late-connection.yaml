@@ -1,0 +1,17 @@
+name: On ACP, a connection that completes after dispose is released too
+clause: dispose
+level: should
+each:
+  initialize: {transports: acp, held: initialize}
+  upgrade: {transports: acp-ws, held: upgrade}
+setup:
+  - daemon.hold: $held
+  - start: {as: first, request: GET /workspace/agents}
+  - daemon.saw: $held
+steps:
+  - dispose
+  - daemon.release: $held
+  - daemon.saw: {op: list-agents, times: 0}
+  - outlast: 20
+  - daemon.open: {channel: websocket, count: 0}
+  - daemon.open: {channel: connection-stream, count: 0}

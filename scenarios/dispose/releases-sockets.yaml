@@ -1,0 +1,15 @@
+name: On ACP, dispose releases the sockets
+clause: dispose
+level: should
+each:
+  answered: {transports: acp, held: 0}
+  delete-is-held: {transports: acp-http, held: 1}
+setup:
+  - session: s
+  - subscribe: {as: a, session: $s}
+  - daemon.hold: {op: disconnect, times: $held}
+steps:
+  - dispose
+  - daemon.open: {channel: websocket, count: 0}
+  - daemon.open: {channel: session-stream, count: 0}
+  - daemon.open: {channel: connection-stream, count: 0}

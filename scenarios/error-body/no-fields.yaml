@@ -1,0 +1,10 @@
+name: An error whose data holds no fields still has its message, unchanged
+clause: error-body
+transports: acp
+each:
+  absent: {rpc: {code: -32603, message: 'Échec: "disk" full'}}
+  null-data: {rpc: {code: -32603, message: 'Échec: "disk" full', data: null}}
+  text: {rpc: {code: -32603, message: 'Échec: "disk" full', data: a stack trace}}
+steps:
+  - daemon.answer: {op: list-agents, with: {error: {rpc: $rpc}}}
+  - call: {request: GET /workspace/agents, status: any, reply: {error: 'Échec: "disk" full'}}

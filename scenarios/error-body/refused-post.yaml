@@ -1,0 +1,8 @@
+name: A POST to /acp that is refused with a flat body keeps its message and fields
+clause: error-body
+transports: acp-http
+steps:
+  - daemon.answer:
+      op: list-agents
+      with: {http: {status: 429, headers: {content-type: application/json}, body: '{"error":"Slow down","code":"rate_limited"}'}}
+  - call: {request: GET /workspace/agents, status: any, reply: {error: Slow down, code: rate_limited}}

@@ -1,0 +1,10 @@
+name: Equal events, and events without ids, aren't taken for repeats
+clause: event-delivery
+setup:
+  - session: s
+  - subscribe: {as: a, session: $s}
+steps:
+  - daemon.emit: {session: $s, notes: [same, same]}
+  - daemon.emit: {session: $s, notes: [bare, bare], type: slow_client_warning, unnumbered: true}
+  - daemon.emit: {session: $s, notes: last}
+  - receive: {from: a, notes: [same, same, bare, bare, last]}

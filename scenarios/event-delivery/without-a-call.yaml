@@ -1,0 +1,9 @@
+name: On WebSocket, a subscriber gets events without first making a call
+clause: event-delivery
+transports: acp-ws
+level: should
+steps:
+  - session: s
+  - subscribe: {as: a, session: $s, attach: false}
+  - bystander: {request: PATCH /session/$s/metadata, body: {displayName: unasked}}
+  - next: {from: a, containing: unasked}

@@ -1,0 +1,14 @@
+name: Data comes through as it is, whatever it holds
+clause: event-shape
+each:
+  falsy-values: {type: future_event, data: {tag: probe, zero: 0, "off": false, nothing: null, empty: "", list: [], map: {}}}
+  envelope-keys: {type: future_event, data: {tag: probe, type: inner, kind: inner, data: {id: 7}, id: 3, v: 2}}
+  # On ACP, this one event has its fields beside `kind` and not under `data`.
+  stream-error: {type: stream_error, data: {error: probe}}
+setup:
+  - session: s
+  - subscribe: {as: a, session: $s}
+  - daemon.emit: {session: $s, type: $type, data: $data, unnumbered: true}
+  - next: {from: a, containing: probe, bind: {event: ""}}
+steps:
+  - check: {that: event, is: {v: 1, type: $type, data: {$exactly: $data}}}

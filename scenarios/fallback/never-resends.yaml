@@ -1,0 +1,16 @@
+name: A request that the daemon has read is never sent a second time
+clause: fallback
+each:
+  prompt-dropped: {op: prompt, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: SAY_HELLO}]}, with: {drop: reset}}
+  create-cut: {op: create-agent, request: POST /workspace/agents, body: {name: a-$unique, description: A probe, systemPrompt: Answer briefly and stop., scope: workspace}, with: {drop: close}}
+  unavailable:
+    op: create-agent
+    request: POST /workspace/agents
+    body: {name: a-$unique, description: A probe, systemPrompt: Answer briefly and stop., scope: workspace}
+    with: {error: {status: 503, rpc: {code: -32603, message: Busy, data: {httpStatus: 503}}}}
+steps:
+  - session: s
+  - daemon.answer: {op: $op, with: $with, times: 1}
+  - call: {request: $request, body: $body, status: any, error: any}
+  - call: {request: GET /workspace/agents, status: any, error: any}
+  - daemon.saw: {op: $op, times: 1}

@@ -1,0 +1,11 @@
+name: A transport whose wire is refused doesn't move to another
+clause: fallback
+each:
+  upgrade: {transports: acp-ws, op: upgrade}
+  initialize: {transports: acp-http, op: initialize}
+  rest-route: {transports: rest, op: list-agents}
+steps:
+  - daemon.answer: {op: $op, with: {http: {status: 404}}}
+  - call: {request: GET /workspace/agents, status: any, error: any}
+  - call: {request: GET /workspace/agents, status: any, error: any}
+  - daemon.saw: {op: list-agents, wire: {$not: $transport}, times: 0}

@@ -1,0 +1,15 @@
+name: A timeout takes no other call with it, and its late reply does no harm
+clause: fetch-timeout
+level: {rest: should}
+setup:
+  - session: s
+  - daemon.hold: context
+  - daemon.hold: list-agents
+  - start: {as: patient, request: GET /session/$s/context, timeoutMs: 0}
+  - daemon.saw: context
+steps:
+  - call: {request: GET /workspace/agents, timeoutMs: 30, error: [timeout, aborted]}
+  - daemon.release: list-agents
+  - daemon.release: context
+  - await: {call: patient, reply: {sessionId: $s}}
+  - call: POST /session/$s/heartbeat

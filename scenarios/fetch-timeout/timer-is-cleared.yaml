@@ -1,0 +1,12 @@
+name: The timeout of a call that has finished ends nothing else
+clause: fetch-timeout
+timerMs: 60
+setup:
+  - session: s
+  - daemon.hold: context
+steps:
+  - call: {request: GET /workspace/agents, timeoutMs: $timer}
+  - start: {as: later, request: GET /session/$s/context}
+  - outlast: $timer
+  - daemon.release: context
+  - await: {call: later, status: 2xx}

@@ -1,0 +1,8 @@
+name: The timeout also runs while the first call connects
+clause: fetch-timeout
+each:
+  initialize: {transports: acp, held: initialize}
+  upgrade: {transports: acp-ws, held: upgrade}
+steps:
+  - daemon.hold: $held
+  - call: {request: GET /workspace/agents, timeoutMs: 50, error: [timeout, aborted], notBeforeMs: 40}

@@ -1,0 +1,17 @@
+name: A BOM at the start of a stream doesn't spoil the first frame
+clause: framing
+level: should
+each:
+  envelope: {transports: rest, frame: '{"v":1,"type":"model_switched","data":{"text":"[note first]"}}'}
+  notification: {transports: acp-http, frame: '{"jsonrpc":"2.0","method":"_qwen/notify","params":{"kind":"model_switched","data":{"text":"[note first]"}}}'}
+setup:
+  - daemon.framing: {bom: true}
+  - bystander: {request: POST /session, body: {sessionScope: thread}, bind: {s: sessionId}}
+steps:
+  - call: POST /session/$s/resume
+    when: acp-http
+  - subscribe: {as: a, session: $s, live: false}
+  - daemon.open: {channel: session-stream, count: 1}
+  - daemon.send: {session: $s, raw: "data: $frame\n\n"}
+  - daemon.emit: {session: $s, notes: second}
+  - receive: {from: a, notes: [first, second]}

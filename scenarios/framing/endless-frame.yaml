@@ -1,0 +1,10 @@
+name: A frame that never ends is refused
+clause: framing
+level: should
+slow: true
+setup:
+  - session: s
+  - subscribe: {as: a, session: $s}
+steps:
+  - daemon.send: {session: $s, flood: 67108864}
+  - ends: {from: a, with: error}

@@ -1,0 +1,16 @@
+name: A frame that lacks its blank line when the stream ends yields no event, and doesn't move the cursor
+clause: framing
+level: should
+each:
+  envelope: {transports: rest, frame: '{"id":900,"v":1,"type":"model_switched","data":{"text":"[note unfinished]"}}'}
+  notification: {transports: acp-http, frame: '{"jsonrpc":"2.0","method":"_qwen/notify","params":{"kind":"model_switched","data":{"text":"[note unfinished]"}}}'}
+setup:
+  - session: s
+  - subscribe: {as: a, session: $s}
+  - daemon.emit: {session: $s, notes: before}
+  - receive: {from: a, notes: before}
+steps:
+  - daemon.send: {session: $s, raw: "id: 900\ndata: $frame\n"}
+  - daemon.sever: {channel: session-stream, how: end}
+  - daemon.emit: {session: $s, notes: after}
+  - receive: {from: a, notes: after, or: [clean, error]}

@@ -1,0 +1,9 @@
+name: A subscription that races the first call shares its initialize
+clause: lazy-init
+transports: acp
+steps:
+  - daemon.hold: initialize
+  - start: {as: first, request: GET /workspace/agents}
+  - daemon.saw: initialize
+  - subscribe: {as: a, session: $unique, live: false}
+  - daemon.saw: {op: initialize, times: 1}

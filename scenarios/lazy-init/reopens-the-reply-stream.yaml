@@ -1,0 +1,9 @@
+name: After the connection's stream was refused, the next call opens it again
+clause: lazy-init
+transports: acp-http
+level: should
+setup:
+  - daemon.answer: {op: connection-stream, with: {http: {status: 500}}, times: 1}
+  - call: {request: GET /workspace/agents, status: any, error: any}
+steps:
+  - call: {request: GET /workspace/agents, status: 2xx}

@@ -1,0 +1,8 @@
+name: A new transport sends nothing, even when its properties are read
+clause: lazy-init
+steps:
+  - transport: {}
+  - state: {}
+  - outlast: 20
+  - daemon.saw: {times: 0}
+  - daemon.open: {channel: all, count: 0}

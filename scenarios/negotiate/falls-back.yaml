@@ -1,0 +1,17 @@
+name: Negotiation passes over a transport that is refused or stalls
+clause: negotiate
+# Both spellings, so that only `picks-the-best` judges them.
+daemon: {transports: [rest+sse, acp-http+sse, acp-http, acp-ws]}
+timerMs: 100
+each:
+  upgrade-refused: {transports: acp-http, fault: {daemon.answer: {op: upgrade, with: {http: {status: 403}}}}}
+  upgrade-stalls: {transports: acp-http, fault: {daemon.hold: upgrade}}
+  initialize-refused: {transports: rest, fault: {daemon.answer: {op: initialize, with: {error: {}}}}}
+  initialize-reset: {transports: rest, fault: {daemon.answer: {op: initialize, with: {drop: reset}}}}
+  initialize-stalls: {transports: rest, fault: {daemon.hold: initialize}}
+  capabilities-fail: {transports: rest, fault: {daemon.answer: {op: capabilities, with: {http: {status: 502, body: <h1>No</h1>}}}}, level: should}
+steps:
+  - $fault
+  - transport: {via: negotiate, type: rest, probeTimeoutMs: $timer}
+  - state: {type: $transport}
+  - call: GET /workspace/agents

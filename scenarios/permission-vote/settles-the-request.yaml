@@ -1,0 +1,10 @@
+name: A vote gives 200, and settles the request
+clause: permission-vote
+setup:
+  - session: s
+  - subscribe: {as: a, session: $s}
+  - start: {as: turn, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: WRITE_FILE}]}}
+  - next: {from: a, containing: proceed_once, bind: {request: requestId}}
+steps:
+  - call: {request: POST /session/$s/permission/$request, body: {outcome: {outcome: selected, optionId: cancel}}, status: 200}
+  - next: {from: a, containing: $request, is: {$contains: selected}}

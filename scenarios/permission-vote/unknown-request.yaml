@@ -1,0 +1,5 @@
+name: A vote on a request that never was gives 404
+clause: permission-vote
+steps:
+  - session: s
+  - call: {request: POST /session/$s/permission/$unique, body: {outcome: {outcome: cancelled}}, status: 404}

@@ -1,0 +1,15 @@
+name: The id of an event that was seen works as a cursor
+clause: replay
+transports: sse
+needsReplay: true
+setup:
+  - session: s
+  - subscribe: {as: a, session: $s}
+  - bystander: {request: PATCH /session/$s/metadata, body: {displayName: earlier}}
+  - next: {from: a, containing: earlier, bind: {cursor: /id}}
+  - leave: a
+  - bystander: {request: PATCH /session/$s/metadata, body: {displayName: missed}}
+steps:
+  - subscribe: {as: b, session: $s, lastEventId: $cursor}
+  - next: {from: b, containing: missed}
+  - next: {from: b, containing: replay_complete}

@@ -1,0 +1,8 @@
+name: A route with no ACP method works
+clause: request-fidelity
+level: {acp: should}
+each:
+  health: {request: GET /health, reply: {status: ok}}
+  capabilities: {request: GET /capabilities, reply: {v: 1, features: {$contains: health}}}
+steps:
+  - call: {request: $request, reply: $reply}

@@ -1,0 +1,7 @@
+name: A subscription uses the wire that the type names
+clause: request-fidelity
+setup:
+  - session: s
+  - subscribe: {as: a, session: $s}
+steps:
+  - daemon.saw: {op: events, wire: {$not: $transport}, times: 0}

@@ -1,0 +1,6 @@
+name: A prompt whose turn fails is no success
+clause: status-fidelity
+transports: acp
+steps:
+  - session: s
+  - call: {request: POST /session/$s/prompt, body: {prompt: [{type: text, text: MODEL_FAIL}]}, status: 5xx, ok: false}

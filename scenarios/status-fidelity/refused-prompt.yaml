@@ -1,0 +1,5 @@
+name: A prompt that the daemon refuses gives a client error
+clause: status-fidelity
+steps:
+  - session: s
+  - call: {request: POST /session/$s/prompt, body: {prompt: []}, status: 4xx, ok: false}

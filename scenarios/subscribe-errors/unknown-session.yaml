@@ -1,0 +1,8 @@
+name: Subscribing to an unknown session gives an error with the daemon's status
+clause: subscribe-errors
+each:
+  not-found: {transports: rest, status: 404}
+  not-owned: {transports: acp-http, status: 4xx}
+steps:
+  - subscribe: {as: a, session: $unique, live: false}
+  - ends: {from: a, with: error, status: $status, only: true}
