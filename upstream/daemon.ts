@@ -1,0 +1,56 @@
+// Runs the real daemon on loopback, in a temporary folder, with a scripted model.
+//
+//   node upstream/daemon.ts [SERVE_ARGS...]
+//     prints {url, token, workspace} as one line, and stops on SIGINT, SIGTERM or the end of stdin
+//   node upstream/daemon.ts [SERVE_ARGS...] --exec COMMAND [ARGS...]
+//     runs COMMAND with DAEMON_URL, DAEMON_TOKEN and DAEMON_WORKSPACE, and exits with its status
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+
+import { Sandbox, type Address } from './sandbox.ts';
+
+const signalled = new Promise<NodeJS.Signals>((resolve) => {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+});
+
+function statusAfter(signal: NodeJS.Signals): number {
+  return 128 + constants.signals[signal];
+}
+
+async function serve(sandbox: Sandbox, address: Address): Promise<number> {
+  const unread = once(process.stdout, 'error');
+  console.log(JSON.stringify(address));
+  const died = sandbox.exited.then((log) => Promise.reject(new Error(`the daemon exited:\n${log}`)));
+  await Promise.race([signalled, once(process.stdin.resume(), 'end'), unread, died]);
+  return 0;
+}
+
+async function execute([program = '', ...args]: string[], address: Address): Promise<number> {
+  const { url, token, workspace } = address;
+  const env = { ...process.env, DAEMON_URL: url, DAEMON_TOKEN: token, DAEMON_WORKSPACE: workspace };
+  const child = spawn(program, args, { env, stdio: 'inherit' });
+  void signalled.then((signal) => child.kill(signal));
+  const [status, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+  return status ?? statusAfter(signal);
+}
+
+async function main(args: string[]): Promise<number> {
+  const split = args.indexOf('--exec');
+  const command = split < 0 ? undefined : args.slice(split + 1);
+  if (command?.length === 0) throw new Error('--exec needs a command');
+  const sandbox = new Sandbox();
+  try {
+    const started = await Promise.race([sandbox.start(split < 0 ? args : args.slice(0, split)), signalled]);
+    if (typeof started === 'string') return statusAfter(started);
+    return await (command ? execute(command, started) : serve(sandbox, started));
+  } finally {
+    await sandbox.stop();
+  }
+}
+
+const status = await main(process.argv.slice(2)).catch((error: unknown) => {
+  console.error(`upstream/daemon.ts: ${error instanceof Error ? error.message : String(error)}`);
+  return 2;
+});
+process.exit(status);

@@ -1,0 +1,120 @@
+// One `qwen serve` process, with a home, a workspace and a model of its own.
+import { spawn, type ChildProcess } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+
+import { startModel, type Model } from './model.ts';
+
+export interface Address {
+  url: string;
+  token: string;
+  workspace: string;
+}
+
+const CLI = join(import.meta.dirname, 'node_modules/@qwen-code/qwen-code/cli-entry.js');
+const START_MS = 120_000;
+const STOP_MS = 15_000;
+const LOG_CHARS = 8_000;
+
+// Nothing here may call out, or ask the model for more than the turn itself.
+const SETTINGS = {
+  general: { enableAutoUpdate: false },
+  memory: { enableManagedAutoMemory: false },
+  privacy: { usageStatisticsEnabled: false },
+  security: { auth: { selectedType: 'openai' } },
+  telemetry: { enabled: false },
+  tools: { approvalMode: 'default' },
+  ui: { enableFollowupSuggestions: false },
+};
+
+export class Sandbox {
+  readonly #root = realpathSync(mkdtempSync(join(tmpdir(), 'qwen-daemon-')));
+  readonly #token = randomBytes(24).toString('hex');
+  #model?: Model;
+  #daemon?: ChildProcess;
+  #log = '';
+
+  /** Resolves with the end of the daemon's log, when it has exited. */
+  exited: Promise<string> = Promise.resolve('');
+
+  async start(serveArgs: string[]): Promise<Address> {
+    if (!existsSync(CLI)) throw new Error(`the daemon isn't installed: run npm ci in ${import.meta.dirname}`);
+    const home = join(this.#root, 'home');
+    const workspace = join(this.#root, 'workspace');
+    mkdirSync(join(home, '.qwen'), { recursive: true });
+    mkdirSync(workspace);
+    writeFileSync(join(home, '.qwen/settings.json'), JSON.stringify(SETTINGS));
+    writeFileSync(join(workspace, 'README.md'), '# Demo\n\nHello.\n');
+    this.#model = await startModel(workspace);
+
+    const serve = ['serve', '--hostname=127.0.0.1', '--port=0', '--no-web', '--enable-session-shell'];
+    const daemon = spawn(process.execPath, [CLI, ...serve, ...serveArgs], {
+      cwd: workspace,
+      // Its own process group, so that its agents can be ended with it.
+      detached: true,
+      stdio: ['ignore', 'pipe', 'pipe'],
+      env: {
+        PATH: process.env.PATH,
+        HOME: home,
+        TMPDIR: this.#root,
+        QWEN_SERVER_TOKEN: this.#token,
+        OPENAI_BASE_URL: this.#model.url,
+        OPENAI_MODEL: 'scripted',
+        OPENAI_API_KEY: 'none',
+      },
+    });
+    this.#daemon = daemon;
+    this.exited = once(daemon, 'exit').then(() => this.#tail());
+    const url = await this.#listening(daemon);
+    await this.#ready(url);
+    return { url, token: this.#token, workspace };
+  }
+
+  /** It listens before it has loaded, and refuses upgrades until then. A workspace route waits. */
+  async #ready(url: string): Promise<void> {
+    const headers = { authorization: `Bearer ${this.#token}` };
+    const response = await fetch(`${url}/workspace/agents`, { headers, signal: AbortSignal.timeout(START_MS) });
+    const body = await response.text();
+    if (!response.ok) throw new Error(`the daemon isn't ready: ${response.status} ${body}\n${this.#tail()}`);
+  }
+
+  #tail(): string {
+    return this.#log.replaceAll(this.#token, '<token>');
+  }
+
+  #listening(daemon: ChildProcess): Promise<string> {
+    return new Promise((resolve, reject) => {
+      for (const output of [daemon.stdout, daemon.stderr]) {
+        output?.setEncoding('utf8').on('data', (text: string) => {
+          this.#log += text;
+          const url = /listening on (http:\/\/127\.0\.0\.1:\d+)\D/.exec(this.#log)?.[1];
+          this.#log = this.#log.slice(-LOG_CHARS);
+          if (url) resolve(url);
+        });
+      }
+      this.exited.then((log) => reject(new Error(`the daemon exited at its start:\n${log}`)), reject);
+      const late = (): void => reject(new Error(`the daemon didn't start in time:\n${this.#tail()}`));
+      setTimeout(late, START_MS).unref();
+    });
+  }
+
+  /** Lets the daemon shut down in good order, ends whatever it left, and removes its files. */
+  async stop(): Promise<void> {
+    const pid = this.#daemon?.pid;
+    if (pid !== undefined) {
+      this.#daemon?.kill('SIGTERM');
+      await Promise.race([this.exited, delay(STOP_MS, undefined, { ref: false })]);
+      try {
+        process.kill(-pid, 'SIGKILL');
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+      }
+    }
+    this.#model?.close();
+    rmSync(this.#root, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
