@@ -13,6 +13,7 @@
 //! }
 //! ```
 
+mod baseline;
 mod clause;
 mod cli;
 mod driver;

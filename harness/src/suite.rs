@@ -6,13 +6,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use tokio::runtime::Runtime;
 
+use crate::baseline::Baseline;
 use crate::driver::Launcher;
 use crate::error::Error;
 use crate::report;
-use crate::run::{CaseResult, DEFAULT_DEADLINE, DEFAULT_JOBS, Runner, Target};
+use crate::run::{CaseResult, DEFAULT_DEADLINE, DEFAULT_JOBS, Outcome, Runner, Target};
 use crate::scenario::{self, Case};
 use crate::subject::Subject;
 
@@ -21,6 +22,7 @@ use crate::subject::Subject;
 pub struct Suite {
     launcher: Launcher,
     scenarios: Option<PathBuf>,
+    baseline: Option<PathBuf>,
     deadline: Duration,
     jobs: usize,
 }
@@ -37,13 +39,28 @@ impl Suite {
     }
 
     fn launched_by(launcher: Launcher) -> Self {
-        Self { launcher, scenarios: None, deadline: DEFAULT_DEADLINE, jobs: DEFAULT_JOBS }
+        Self {
+            launcher,
+            scenarios: None,
+            baseline: None,
+            deadline: DEFAULT_DEADLINE,
+            jobs: DEFAULT_JOBS,
+        }
     }
 
     /// A file or folder to use in place of the built-in scenarios. It is read when the suite runs.
     #[must_use]
     pub fn scenarios(self, path: impl Into<PathBuf>) -> Self {
         Self { scenarios: Some(path.into()), ..self }
+    }
+
+    /// A file of known failures, as `run --write-baseline` writes it. It is read when the suite runs.
+    ///
+    /// In a test target, a known failure is shown as ignored. One that passes fails its test, and an entry that matches
+    /// no case fails the test `baseline`.
+    #[must_use]
+    pub fn baseline(self, path: impl Into<PathBuf>) -> Self {
+        Self { baseline: Some(path.into()), ..self }
     }
 
     /// How long a step may wait; 5 seconds by default. Only a failing case waits that long.
@@ -61,9 +78,9 @@ impl Suite {
     /// Runs the cases whose names `select` accepts, and returns their results in the order of their names.
     ///
     /// # Errors
-    /// If a scenario is bad, the driver won't start, or no case is selected.
+    /// If a scenario is bad, the driver won't start, no case is selected, or the baseline is stale.
     pub async fn run(&self, select: impl Fn(&str) -> bool) -> Result<Vec<CaseResult>, Error> {
-        let (runner, mut cases) = self.prepare().await?;
+        let (runner, mut cases, baseline) = self.prepare().await?;
         cases.retain(|case| select(&case.name));
         if cases.is_empty() {
             return Err(Error::new("no case is selected"));
@@ -71,7 +88,10 @@ impl Suite {
         let mut results: Vec<_> = runner.run_all(cases, self.jobs).collect().await;
         runner.close();
         results.sort_by(|a, b| a.name().cmp(b.name()));
-        Ok(results)
+        results.iter_mut().for_each(|result| baseline.judge(result));
+        let mut stale = baseline.unmatched();
+        stale.extend(results.iter().filter_map(|result| result.stale.clone()));
+        if stale.is_empty() { Ok(results) } else { Err(Error::new(stale.join("\n"))) }
     }
 
     /// The `main` of a test target with `harness = false`, for `cargo test` and `cargo nextest`.
@@ -86,33 +106,55 @@ impl Suite {
         arguments.test_threads.get_or_insert(self.jobs);
         let runtime = Runtime::new()
             .map_err(|cause| Error::new(format!("can't start a runtime: {cause}")))?;
-        let (runner, cases) = runtime.block_on(self.prepare())?;
+        let (runner, cases, baseline) = runtime.block_on(self.prepare())?;
         if cases.iter().all(|case| runner.skip_reason(case).is_some()) {
             return Err(Error::new("no case applies to the subject"));
         }
+        let baseline = Arc::new(baseline);
+        // nextest learns from the listing what is ignored. Only a test that runs can show why.
+        let flag_skips = arguments.list || arguments.ignored;
         let trials = cases.into_iter().map(|case| {
-            let (runner, runtime, skipped) =
-                (runner.clone(), runtime.handle().clone(), runner.skip_reason(&case));
-            let trial = Trial::test(case.name.clone(), move || {
-                let result = runtime.block_on(runner.run(&case));
-                match result.outcome {
-                    crate::Outcome::Pass => Ok(()),
-                    _ => Err(report::failure(
-                        &result,
-                        &format!("cargo test {}", report::shell_word(&case.name)),
-                    )
-                    .into()),
-                }
+            let flagged = flag_skips && runner.skip_reason(&case).is_some();
+            let (runner, runtime, baseline) =
+                (runner.clone(), runtime.handle().clone(), baseline.clone());
+            let trial = Trial::ignorable_test(case.name.clone(), move || {
+                let mut result = runtime.block_on(runner.run(&case));
+                baseline.judge(&mut result);
+                completion(&result)
             });
-            trial.with_ignored_flag(skipped.is_some())
+            trial.with_ignored_flag(flagged)
         });
-        let conclusion = libtest_mimic::run(&arguments, trials.collect());
+        let unmatched = report::printable(&baseline.unmatched().join("\n"));
+        let entries = self.baseline.is_some().then(|| {
+            Trial::test("baseline", move || {
+                if unmatched.is_empty() { Ok(()) } else { Err(unmatched.into()) }
+            })
+        });
+        let conclusion = libtest_mimic::run(&arguments, trials.chain(entries).collect());
         runner.close();
         Ok(conclusion.exit_code())
     }
 
-    async fn prepare(&self) -> Result<(Arc<Runner>, Vec<Arc<Case>>), Error> {
+    async fn prepare(&self) -> Result<(Arc<Runner>, Vec<Arc<Case>>, Baseline), Error> {
         let cases = scenario::load(self.scenarios.as_deref())?;
-        Ok((Runner::start(self.launcher.clone(), Target::Fake, self.deadline).await?, cases))
+        let baseline =
+            self.baseline.as_ref().map(|path| Baseline::read(path, &cases)).transpose()?;
+        let runner = Runner::start(self.launcher.clone(), Target::Fake, self.deadline).await?;
+        Ok((runner, cases, baseline.unwrap_or_default()))
+    }
+}
+
+fn completion(result: &CaseResult) -> Result<Completion, Failed> {
+    let ignored = |why: &str| Ok(Completion::ignored_with(report::printable(why)));
+    let stale =
+        result.stale.as_ref().map(|stale| report::printable(&format!("stale baseline: {stale}\n")));
+    match (result.outcome, &result.known) {
+        (Outcome::Pass, _) => stale.map_or(Ok(Completion::Completed), |stale| Err(stale.into())),
+        (Outcome::Skip, _) => ignored(&result.message),
+        (_, Some(known)) => ignored(&format!("known: {}", known.reason)),
+        _ => {
+            let rerun = format!("cargo test {}", report::shell_word(result.name()));
+            Err((stale.unwrap_or_default() + &report::failure(result, &rerun)).into())
+        }
     }
 }

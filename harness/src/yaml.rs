@@ -55,6 +55,21 @@ impl Source {
         })
     }
 
+    /// A file that states no version has the one that this release reads.
+    pub(crate) fn check_version(
+        &self,
+        stated: Option<&Spanned<u32>>,
+        read: u32,
+    ) -> Result<(), Error> {
+        match stated.filter(|stated| stated.value != read) {
+            None => Ok(()),
+            Some(stated) => Err(self.error_at(
+                line_of(stated),
+                format!("this release reads format version {read}, not {}", stated.value),
+            )),
+        }
+    }
+
     pub(crate) fn line(&self, number: usize) -> &str {
         self.text.lines().nth(number.saturating_sub(1)).unwrap_or_default()
     }

@@ -8,6 +8,7 @@ use futures::StreamExt;
 
 use super::subject::SubjectOptions;
 use super::{interrupted, show};
+use crate::baseline::Baseline;
 use crate::error::Error;
 use crate::report::{self, shell_word};
 use crate::run::{CaseResult, Outcome, RealDaemon, Target};
@@ -28,6 +29,12 @@ pub(super) struct Arguments {
     /// Fail on a broken SHOULD too
     #[arg(long)]
     strict: bool,
+    /// A file of known failures, which don't fail the run
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Record this run's failures in a baseline, keeping its entries that still hold
+    #[arg(long, value_name = "FILE")]
+    write_baseline: Option<PathBuf>,
     /// Write a JSON report
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -44,6 +51,12 @@ pub(super) struct Arguments {
 
 pub(super) async fn run(arguments: Arguments) -> Result<bool, Error> {
     let mut cases = scenario::load(arguments.scenarios.as_deref())?;
+    let earlier = arguments.write_baseline.as_ref().filter(|path| path.exists());
+    let mut baseline = match earlier.or(arguments.baseline.as_ref()) {
+        Some(path) => Baseline::read(path, &cases)?,
+        None => Baseline::empty(&cases),
+    };
+    let loaded = cases.len();
     cases.retain(|case| {
         arguments.subject.wants(case.transport)
             && arguments.filter.iter().all(|part| case.name.contains(part))
@@ -61,16 +74,39 @@ pub(super) async fn run(arguments: Arguments) -> Result<bool, Error> {
     let expected = cases.len().saturating_mul(arguments.repeat.get());
     let rounds = cases.iter().cloned().cycle().take(expected);
     let finishing = runner.run_all(rounds, arguments.subject.jobs.get()).take_until(interruption);
-    let mut results: Vec<_> = finishing.inspect(show_result).collect().await;
+    let mut results: Vec<_> = finishing
+        .map(|mut result| {
+            if arguments.write_baseline.is_none() {
+                baseline.judge(&mut result);
+            }
+            result
+        })
+        .inspect(show_result)
+        .collect()
+        .await;
     runner.close();
     results.sort_by_cached_key(|result| cases.iter().position(|case| case.name == result.name()));
+    if let Some(path) = &arguments.write_baseline {
+        if baseline.update(&results, cases.len() == loaded && results.len() == expected)
+            || earlier.is_none()
+        {
+            std::fs::write(path, baseline.to_yaml())
+                .map_err(|cause| Error::new(format!("{}: {cause}", path.display())))?;
+        }
+        results.iter_mut().for_each(|result| baseline.judge(result));
+    }
+    let mut stale = baseline.unmatched();
+    stale.extend(results.iter().filter_map(|result| result.stale.clone()));
 
     for result in results.iter().filter(|result| result.outcome.fails_the_run(true)) {
         show(&format!("\n{}", report::failure(result, &arguments.rerun(result))));
     }
     show(&format!("\n{}", report::summary(&results)));
+    for complaint in &stale {
+        show(&report::printable(&format!("stale baseline: {complaint}\n")));
+    }
     if let Some(path) = &arguments.json {
-        let written = std::fs::write(path, report::json(runner.subject_name(), &results));
+        let written = std::fs::write(path, report::json(runner.subject_name(), &results, &stale));
         written.map_err(|cause| Error::new(format!("{}: {cause}", path.display())))?;
     }
     if results.len() < expected {
@@ -79,7 +115,8 @@ pub(super) async fn run(arguments: Arguments) -> Result<bool, Error> {
     if results.iter().all(|result| result.outcome == Outcome::Skip) {
         return Err(Error::new("no case ran: all were skipped"));
     }
-    Ok(!results.iter().any(|result| result.outcome.fails_the_run(arguments.strict)))
+    Ok(stale.is_empty()
+        && !results.iter().any(|result| result.outcome.fails_the_run(arguments.strict)))
 }
 
 fn show_result(result: &CaseResult) {

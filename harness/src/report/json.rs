@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::run::CaseResult;
 
-pub(crate) fn json(subject: &str, results: &[CaseResult]) -> String {
+pub(crate) fn json(subject: &str, results: &[CaseResult], stale: &[String]) -> String {
     let case = |result: &CaseResult| {
         json!({
             "name": result.case.name,
@@ -14,6 +14,8 @@ pub(crate) fn json(subject: &str, results: &[CaseResult]) -> String {
             "level": result.case.level,
             "outcome": result.outcome,
             "message": result.message,
+            "observed": result.known.as_ref().map_or(result.outcome, |known| known.observed),
+            "reason": result.known.as_ref().map(|known| &known.reason),
             "durationMs": result.duration.as_millis() as u64,
             "file": result.case.source.path,
             "line": result.evidence.as_ref().map(|evidence| evidence.line),
@@ -21,6 +23,6 @@ pub(crate) fn json(subject: &str, results: &[CaseResult]) -> String {
     };
     format!(
         "{:#}\n",
-        json!({"version": 1, "subject": subject, "cases": results.iter().map(case).collect::<Vec<_>>()})
+        json!({"version": 1, "subject": subject, "stale": stale, "cases": results.iter().map(case).collect::<Vec<_>>()})
     )
 }

@@ -27,6 +27,8 @@ pub enum Outcome {
     Error,
     /// The case doesn't apply, and was not run.
     Skip,
+    /// A failure that the baseline expects.
+    Known,
 }
 
 impl Outcome {
@@ -51,6 +53,16 @@ pub struct CaseResult {
     pub(crate) evidence: Option<Evidence>,
     /// The variables that the steps bound.
     pub(crate) bound: Variables,
+    pub(crate) known: Option<Known>,
+    /// How this result contradicts the baseline.
+    pub(crate) stale: Option<String>,
+}
+
+/// What lies behind the outcome `known`.
+#[derive(Debug)]
+pub(crate) struct Known {
+    pub(crate) observed: Outcome,
+    pub(crate) reason: String,
 }
 
 /// What shows why a case stopped. It never holds a token.
@@ -93,6 +105,8 @@ impl CaseResult {
             duration: Duration::ZERO,
             evidence: None,
             bound: Variables::new(),
+            known: None,
+            stale: None,
         }
     }
 

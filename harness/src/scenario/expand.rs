@@ -24,11 +24,7 @@ const MAX_TIMER_MS: u64 = 60_000;
 
 pub(crate) fn expand(source: Source) -> Result<Vec<Case>, Error> {
     let file: ScenarioFile = source.parse()?;
-    if let Some(version) = file.version.as_ref().filter(|version| version.value != FORMAT_VERSION) {
-        let cause =
-            format!("this release reads format version {FORMAT_VERSION}, not {}", version.value);
-        return Err(source.error_at(line_of(version), cause));
-    }
+    source.check_version(file.version.as_ref(), FORMAT_VERSION)?;
     if file.timer_ms.is_some_and(|timer| !(1..=MAX_TIMER_MS).contains(&timer)) {
         return Err(Error::new(format!(
             "{}: `timerMs` must be from 1 to {MAX_TIMER_MS}",
