@@ -79,25 +79,30 @@ impl Agents {
 
     fn create(&mut self, request: &Request) -> Outcome {
         let invalid = |message: String| Refusal::new(422, message).code("invalid_config");
-        let required = |field: &str| {
-            let missing =
-                || invalid(format!("`{field}` is required and must be a non-empty string"));
-            request.words(field).ok_or_else(missing)
+        let required = |field: &str, note: &str, on_acp: &str| {
+            let message = || format!("`{field}` is required and must be a non-empty string{note}");
+            request.words(field).ok_or_else(|| invalid(message()).rpc_message(on_acp))
         };
         let level = level(request).ok_or_else(|| {
             Refusal::bad("`scope` must be \"workspace\" or \"global\"").code("invalid_scope")
         })?;
-        let name = required("name").map_err(|refusal| refusal.rpc_message("`name` required"))?;
+        let name = required("name", "", "`name` required")?;
         if !is_name(name) || name.chars().count() < 2 {
             let message =
                 "`name` must be 2-64 characters of letters, numbers, hyphens, or underscores";
-            return Err(invalid(message.into()).with(json!({"name": name})));
+            let on_acp = "Validation failed: Name can only contain letters, numbers, hyphens, and underscores";
+            return Err(invalid(message.into()).with(json!({"name": name})).rpc_message(on_acp));
         }
         if name.eq_ignore_ascii_case(BUILT_IN) {
-            let message = format!("Cannot shadow built-in agent \"{name}\"");
-            return Err(invalid(message).with(json!({"name": name})));
+            let message = format!("\"{name}\" shadows a built-in subagent");
+            let on_acp = format!("Cannot shadow built-in agent \"{name}\"");
+            return Err(invalid(message).with(json!({"name": name})).rpc_message(on_acp));
         }
-        let (description, system_prompt) = (required("description")?, required("systemPrompt")?);
+        let empty =
+            |what: &str| format!("Validation failed: {what} is required and cannot be empty");
+        let description = required("description", "", &empty("Description"))?;
+        let system_prompt =
+            required("systemPrompt", " (whitespace only is rejected)", &empty("System prompt"))?;
         if self.find(name, Some(level)).is_some() {
             return Err(Refusal::new(
                 409,
@@ -129,10 +134,8 @@ impl Agents {
         let agent = self.get(request)?;
         if agent["isBuiltin"] == true {
             let refusal =
-                Refusal::new(403, format!("Cannot delete builtin-level subagent \"{BUILT_IN}\""));
-            return Err(refusal
-                .code("agent_readonly")
-                .with(json!({"name": BUILT_IN, "level": "builtin"})));
+                Refusal::new(403, format!("Cannot delete built-in subagent \"{BUILT_IN}\""));
+            return Err(refusal.code("agent_readonly").with(json!({"name": BUILT_IN})));
         }
         self.0.retain(|other| *other != agent);
         Ok(agent)

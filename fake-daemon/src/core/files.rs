@@ -58,9 +58,12 @@ impl Files {
         let line_count = whole.split('\n').count();
         let more = content.len() < text.len() || first - 1 + lines.len() < line_count;
         let mut answer = json!({
-            "path": path, "content": content, "truncated": content.len() < whole.len(),
+            "path": path, "content": content,
             "originalLineCount": line_count, "hasMore": more,
         });
+        if more || request.is_rest() {
+            answer["truncated"] = more.into();
+        }
         if request.is_rest() {
             let rest = json!({"kind": "file", "returnedBytes": content.len(), "matchedIgnore": null, "nextCursor": null});
             answer = merged(answer, rest);
@@ -90,6 +93,9 @@ impl Files {
     }
 
     pub(super) fn write(&mut self, request: &Request) -> Outcome {
+        if request.is_rest() && request.text("path").is_none() {
+            return Err(malformed("`path` must be a non-empty string".into()));
+        }
         let path = resolve(request)?;
         let content = request.params.get("content").and_then(Value::as_str).ok_or_else(|| {
             parameter("`content` must be a string".into()).rpc_message("`content` must be string")
@@ -130,6 +136,11 @@ impl Files {
         let (kind, size) = match self.0.get(&path) {
             Some(content) => ("file", content.len()),
             None if self.is_folder(&path) => ("directory", 0),
+            None if request.is_rest() => {
+                let message =
+                    format!("ENOENT: no such file or directory, lstat '{WORKSPACE}/{path}'");
+                return Err(failure(404, "path_not_found", message));
+            }
             None => return Err(missing(request)),
         };
         let kind = if request.is_rest() {
@@ -161,7 +172,11 @@ impl Files {
 
     pub(super) fn glob(&self, request: &Request) -> Outcome {
         let pattern = required(request, "pattern")?;
-        let max = integer(request, "maxResults", 1..=50_000)?.unwrap_or(5000);
+        let max = integer(request, "maxResults", 1..=50_000)
+            .map_err(|refusal| {
+                refusal.rpc_message("`maxResults` must be an integer between 1 and 50000")
+            })?
+            .unwrap_or(5000);
         let (wildcard, deep) =
             (WildMatch::new(&pattern.replace("**/", "*")), pattern.contains("**"));
         let depth = |path: &str| path.matches('/').count();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::{merged, uuid};
 use crate::Event;
 use crate::event::{Origin, Published};
 
@@ -56,13 +57,39 @@ impl History {
 
     /// What outlives the session's unloading.
     pub(super) fn transcript(&self) -> Vec<Event> {
-        let transcribed = |event: &Event| {
-            event.kind() == "session_update"
-                && TRANSCRIBED.iter().any(|kind| event.data()["update"]["sessionUpdate"] == *kind)
-        };
-        let events = self.snapshot().into_iter().flatten();
-        events.map(|published| published.event.clone()).filter(transcribed).collect()
+        self.snapshot().iter().flatten().filter_map(|published| transcribe(published)).collect()
     }
+}
+
+/// An event as it comes back from the real daemon's disk, if it goes there.
+fn transcribe(published: &Published) -> Option<Event> {
+    let (mut data, record) = (published.event.data(), uuid());
+    let mut meta = json!({
+        "timestamp": published.at_ms,
+        "qwen.session.recordId": record,
+        "qwenTranscript": {"sourceRecordIds": [record], "segmentId": format!("{record}:0")},
+    });
+    if published.event.kind() == "turn_complete" {
+        let cancelled =
+            merged(json!({"promptId": data["promptId"]}), data.get("promptCancelled")?.clone());
+        let source = json!({"sourceRecordIds": [record]});
+        meta = merged(
+            meta,
+            json!({"promptCancelled": cancelled, "qwenDiscreteMessage": true, "qwenTranscript": source}),
+        );
+        let update = json!({"sessionUpdate": "agent_message_chunk", "content": {"type": "text", "text": ""}});
+        data = json!({"sessionId": data["sessionId"], "update": update});
+    } else if published.event.kind() != "session_update" {
+        return None;
+    }
+    let update = data.get_mut("update")?;
+    let kind = update["sessionUpdate"].as_str().filter(|kind| TRANSCRIBED.contains(kind))?;
+    if kind == "user_message_chunk" {
+        meta["promptId"] = published.origin.prompt.as_deref().into();
+    }
+    update["_meta"] = meta;
+    update["timestamp"] = published.at_ms.into();
+    Some(Event::new("session_update", data))
 }
 
 /// Adjacent text chunks of one kind.
@@ -75,7 +102,8 @@ struct Run {
 impl Run {
     fn of(published: &Arc<Published>) -> Option<Self> {
         let data = (published.event.kind() == "session_update").then(|| published.event.data())?;
-        let update = &data["update"];
+        let update = Some(&data["update"])
+            .filter(|update| update["_meta"]["qwenDiscreteMessage"] != true)?;
         let text = update["content"]["text"].as_str()?.to_owned();
         matches!(update["sessionUpdate"].as_str()?, "agent_message_chunk" | "agent_thought_chunk")
             .then(|| Self { last: published.clone(), data, text })
@@ -94,7 +122,7 @@ impl Run {
 }
 
 fn merge_chunks<'a>(events: impl Iterator<Item = &'a Arc<Published>>) -> Vec<Arc<Published>> {
-    let (mut merged, mut open) = (Vec::new(), None::<Run>);
+    let (mut out, mut open) = (Vec::new(), None::<Run>);
     for published in events {
         match (&mut open, Run::of(published)) {
             (Some(run), Some(next)) if run.kind() == next.kind() => {
@@ -102,11 +130,11 @@ fn merge_chunks<'a>(events: impl Iterator<Item = &'a Arc<Published>>) -> Vec<Arc
                 run.last = next.last;
             }
             (_, next) => {
-                merged.extend(std::mem::replace(&mut open, next).map(Run::merged));
-                merged.extend(open.is_none().then(|| published.clone()));
+                out.extend(std::mem::replace(&mut open, next).map(Run::merged));
+                out.extend(open.is_none().then(|| published.clone()));
             }
         }
     }
-    merged.extend(open.map(Run::merged));
-    merged
+    out.extend(open.map(Run::merged));
+    out
 }

@@ -127,19 +127,17 @@ impl State {
 
     pub(crate) fn shut_down(&mut self) -> Vec<Severance> {
         self.reach = Reach::Refuse;
-        // ACP connections go first, and hear nothing of what follows.
-        let acp = self.streams.iter().filter(|(_, stream)| stream.connection.is_some());
-        let acp =
-            Vec::from_iter(acp.map(|(&serial, stream)| self.severance(serial, stream, Cut::End)));
         for id in Vec::from_iter(self.sessions.keys().cloned()) {
-            self.sessions.get_mut(&id).into_iter().for_each(|session| session.closing = true);
+            if let Some(session) = self.sessions.get_mut(&id) {
+                session.closing = true;
+                // ACP connections get their replies, but end before these events are written.
+                session.subscribers.retain(|subscriber| subscriber.connection.is_none());
+            }
             self.interrupt_turn(&id);
             let data = json!({"sessionId": id, "reason": "daemon_shutdown"});
             self.publish(&id, Event::new("session_died", data), &Origin::default());
         }
-        let (_, mut cuts) = self.silence(Channel::All, None, Cut::End);
-        cuts.retain(|cut| acp.iter().all(|early| early.socket.number != cut.socket.number));
-        cuts.extend(acp.into_iter().map(|cut| Severance { how: Some(Cut::Close), ..cut }));
+        let (_, cuts) = self.silence(Channel::All, None, Cut::End);
         self.forget_all();
         cuts
     }

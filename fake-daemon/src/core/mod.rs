@@ -4,6 +4,7 @@
 //! which things happened, and nothing depends on the scheduler.
 
 mod agents;
+mod catalog;
 mod connections;
 mod delivery;
 mod files;

@@ -121,7 +121,7 @@ impl State {
     fn greet(&mut self, session: &str) {
         self.say(session, "Hello, ");
         self.say(session, "world.");
-        self.end_turn(session, Ending::Stopped("end_turn".into()));
+        self.end_turn(session, Ending::Answered);
     }
 
     /// Goes on with the turn that waited for this vote, if one did.

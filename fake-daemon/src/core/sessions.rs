@@ -1,38 +1,35 @@
-//! Creating, loading, listing and closing sessions.
+//! Creating, loading and closing sessions.
 
 use std::collections::VecDeque;
 use std::time::SystemTime;
 
 use serde_json::{Value, json};
 
+use super::catalog::About;
 use super::delivery::Subscriber;
 use super::history::History;
 use super::ring::Ring;
 use super::turns::Prompt;
-use super::{Outcome, Refusal, Reply, Request, State, WORKSPACE, merged, status, uuid};
+use super::{Outcome, Refusal, Request, State, WORKSPACE, merged, status, uuid};
 use crate::event::{Origin, Published};
 use crate::{Cut, Event, Op};
 
 pub(super) struct Session {
-    created_at: String,
+    pub(super) about: About,
     pub(super) ring: Ring,
     pub(super) history: History,
     pub(super) clients: Vec<String>,
     pub(super) subscribers: Vec<Subscriber>,
     /// The running prompt, then the queued ones.
     pub(super) prompts: VecDeque<Prompt>,
-    /// Only a session that was prompted can be loaded again.
-    pub(super) first_prompt: Option<String>,
     pub(super) closing: bool,
-    display_name: Option<String>,
 }
 
+/// A session that was prompted or named, and so can be loaded again.
 #[derive(Default)]
 pub(super) struct Saved {
-    created_at: String,
+    pub(super) about: About,
     transcript: Vec<Event>,
-    first_prompt: Option<String>,
-    display_name: Option<String>,
 }
 
 impl State {
@@ -117,15 +114,14 @@ impl State {
 
     fn open_session(&mut self, id: &str, saved: Saved) {
         let session = Session {
-            created_at: timestamp(),
+            about: About { created_at: timestamp(), ..saved.about },
             ring: Ring::new(self.config.ring_size, saved.transcript.len() as u64),
             history: History::seeded(&saved.transcript),
             clients: Vec::new(),
             subscribers: Vec::new(),
             prompts: VecDeque::new(),
-            first_prompt: saved.first_prompt,
+
             closing: false,
-            display_name: saved.display_name,
         };
         self.sessions.insert(id.to_owned(), session);
     }
@@ -152,7 +148,7 @@ impl State {
                 "workspaceCwd": WORKSPACE,
                 "attached": attached,
                 "clientId": client,
-                "createdAt": session.created_at,
+                "createdAt": session.about.created_at,
             }));
         };
         self.bind(connection, id, client, request.op == Op::LoadSession);
@@ -206,94 +202,10 @@ impl State {
                 None => self.end_stream(subscriber.stream),
             }
         }
-        let Session { created_at, history, first_prompt, display_name, .. } = session;
-        if first_prompt.is_some() {
-            let saved =
-                Saved { created_at, transcript: history.transcript(), first_prompt, display_name };
+        let Session { about, history, .. } = session;
+        if about.first_prompt.is_some() || about.display_name.is_some() {
+            let saved = Saved { about, transcript: history.transcript() };
             self.saved.insert(id.to_owned(), saved);
-        }
-    }
-
-    pub(super) fn update_metadata(&mut self, request: &Request, reply: Reply) {
-        let id = request.session_id();
-        let renamed = self.session_of(request).and_then(|session| {
-            let name =
-                display_name(request)?.filter(|name| Some(name) != session.display_name.as_ref());
-            session.display_name = name.clone().or(session.display_name.take());
-            Ok((name, session.display_name.clone()))
-        });
-        let (new, current) = match renamed {
-            Ok(names) => names,
-            Err(refusal) => return self.reply(reply, Err(refusal)),
-        };
-        let mut answer = if request.is_rest() { json!({"sessionId": id}) } else { json!({}) };
-        if let Some(name) = current {
-            answer["displayName"] = name.into();
-        }
-        self.reply(reply, Ok(answer));
-        if let Some(name) = new {
-            // The real daemon announces it twice: once itself, and once when its agent confirms.
-            let data = json!({"sessionId": id, "displayName": name, "titleSource": "manual"});
-            let event = Event::new("session_metadata_updated", data);
-            let update = json!({"sessionUpdate": "session_info_update", "title": name});
-            self.publish(
-                id,
-                event.clone(),
-                &Origin { prompt: None, client: request.client.clone() },
-            );
-            self.publish_update(id, update, &Origin::default());
-            self.publish(id, event, &Origin::default());
-        }
-    }
-
-    pub(super) fn list_sessions(&self, request: &Request) -> Outcome {
-        request.check_workspace("workspaceCwd")?;
-        let archived = match request.text("archiveState") {
-            None | Some("active") => false,
-            Some("archived") => true,
-            Some(_) => {
-                let refusal = Refusal::bad("`archiveState` must be \"active\" or \"archived\"");
-                return Err(refusal.code("invalid_archive_state"));
-            }
-        };
-        let row =
-            |id: &str, created_at: &str, name: Option<&String>, clients: usize, busy: bool| {
-                let mut row = json!({
-                    "sessionId": id, "workspaceCwd": WORKSPACE, "createdAt": created_at,
-                    "updatedAt": created_at, "clientCount": clients, "hasActivePrompt": busy,
-                    "isArchived": false,
-                });
-                if let Some(name) = name {
-                    row["displayName"] = name.as_str().into();
-                }
-                if request.is_rest() {
-                    row
-                } else {
-                    merged(row, json!({"cwd": WORKSPACE, "title": name}))
-                }
-            };
-        let loaded = self.sessions.iter().map(|(id, s)| {
-            let name = s.display_name.as_ref().or(s.first_prompt.as_ref());
-            row(id, &s.created_at, name, s.clients.len(), !s.prompts.is_empty())
-        });
-        let saved = self.saved.iter().map(|(id, s)| {
-            row(id, &s.created_at, s.display_name.as_ref().or(s.first_prompt.as_ref()), 0, false)
-        });
-        let mut rows: Vec<Value> = loaded.chain(saved).filter(|_| !archived).collect();
-        rows.sort_by(|a, b| b["createdAt"].as_str().cmp(&a["createdAt"].as_str()));
-        Ok(json!({"sessions": rows}))
-    }
-}
-
-fn display_name(request: &Request) -> Result<Option<String>, Refusal> {
-    match request.params.get("displayName") {
-        None => Ok(None),
-        Some(Value::String(name)) => Ok(Some(name.clone())),
-        Some(_) => {
-            let data =
-                json!({"httpStatus": 400, "errorKind": "invalid_metadata", "field": "displayName"});
-            let refusal = Refusal::bad("`displayName` must be a string").code("invalid_metadata");
-            Err(refusal.with(json!({"field": "displayName"})).rpc_data(data))
         }
     }
 }

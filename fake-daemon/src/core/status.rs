@@ -151,7 +151,7 @@ impl State {
     }
 
     pub(super) fn btw(&mut self, request: &Request) -> Outcome {
-        let prompted = self.session_of(request)?.first_prompt.is_some();
+        let prompted = self.session_of(request)?.about.first_prompt.is_some();
         if request.words("question").is_none_or(|question| question.encode_utf16().count() > 4096) {
             let message =
                 "`question` is required, must be a non-empty string, and at most 4096 characters";

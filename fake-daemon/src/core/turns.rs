@@ -25,10 +25,11 @@ pub(super) struct Prompt {
 }
 
 pub(super) enum Ending {
-    Stopped(String),
+    /// The model had its say.
+    Answered,
     Cancelled,
-    /// Cancelled by the daemon, which then gives no details.
-    Interrupted,
+    /// A stop reason, with no details.
+    Stopped(String),
     Failed {
         code: i32,
         message: &'static str,
@@ -57,7 +58,7 @@ impl State {
             Vec::from_iter(blocks.iter().filter_map(|block| block["text"].as_str())).join("\n");
         let origin = Origin { prompt: Some(id.clone()), client: request.client.clone() };
         let was_queued = !session.prompts.is_empty();
-        session.first_prompt.get_or_insert_with(|| text.chars().take(200).collect());
+        session.about.first_prompt.get_or_insert_with(|| text.chars().take(200).collect());
         let added = was_queued.then(
             || json!({"sessionId": session_id, "promptId": id, "text": text, "queuedAt": now_ms()}),
         );
@@ -87,7 +88,6 @@ impl State {
         request: &Request,
         id: &str,
     ) -> Result<(Vec<Value>, Value), Refusal> {
-        let session = self.session_of(request)?;
         let blocks = request.params.get("prompt").and_then(Value::as_array);
         let blocks = blocks.filter(|blocks| !blocks.is_empty()).ok_or_else(|| {
             Refusal::bad("`prompt` is required and must be a non-empty array of content blocks")
@@ -96,6 +96,7 @@ impl State {
             return Err(Refusal::bad("each `prompt` element must be an object (content block)")
                 .rpc_message("each `prompt` element must be an object"));
         }
+        let session = self.session_of(request)?;
         if session.prompts.len() >= MAX_PENDING {
             let id = request.session_id();
             let message = format!(
@@ -201,14 +202,21 @@ impl State {
 
     /// Stops the turn of a session that is closing.
     pub(super) fn interrupt_turn(&mut self, session: &str) {
-        self.stop_turn(session, Ending::Interrupted);
+        self.stop_turn(session, Ending::Stopped("cancelled".into()));
     }
 
     pub(crate) fn finish_turn(&mut self, id: &str, stop_reason: &str) -> Result<(), ScriptError> {
         if self.sessions.get(id).ok_or_else(|| unknown(id))?.prompts.is_empty() {
             return Err(ScriptError::NoTurn(id.to_owned()));
         }
-        self.stop_turn(id, Ending::Stopped(stop_reason.to_owned()));
+        self.stop_turn(
+            id,
+            if stop_reason == "end_turn" {
+                Ending::Answered
+            } else {
+                Ending::Stopped(stop_reason.into())
+            },
+        );
         Ok(())
     }
 
@@ -254,7 +262,7 @@ impl State {
             Some(0) => self.stop_turn(session, Ending::Cancelled),
             position => {
                 if let Some(prompt) = position.and_then(|position| prompts.remove(position)) {
-                    self.settle_prompt(session, prompt, Ending::Interrupted);
+                    self.settle_prompt(session, prompt, Ending::Stopped("cancelled".into()));
                 }
             }
         }
@@ -268,9 +276,9 @@ fn conclusion(prompt: &Prompt, names: Value, ending: Ending) -> (Outcome, Event)
             let data = merged(names, json!({"message": message, "code": code.to_string()}));
             return (Err(Refusal::internal(message)), Event::new("turn_error", data));
         }
-        Ending::Stopped(reason) => {
+        Ending::Answered => {
             let point = json!({"assistantRecordUuid": uuid(), "checkpointUuid": uuid()});
-            (reason.as_str(), (reason == "end_turn").then_some(("branchPoint", point)))
+            ("end_turn", Some(("branchPoint", point)))
         }
         Ending::Cancelled => {
             let now = now_ms();
@@ -278,7 +286,7 @@ fn conclusion(prompt: &Prompt, names: Value, ending: Ending) -> (Outcome, Event)
                 json!({"cancelledAt": now, "elapsedMs": now.saturating_sub(prompt.started_ms)});
             ("cancelled", Some(("promptCancelled", when)))
         }
-        Ending::Interrupted => ("cancelled", None),
+        Ending::Stopped(reason) => (reason.as_str(), None),
     };
     let mut result = json!({"stopReason": reason});
     let mut data = merged(names, result.clone());

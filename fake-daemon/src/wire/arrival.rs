@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::Value;
+
 use super::table;
 use crate::core::{Content, Cursor, Exchange, HttpReply, Outcome, Refusal, Request, State};
-use crate::{Answer, Operation, Stage};
-use serde_json::Value;
+use crate::{Answer, Op, Operation, Stage};
 
 /// Who sent a request, as far as its HTTP head tells.
 #[derive(Clone)]
@@ -68,7 +69,11 @@ impl State {
         stages: &[Stage],
     ) -> Option<Admitted> {
         if !caller.authorized {
-            self.send_response(exchange, Refusal::new(401, "Unauthorized").into());
+            let refusal = match request.op {
+                Op::Upgrade => HttpReply::empty(401),
+                _ => Refusal::new(401, "Unauthorized").into(),
+            };
+            self.send_response(exchange, refusal);
             return None;
         }
         let serial = exchange.serial;

@@ -1,0 +1,197 @@
+//! What only the ACP wires have.
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use futures::SinkExt;
+use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::Message;
+
+use crate::link::{Link, Wire, initialize, prompt, upgrade};
+use crate::party::{NO_SESSION, Party};
+use crate::rest;
+
+fn request(id: Value, method: &str) -> Value {
+    json!({"jsonrpc": "2.0", "id": id, "method": method})
+}
+
+fn malformed() -> [Value; 4] {
+    [
+        json!("{broken"),
+        json!([initialize()]),
+        json!({"id": 1, "method": "x"}),
+        request(Value::Null, "x"),
+    ]
+}
+
+async fn create_agent(party: &Party, name: &str) {
+    let agent = json!({"name": name, "description": "d", "systemPrompt": "Help with it.", "scope": "workspace"});
+    party.call("POST /workspace/agents", agent).await;
+}
+
+/// Waits until the daemon has unloaded a session.
+async fn unloaded(party: &Party, session: &str) {
+    party.poll(&format!("POST /session/{session}/heartbeat"), &[], &json!({}), 404).await;
+}
+
+pub(crate) async fn http_connections(party: &Party) {
+    party.call_with("POST /acp", &[("authorization", "Bearer wrong")], initialize()).await;
+    party.call_with("POST /acp", &[("content-type", "text/plain")], initialize()).await;
+    for body in malformed() {
+        party.call("POST /acp", body).await;
+    }
+    party.call("GET /acp", Value::Null).await;
+    for connection in ["", "unknown"] {
+        let headers = [("acp-connection-id", connection)];
+        party.call_with("POST /acp", &headers, request(json!(1), "session/new")).await;
+        party.try_stream("/acp", &headers).await;
+        party.call_with("DELETE /acp", &headers, Value::Null).await;
+    }
+
+    party.note("a reply waits for the connection's stream, and a second stream ends the first");
+    let mut link = Link::initialized(party, Wire::AcpHttp).await;
+    link.post(request(json!("early"), "_qwen/health")).await;
+    let mut first = link.open(&[]).await.unwrap();
+    first.until("#\"early\"").await;
+    link.replies = link.open(&[]).await;
+    first.until("end").await;
+    link.rpc("initialize_again", json!({})).await;
+
+    party.note("each session/new makes a session, which no other connection may use");
+    for _ in 0..2 {
+        link.session =
+            link.rpc("session/new", json!({})).await["sessionId"].as_str().unwrap().into();
+    }
+    link.attach().await;
+    let mut other = Link::connected(party, Wire::AcpHttp).await;
+    other.session.clone_from(&link.session);
+    other.open_session(&[]).await;
+    other.rpc("session/prompt", prompt("hi")).await;
+
+    party.note("the session header must agree, and the client id header is ignored");
+    let mut heartbeat = request(json!("h"), "_qwen/session/heartbeat");
+    heartbeat["params"] = json!({"sessionId": link.session});
+    for header in [("acp-session-id", NO_SESSION), ("x-qwen-client-id", "unknown")] {
+        party
+            .call_with(
+                "POST /acp",
+                &[("acp-connection-id", &link.connection), header],
+                heartbeat.clone(),
+            )
+            .await;
+        link.replies().until("#\"h\"").await;
+    }
+
+    party.note("DELETE ends the streams and cancels the turn, with no reply");
+    link.hang().await;
+    let mut watcher = party.events(&link.session, &[]).await;
+    party.call_with("DELETE /acp", &[("acp-connection-id", &link.connection)], Value::Null).await;
+    link.until("end").await;
+    link.replies().until("end").await;
+    watcher.until("turn_complete").await;
+    link.post(request(json!(1), "session/new")).await;
+}
+
+pub(crate) async fn http_streams(party: &Party) {
+    let mut link = Link::connected(party, Wire::AcpHttp).await;
+    for cursor in ["", "0"] {
+        party.note(format!("a turn with no session stream, then a stream from {cursor:?}"));
+        link.new_session().await;
+        let mut watcher = party.events(&link.session, &[]).await;
+        link.prompt("SAY_HELLO").await;
+        watcher.until("turn_complete").await;
+        link.stream = link.open_session(&[("last-event-id", cursor)]).await;
+        link.fence().await;
+    }
+
+    for method in ["session/load", "session/resume"] {
+        party.note(format!("{method} on another connection, then a stream with a cursor"));
+        let mut other = Link::connected(party, Wire::AcpHttp).await;
+        other.session.clone_from(&link.session);
+        other.rpc(method, json!({})).await;
+        other.open_session(&[("last-event-id", "0")]).await.unwrap().until("replay_complete").await;
+    }
+
+    rest::cursors(party, &mut link).await;
+
+    party.note("a session that REST closes");
+    party.call(&format!("DELETE /session/{}", link.session), Value::Null).await;
+    link.until("end").await;
+    link.rpc("_qwen/session/heartbeat", json!({})).await;
+}
+
+pub(crate) async fn websockets(party: &Party) {
+    upgrade(party, &[]).await;
+    upgrade(party, &[("authorization", "Bearer wrong")]).await;
+    for token in ["wrong", &party.token] {
+        let offer = format!("qwen-bearer.{}, qwen-ws", BASE64_URL_SAFE_NO_PAD.encode(token));
+        upgrade(party, &[("sec-websocket-protocol", &offer)]).await;
+    }
+
+    let mut early = Link::silent(party, Wire::AcpWs).await;
+    early.post(request(json!(1), "session/new")).await;
+    early.until("close 1002").await;
+
+    let mut link = Link::connected(party, Wire::AcpWs).await;
+    for message in malformed() {
+        link.post(message).await;
+        link.until("#null").await;
+    }
+    link.post(initialize()).await;
+    link.until("#0").await;
+    let binary = Message::binary(request(json!("b"), "_qwen/capabilities").to_string());
+    link.socket.as_mut().unwrap().send(binary).await.unwrap();
+    link.until("#\"b\"").await;
+    link.socket.as_mut().unwrap().send(Message::Ping("hi".into())).await.unwrap();
+    link.until("pong b\"hi\"").await;
+    link.socket.as_mut().unwrap().send(Message::Close(None)).await.unwrap();
+    link.until("close 1005").await;
+
+    party.note("messages of 10 MiB, and of one byte more");
+    let mut link = Link::connected(party, Wire::AcpWs).await;
+    let message = request(json!(1), "large").to_string();
+    for (size, answer) in [(10 << 20, "#1"), ((10 << 20) + 1, "close 1009")] {
+        link.post(format!("{message}{}", " ".repeat(size - message.len())).into()).await;
+        link.until(answer).await;
+    }
+}
+
+pub(crate) async fn websocket_sessions(party: &Party) {
+    let mut link = Link::connected(party, Wire::AcpWs).await;
+    link.new_session().await;
+    let never_prompted = link.session.clone();
+    link.new_session().await;
+
+    party.note("a notification attaches no session, so this workspace event is lost");
+    link.post(json!({"jsonrpc": "2.0", "method": "_qwen/session/heartbeat", "params": {"sessionId": link.session}})).await;
+    link.call("", "_qwen/health", json!({})).await;
+    create_agent(party, "unheard").await;
+    party.note("this one comes once for each attached session");
+    link.rpc("_qwen/session/heartbeat", json!({"sessionId": never_prompted})).await;
+    link.attach().await;
+    create_agent(party, "heard").await;
+    link.fence().await;
+
+    party.note("messages other than prompts are handled in order");
+    link.send("_qwen/session/context_usage", json!({})).await;
+    let last = link.send("_qwen/session/heartbeat", json!({})).await;
+    link.until(&last).await;
+
+    party.note("a drop unloads the sessions, and one that was never prompted is gone");
+    link.prompt("SAY_HELLO").await;
+    link.until("turn_complete").await;
+    let session = link.session.clone();
+    drop(link);
+    unloaded(party, &never_prompted).await;
+    unloaded(party, &session).await;
+    let mut link = Link::connected(party, Wire::AcpWs).await;
+    link.session = session;
+    link.rpc("session/load", json!({"sessionId": never_prompted})).await;
+    link.rpc("session/load", json!({})).await;
+    link.attach().await;
+    link.until("replay_complete").await;
+
+    party.note("a drop cancels the turn");
+    link.hang().await;
+    let mut watcher = party.events(&link.session, &[]).await;
+    drop(link);
+    watcher.until("turn_complete").await;
+}

@@ -1,0 +1,227 @@
+//! A client on one wire, with no more in it than the bytes require.
+
+use futures::stream::SplitSink;
+use futures::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::{Error, Message};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
+
+use crate::feed::{Feed, Frame};
+use crate::party::{Headers, Party};
+
+pub(crate) type Websocket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Wire {
+    Rest,
+    AcpHttp,
+    AcpWs,
+}
+
+pub(crate) struct Link<'a> {
+    party: &'a Party,
+    pub(crate) wire: Wire,
+    pub(crate) connection: String,
+    pub(crate) session: String,
+    /// REST's client id.
+    client: String,
+    next_id: u64,
+    pub(crate) socket: Option<SplitSink<Websocket, Message>>,
+    /// The connection's stream, or the WebSocket.
+    pub(crate) replies: Option<Feed>,
+    /// The session's SSE stream.
+    pub(crate) stream: Option<Feed>,
+}
+
+pub(crate) fn initialize() -> Value {
+    json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": {"protocolVersion": 1}})
+}
+
+pub(crate) fn prompt(text: &str) -> Value {
+    json!({"prompt": [{"type": "text", "text": text}]})
+}
+
+/// Upgrades with these headers alone, and records the answer.
+pub(crate) async fn upgrade(party: &Party, headers: Headers<'_>) -> Option<Websocket> {
+    let mut request =
+        format!("{}/acp", party.url.replace("http", "ws")).into_client_request().unwrap();
+    for (name, value) in headers {
+        request
+            .headers_mut()
+            .insert(name.parse::<reqwest::header::HeaderName>().unwrap(), value.parse().unwrap());
+    }
+    party.note("> UPGRADE /acp");
+    let (socket, status, headers) = match tokio_tungstenite::connect_async(request).await {
+        Ok((socket, response)) => (Some(socket), response.status(), response.headers().clone()),
+        Err(Error::Http(response)) => (None, response.status(), response.headers().clone()),
+        Err(error) => panic!("the upgrade failed: {error}"),
+    };
+    party.note_head(status.as_u16(), &headers);
+    socket
+}
+
+impl<'a> Link<'a> {
+    /// A link on which nothing has been said. On WebSocket it is upgraded.
+    pub(crate) async fn silent(party: &'a Party, wire: Wire) -> Self {
+        let (mut socket, mut replies) = (None, None);
+        if wire == Wire::AcpWs {
+            let bearer = format!("Bearer {}", party.token);
+            let (sink, messages) =
+                upgrade(party, &[("authorization", &bearer)]).await.unwrap().split();
+            (socket, replies) = (Some(sink), Some(Feed::websocket(messages, &party.transcript)));
+        }
+        let [connection, session, client] = Default::default();
+        Self { party, wire, connection, session, client, next_id: 0, socket, replies, stream: None }
+    }
+
+    /// An initialized link, with no SSE stream yet.
+    pub(crate) async fn initialized(party: &'a Party, wire: Wire) -> Self {
+        let mut link = Self::silent(party, wire).await;
+        if wire == Wire::AcpHttp {
+            let answer = party.call_with("POST /acp", &[], initialize()).await;
+            link.connection = answer.headers["acp-connection-id"].to_str().unwrap().into();
+        } else if wire == Wire::AcpWs {
+            link.post(initialize()).await;
+            link.replies().until("#0").await;
+        }
+        link
+    }
+
+    pub(crate) async fn connected(party: &'a Party, wire: Wire) -> Self {
+        let mut link = Self::initialized(party, wire).await;
+        if wire == Wire::AcpHttp {
+            link.replies = link.open(&[]).await;
+        }
+        link
+    }
+
+    /// A link with a session of its own, whose events flow.
+    pub(crate) async fn in_session(party: &'a Party, wire: Wire) -> Self {
+        let mut link = Self::connected(party, wire).await;
+        link.new_session().await;
+        link.attach().await;
+        link
+    }
+
+    pub(crate) async fn new_session(&mut self) {
+        let params = json!({"cwd": self.party.workspace, "sessionScope": "thread"});
+        let created = self.call("POST /session", "session/new", params).await;
+        self.session = created["sessionId"].as_str().unwrap().into();
+        self.client = created["clientId"].as_str().unwrap_or_default().into();
+    }
+
+    pub(crate) async fn attach(&mut self) {
+        match self.wire {
+            Wire::Rest => self.stream = Some(self.party.events(&self.session, &[]).await),
+            Wire::AcpHttp => self.stream = self.open_session(&[]).await,
+            Wire::AcpWs => _ = self.rpc("_qwen/session/heartbeat", json!({})).await,
+        }
+    }
+
+    pub(crate) async fn open(&self, headers: Headers<'_>) -> Option<Feed> {
+        self.party
+            .try_stream("/acp", &[&[("acp-connection-id", &*self.connection)], headers].concat())
+            .await
+    }
+
+    pub(crate) async fn open_session(&self, headers: Headers<'_>) -> Option<Feed> {
+        self.open(&[&[("acp-session-id", &*self.session)], headers].concat()).await
+    }
+
+    pub(crate) fn replies(&mut self) -> &mut Feed {
+        self.replies.as_mut().unwrap()
+    }
+
+    pub(crate) fn events(&mut self) -> &mut Feed {
+        self.stream.as_mut().or(self.replies.as_mut()).unwrap()
+    }
+
+    pub(crate) async fn until(&mut self, label: &str) -> Frame {
+        self.events().until(label).await
+    }
+
+    /// Sends one message on ACP. A string is sent as it is.
+    pub(crate) async fn post(&mut self, message: Value) {
+        if let Some(socket) = &mut self.socket {
+            socket.send(self.party.outgoing("ws", message).into()).await.unwrap();
+        } else {
+            self.party
+                .call_with("POST /acp", &[("acp-connection-id", &self.connection)], message)
+                .await;
+        }
+    }
+
+    /// Sends an ACP request about this link's session, and returns the label of its reply.
+    pub(crate) async fn send(&mut self, method: &str, mut params: Value) -> String {
+        if params.get("sessionId").is_none() {
+            params["sessionId"] = self.session.as_str().into();
+        }
+        self.send_as_is(method, params).await
+    }
+
+    async fn send_as_is(&mut self, method: &str, params: Value) -> String {
+        self.next_id += 1;
+        self.post(
+            json!({"jsonrpc": "2.0", "id": self.next_id, "method": method, "params": params}),
+        )
+        .await;
+        format!("#{}", self.next_id)
+    }
+
+    /// Makes an ACP request whose reply is due on the connection's stream.
+    pub(crate) async fn rpc(&mut self, method: &str, params: Value) -> Value {
+        let label = self.send(method, params).await;
+        self.replies().reply(&label).await.json["result"].take()
+    }
+
+    /// Does one thing in the words of this link's wire. `$s` in `route` is the session.
+    pub(crate) async fn call(&mut self, route: &str, method: &str, params: Value) -> Value {
+        if self.wire == Wire::Rest {
+            let body = if route.starts_with('P') { params } else { Value::Null };
+            let route = route.replace("$s", &self.session);
+            return self
+                .party
+                .call_with(&route, &[("x-qwen-client-id", &self.client)], body)
+                .await
+                .body;
+        }
+        let label = if route.contains("$s") {
+            self.send(method, params).await
+        } else {
+            self.send_as_is(method, params).await
+        };
+        let by_session =
+            matches!(method, "session/prompt" | "session/cancel" | "session/set_model");
+        let feed = if by_session { self.events() } else { self.replies() };
+        feed.reply(&label).await.json["result"].take()
+    }
+
+    /// Starts a turn. On ACP its reply is recorded where it comes among the events.
+    pub(crate) async fn prompt(&mut self, text: &str) -> String {
+        if self.wire != Wire::Rest {
+            return self.send("session/prompt", prompt(text)).await;
+        }
+        let accepted = self.call("POST /session/$s/prompt", "", prompt(text)).await;
+        accepted["promptId"].as_str().unwrap_or_default().into()
+    }
+
+    /// Starts a turn that never ends by itself, and waits until the model has it.
+    pub(crate) async fn hang(&mut self) -> String {
+        let id = self.prompt("HANG").await;
+        self.until("agent_message_chunk").await;
+        id
+    }
+
+    pub(crate) async fn cancel(&mut self) {
+        self.call("POST /session/$s/cancel", "session/cancel", json!({})).await;
+    }
+
+    /// Records the events so far, by causing one more. Without it, a spare event could go unseen.
+    pub(crate) async fn fence(&mut self) {
+        self.call("POST /session/$s/shell", "_qwen/session/shell", json!({"command": "true"}))
+            .await;
+        self.until("user_shell_result").await;
+    }
+}

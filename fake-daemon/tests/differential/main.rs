@@ -1,0 +1,43 @@
+//! Plays the same raw conversations to the fake and to the real daemon, and compares what each said.
+//!
+//! Needs Node 22 and `npm ci` in `upstream/`: `cargo test --test differential -- --ignored`.
+
+mod acp;
+mod feed;
+mod link;
+mod operations;
+mod party;
+mod rest;
+mod timers;
+mod transcript;
+mod turns;
+
+use link::Wire::{AcpHttp, AcpWs, Rest};
+
+macro_rules! conversations {
+    ($($name:ident: $conversation:path $(, $wire:ident)?;)+) => {$(
+        #[tokio::test]
+        #[ignore = "needs Node 22 and the real daemon"]
+        async fn $name() {
+            party::compare(async |party| $conversation(party $(, $wire)?).await).await;
+        }
+    )+};
+}
+
+conversations! {
+    operations_match_on_rest: operations::all, Rest;
+    operations_match_on_acp_http: operations::all, AcpHttp;
+    operations_match_on_acp_ws: operations::all, AcpWs;
+    turns_match_on_rest: turns::all, Rest;
+    turns_match_on_acp_http: turns::all, AcpHttp;
+    turns_match_on_acp_ws: turns::all, AcpWs;
+    rest_admits_and_refuses_the_same_requests: rest::admission;
+    rest_queues_prompts_alike: rest::queue;
+    rest_replays_and_loads_alike: rest::replay;
+    acp_http_treats_connections_alike: acp::http_connections;
+    acp_http_treats_streams_alike: acp::http_streams;
+    acp_ws_treats_sockets_alike: acp::websockets;
+    acp_ws_attaches_and_unloads_sessions_alike: acp::websocket_sessions;
+    grace_timers_and_heartbeats_match: timers::all;
+    shutdown_looks_the_same_on_every_wire: turns::shutdown;
+}
