@@ -26,6 +26,11 @@ pub struct Config {
     pub blocking_prompts: bool,
     /// How many event streams a session allows before REST refuses another with 429.
     pub max_streams: usize,
+    /// On ACP over HTTP, keeps each reply back until the client has read its POST's 202, unless
+    /// that is held. The real daemon lets the two race, so a client that mishandles an early reply
+    /// fails at random. To learn when it has been read, the 202 says `Connection: close`.
+    #[serde(skip)]
+    pub replies_follow_202: bool,
 }
 
 impl Default for Config {
@@ -38,6 +43,7 @@ impl Default for Config {
             ring_size: 8000,
             blocking_prompts: false,
             max_streams: 64,
+            replies_follow_202: false,
         }
     }
 }
@@ -52,6 +58,7 @@ impl fmt::Debug for Config {
             .field("ring_size", &self.ring_size)
             .field("blocking_prompts", &self.blocking_prompts)
             .field("max_streams", &self.max_streams)
+            .field("replies_follow_202", &self.replies_follow_202)
             .finish()
     }
 }

@@ -33,7 +33,7 @@ use tokio::runtime::Handle;
 use tokio::sync::watch;
 
 use crate::journal::{Journal, Trace};
-use crate::net::Socket;
+use crate::net::{Receipt, Socket};
 use crate::{Config, Framing, Op, Reach, lock};
 
 /// The folder that the daemon claims to serve.
@@ -63,6 +63,7 @@ impl Shared {
             serial: 0,
             sockets: BTreeMap::new(),
             streams: BTreeMap::new(),
+            receipts: Vec::new(),
             connections: BTreeMap::new(),
             sessions: BTreeMap::new(),
             saved: BTreeMap::new(),
@@ -93,6 +94,8 @@ pub(crate) struct State {
     serial: u64,
     sockets: BTreeMap<usize, Arc<Socket>>,
     streams: BTreeMap<u64, streams::Stream>,
+    /// For the 202s that the client may not have read yet.
+    receipts: Vec<Receipt>,
     connections: BTreeMap<String, connections::Connection>,
     sessions: BTreeMap<String, sessions::Session>,
     /// Prompted sessions that are no longer loaded: what the real daemon has on disk.

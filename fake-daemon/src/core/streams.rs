@@ -9,8 +9,8 @@ use tokio::time::Instant;
 use super::connections::Grace;
 use super::delivery::Subscriber;
 use super::{Content, Cursor, Exchange, HttpReply, Refusal, State, uuid};
-use crate::net::{Mark, Outbox, Protocol};
-use crate::{Channel, Cut, Framing};
+use crate::net::{Mark, Outbox, Protocol, Receipt};
+use crate::{Channel, Cut, Framing, Stage};
 
 const HEARTBEAT: Duration = Duration::from_secs(15);
 const INITIALIZE_WITHIN: Duration = Duration::from_secs(30);
@@ -38,6 +38,9 @@ impl State {
         let outbox =
             Outbox::new(exchange.socket.clone(), protocol, self.framing, self.trace.clone());
         let (outbox, opened) = (Arc::new(outbox), Instant::now());
+        if connection.is_some() {
+            self.receipts.iter().for_each(|receipt| outbox.wait_for(receipt));
+        }
         let stream = Stream {
             outbox: outbox.clone(),
             channel,
@@ -50,6 +53,22 @@ impl State {
         self.streams.insert(exchange.serial, stream);
         self.changed();
         outbox
+    }
+
+    /// The 202 for an ACP request, which its reply may have to wait for.
+    pub(crate) fn acknowledgement(&mut self, exchange: &Exchange) -> HttpReply {
+        self.receipts.retain(|receipt| !receipt.is_signed());
+        let held = [Stage::Ack, Stage::Body].map(|stage| self.rules.holds(exchange.serial, stage));
+        // A client that has let one receipt lapse would make every call wait.
+        let futile = self.receipts.iter().any(Receipt::is_overdue);
+        if !self.config.replies_follow_202 || held.contains(&true) || futile {
+            return HttpReply::empty(202);
+        }
+        let receipt = Receipt::ask(&exchange.socket);
+        let streams = self.streams.values().filter(|stream| stream.connection.is_some());
+        streams.for_each(|stream| stream.outbox.wait_for(&receipt));
+        self.receipts.push(receipt);
+        HttpReply::empty(202).header("connection", "close")
     }
 
     /// Opens a session's stream, on REST or for a connection, whose older one then ends.

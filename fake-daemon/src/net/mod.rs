@@ -3,9 +3,11 @@
 mod encode;
 mod listener;
 mod outbox;
+mod receipt;
 mod socket;
 
 pub(crate) use encode::{Message, Protocol};
 pub(crate) use listener::{Listener, Peer};
 pub(crate) use outbox::{Mark, Outbox};
+pub(crate) use receipt::Receipt;
 pub(crate) use socket::Socket;

@@ -9,8 +9,8 @@ use bytes::Bytes;
 use futures::Stream;
 use tokio::sync::oneshot;
 
-use super::Socket;
 use super::encode::{self, Message, Protocol};
+use super::{Receipt, Socket};
 use crate::journal::{Label, Trace};
 use crate::{Cut, Framing, lock};
 
@@ -43,6 +43,7 @@ enum Item {
     Bytes { bytes: Vec<u8>, chunk: Option<usize> },
     Repeat { block: &'static [u8], times: usize },
     Mark(oneshot::Sender<()>),
+    Wait(Receipt),
     End,
 }
 
@@ -184,6 +185,11 @@ impl Outbox {
         self.trace.outbound(self.label(), &[&format!("an unfinished frame of {bytes} bytes")]);
     }
 
+    /// Keeps back all that is queued from now on, until the receipt is signed.
+    pub(crate) fn wait_for(&self, receipt: &Receipt) {
+        lock(&self.queue).push(Item::Wait(receipt.clone()));
+    }
+
     pub(crate) fn mark(&self) -> Mark {
         let (done, mark) = oneshot::channel();
         let mut queue = lock(&self.queue);
@@ -261,6 +267,10 @@ impl Outbox {
                         Item::Repeat { block, .. } => (Bytes::from_static(block), None),
                         Item::Mark(_done) => {
                             outbox.socket.flushed().await;
+                            continue;
+                        }
+                        Item::Wait(receipt) => {
+                            receipt.wait().await;
                             continue;
                         }
                         Item::End => {

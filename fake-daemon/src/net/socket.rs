@@ -10,6 +10,7 @@ use std::time::Duration;
 use bytes::{Buf, BytesMut};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
+use tokio_util::sync::DropGuard;
 
 use crate::{Cut, lock};
 
@@ -36,6 +37,8 @@ struct Inner {
     /// The last write found the kernel's buffer full.
     blocked: bool,
     written: usize,
+    /// Dropped when the socket closes, which then waits for the peer to close first.
+    lingering: Option<DropGuard>,
     reader: Option<Waker>,
     writer: Option<Waker>,
     flush_waiters: Vec<Waker>,
@@ -47,6 +50,9 @@ impl Inner {
     }
 
     fn wake_all(&mut self) {
+        if self.stream.is_none() || self.cut {
+            self.lingering = None;
+        }
         let io = self.reader.take().into_iter().chain(self.writer.take());
         io.chain(self.flush_waiters.drain(..)).for_each(Waker::wake);
     }
@@ -95,6 +101,10 @@ impl Socket {
         let mut inner = lock(&self.inner);
         inner.stream = None;
         inner.wake_all();
+    }
+
+    pub(super) fn linger(&self, until_closed: DropGuard) {
+        lock(&self.inner).lingering = Some(until_closed);
     }
 
     /// Notes that a response has left the core, so that a cut waits for it.
@@ -197,6 +207,12 @@ impl Socket {
     }
 
     pub(super) fn poll_shutdown(&self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        lock(&self.inner).stream()?.poll_shutdown(cx)
+        let mut inner = lock(&self.inner);
+        ready!(inner.stream()?.poll_shutdown(cx))?;
+        if inner.lingering.is_none() {
+            return Poll::Ready(Ok(()));
+        }
+        inner.reader = Some(cx.waker().clone());
+        inner.stream()?.poll_read(cx, &mut ReadBuf::new(&mut [0]))
     }
 }

@@ -44,7 +44,11 @@ pub(super) fn post(state: &mut State, exchange: Exchange, incoming: Incoming<'_>
             return state.respond(exchange, Stage::Ack, HttpReply::json(status, &body));
         }
     };
-    state.respond(exchange, Stage::Ack, HttpReply::empty(202));
+    let accepted = match message.reply_id() {
+        Some(_) => state.acknowledgement(&exchange),
+        None => HttpReply::empty(202),
+    };
+    state.respond(exchange, Stage::Ack, accepted);
     let named = message.request.session.as_deref().zip(caller.header("acp-session-id"));
     if named.is_some_and(|(in_params, in_header)| in_params != in_header) && !message.is_response {
         let refusal = Refusal::bad("Acp-Session-Id header does not match params.sessionId");

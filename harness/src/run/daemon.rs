@@ -66,6 +66,8 @@ impl Target {
         }
         let mut config = case.daemon.clone();
         config.token = Some(Uuid::new_v4().simple().to_string());
+        // Otherwise a transport that loses an early reply would fail any clause at random, and not only `correlation`.
+        config.replies_follow_202 = true;
         let fake = FakeDaemon::start(config.clone()).await?;
         let url = fake.url().to_owned();
         Ok(Daemon::new(&url, config.token, http, Some(fake)))
