@@ -11,7 +11,9 @@ setup:
   - $loss
 steps:
   - transport: {type: rest}
-  - call: {request: POST /session/$s/load, body: {}, reply: {$contains: "Hello, world."}}
+  # The real daemon answers 404 `session_closing` until it has unloaded the session.
+  - call: {request: POST /session/$s/load, body: {}, eventually: true, bind: {loaded: ""}}
+  - check: {that: loaded, is: {$contains: "Hello, world."}}
   - subscribe: {as: after, session: $s}
   - bystander: {request: PATCH /session/$s/metadata, body: {displayName: recovered}}
   - next: {from: after, containing: recovered}

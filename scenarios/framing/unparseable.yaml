@@ -3,7 +3,7 @@ clause: framing
 each:
   not-json: {text: "<html>Bad Gateway</html>"}
   broken-json: {text: '{"v":1,"type":"session_update","jsonrpc":"2.0","method":"session/update","data":{'}
-  json-but-no-message: {text: "null", level: should}
+  json-but-no-message: {text: "[]", level: should}
 setup:
   - session: s
   - subscribe: {as: a, session: $s}

@@ -3,15 +3,15 @@ clause: replay
 transports: acp
 each:
   no-cursor: {cursor: null}
-  despite-a-cursor: {transports: acp-http, cursor: $last}
+  # The merged chunk repeats text from before the cursor, and must pass all the same.
+  cursor-within-a-turn: {transports: acp-http, cursor: $seen}
 setup:
   - session: s
   - subscribe: {as: first, session: $s}
   - call: {request: POST /session/$s/prompt, body: {prompt: [{type: text, text: SAY_HELLO}]}}
-  - next: {from: first, containing: end_turn}
-    when: acp-ws
-  - next: {from: first, containing: end_turn, bind: {last: /id}}
+  - next: {from: first, containing: "Hello, ", bind: {seen: /id}}
     when: acp-http
+  - next: {from: first, containing: end_turn}
   - transport: {}
   - call: {request: POST /session/$s/load, body: {}}
 steps:

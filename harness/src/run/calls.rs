@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared};
 use serde_json::{Value, json};
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::link::new_handle;
@@ -20,6 +20,13 @@ use crate::scenario::step::{
 };
 
 const EXCERPT_BYTES: usize = 200;
+const RETRY_INTERVAL: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy)]
+pub(super) enum Caller {
+    Subject,
+    Bystander,
+}
 
 #[derive(Clone)]
 pub(super) struct PendingCall {
@@ -39,11 +46,9 @@ enum Answer {
 impl Play<'_> {
     pub(super) async fn create_session(&mut self, name: String) -> Checked {
         let request = post("/session".into(), json!({"sessionScope": "thread"}));
-        self.call(Call {
-            request,
-            expected: Expected { bind: [(name, "sessionId".into())].into(), ..Expected::default() },
-        })
-        .await
+        let expected =
+            Expected { bind: [(name, "sessionId".into())].into(), ..Expected::default() };
+        self.call(&Call { request, expected, eventually: false }, Caller::Subject).await
     }
 
     /// Names the session in a request, which is what starts its events on WebSocket. Any outcome will do.
@@ -55,9 +60,20 @@ impl Play<'_> {
         }
     }
 
-    pub(super) async fn call(&mut self, call: Call) -> Checked {
-        let pending = self.fetch(call.request).await?;
-        self.settle(pending, &call.expected).await
+    pub(super) async fn call(&mut self, call: &Call, caller: Caller) -> Checked {
+        loop {
+            let pending = match caller {
+                Caller::Subject => self.fetch(call.request.clone()).await?,
+                Caller::Bystander => self.fetch_as_bystander(call.request.clone()).await?,
+            };
+            // The last try gets half of the time, so that a failure shows an outcome and not a deadline.
+            match self.settle(pending, &call.expected).await {
+                Err(Stop::Unmet(..)) if call.eventually && !self.is_half_spent() => {
+                    sleep(RETRY_INTERVAL).await
+                }
+                settled => return settled,
+            }
+        }
     }
 
     pub(super) async fn start(&mut self, start: Start) -> Checked {
@@ -89,17 +105,16 @@ impl Play<'_> {
         }
     }
 
-    pub(super) async fn call_as_bystander(&mut self, call: Call) -> Checked {
-        let (started, makes_session) = (Instant::now(), makes_session(&call.request.request));
-        let fetch = self.describe(call.request, self.daemon.token().map(str::to_owned));
+    async fn fetch_as_bystander(&mut self, request: CallRequest) -> Checked<PendingCall> {
+        let (started, makes_session) = (Instant::now(), makes_session(&request.request));
+        let fetch = self.describe(request, self.daemon.token().map(str::to_owned));
         let response = self
             .within("the daemon to answer the bystander", self.daemon.call_as_bystander(fetch))
             .await??;
         let settled = futures::future::ready((Ok(Answer::Response(response)), started.elapsed()))
             .boxed()
             .shared();
-        self.settle(PendingCall { handle: String::new(), makes_session, settled }, &call.expected)
-            .await
+        Ok(PendingCall { handle: String::new(), makes_session, settled })
     }
 
     fn named_call(&self, name: &str) -> Checked<PendingCall> {

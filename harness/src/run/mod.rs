@@ -39,6 +39,8 @@ pub(crate) const DEFAULT_DEADLINE: Duration = Duration::from_secs(5);
 pub(crate) const DEFAULT_JOBS: usize = 8;
 /// Scales the deadline of `slow` scenarios, and of drivers that start while others run.
 const PATIENCE: u32 = 3;
+/// A real daemon takes seconds to make a session when it is busy.
+const REAL_DAEMON_PATIENCE: u32 = 6;
 /// What `$timer` is multiplied by in each attempt.
 const TIMER_SCALES: [u64; 3] = [1, 4, 16];
 /// A driver that hangs in this many cases, before it completes any, is not given more.
@@ -161,8 +163,12 @@ impl Runner {
             Ok(driver) => driver,
             Err(cause) => return CaseResult::error(case, cause.to_string()),
         };
-        let deadline = self.deadline * if case.slow { PATIENCE } else { 1 }
-            + 2 * Duration::from_millis(timer_ms.unwrap_or(0));
+        let patience = match self.target {
+            Target::Real(_) => REAL_DAEMON_PATIENCE,
+            Target::Fake if case.slow => PATIENCE,
+            Target::Fake => 1,
+        };
+        let deadline = self.deadline * patience + 2 * Duration::from_millis(timer_ms.unwrap_or(0));
         let daemon = match self.target.daemon_for(case, &self.http).await {
             Ok(daemon) => daemon,
             Err(cause) => {

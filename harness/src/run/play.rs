@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use uuid::Uuid;
 
-use super::calls::PendingCall;
+use super::calls::{Caller, PendingCall};
 use super::daemon::Daemon;
 use super::link::{Link, new_handle};
 use super::notes::Sent;
@@ -120,7 +120,7 @@ impl<'a> Play<'a> {
         match step {
             Step::Transport(new) => self.create(new).await.map(drop),
             Step::Session(name) => self.create_session(name).await,
-            Step::Call(call) => self.call(call).await,
+            Step::Call(call) => self.call(&call, Caller::Subject).await,
             Step::Start(start) => self.start(start).await,
             Step::Prompt(prompt) => self.prompt(prompt).await,
             Step::Await(wait) => self.await_call(&wait.call, &wait.expected).await,
@@ -134,7 +134,7 @@ impl<'a> Play<'a> {
                     .await
                     .map(drop)
             }
-            Step::Bystander(call) => self.call_as_bystander(call).await,
+            Step::Bystander(call) => self.call(&call, Caller::Bystander).await,
             Step::Subscribe(new) => self.subscribe(new).await,
             Step::Pause(name) => self.pause(&name).await,
             Step::Leave(name) => self.leave(&name).await,
@@ -171,6 +171,10 @@ impl<'a> Play<'a> {
 
     pub(super) fn due(&self) -> Instant {
         self.due
+    }
+
+    pub(super) fn is_half_spent(&self) -> bool {
+        Instant::now() + self.deadline / 2 >= self.due
     }
 
     pub(super) fn overdue(&self, expected: impl std::fmt::Display) -> Stop {

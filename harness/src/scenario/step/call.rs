@@ -19,6 +19,9 @@ pub(crate) struct Call {
     pub(crate) request: CallRequest,
     #[serde(flatten)]
     pub(crate) expected: Expected,
+    /// Makes the call again until its outcome is as expected, for a daemon that says "not yet".
+    #[serde(default)]
+    pub(crate) eventually: bool,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -49,7 +52,7 @@ pub(crate) struct ClientPrompt {
     pub(crate) text: String,
 }
 
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct CallRequest {
     /// A verb and a path, such as `GET /health`.
@@ -106,7 +109,7 @@ impl Expected {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct RequestLine {
     pub(crate) verb: String,
