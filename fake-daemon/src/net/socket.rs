@@ -14,8 +14,10 @@ use tokio_util::sync::DropGuard;
 
 use crate::{Cut, lock};
 
-/// How long a peer with full buffers may read nothing before a fault stops waiting for it.
-const PATIENCE: Duration = Duration::from_secs(1);
+/// A fault stops waiting for a peer with full buffers that reads nothing for this many checks.
+/// Counting checks, not time, keeps a starved process from being taken for such a peer.
+const PATIENT_CHECKS: u32 = 20;
+const CHECK_EVERY: Duration = Duration::from_millis(100);
 const MAX_STALLED_BYTES: usize = 64 << 10;
 
 pub(crate) struct Socket {
@@ -136,17 +138,13 @@ impl Socket {
 
     /// Waits until the peer has stopped reading what the daemon wants to write.
     pub(crate) async fn stuck(&self) {
-        let mut before = None;
-        loop {
-            let now = {
-                let inner = lock(&self.inner);
-                inner.blocked.then_some(inner.written)
-            };
-            if now.is_some() && now == before {
-                return;
-            }
+        let (mut before, mut checks) = (None, 0);
+        while checks < PATIENT_CHECKS {
+            tokio::time::sleep(CHECK_EVERY).await;
+            let inner = lock(&self.inner);
+            let now = inner.blocked.then_some(inner.written);
+            checks = if now.is_some() && now == before { checks + 1 } else { 0 };
             before = now;
-            tokio::time::sleep(PATIENCE / 2).await;
         }
     }
 

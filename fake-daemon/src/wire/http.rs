@@ -201,6 +201,9 @@ fn caller(head: &Parts, shared: &Shared) -> Caller {
 fn into_response(mut reply: HttpReply, mut watch: Watch) -> Response<Body> {
     let held = reply.body_released.take();
     let sized = reply.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("content-length"));
+    let whole = matches!(reply.content, Content::Whole(_));
+    // hyper drops a body as soon as it needs no more of it, which is not the client leaving.
+    watch.finished = whole && reply.status == 204;
     let writes: BoxStream<'static, Bytes> = match &mut reply.content {
         Content::Whole(text) if held.is_none() && !sized => {
             watch.finished = true;
@@ -230,7 +233,7 @@ fn into_response(mut reply: HttpReply, mut watch: Watch) -> Response<Body> {
     let body = stream::poll_fn(move |cx| {
         let watch = &mut watch;
         let write = std::task::ready!(writes.poll_next_unpin(cx));
-        watch.finished = write.is_none();
+        watch.finished = whole || write.is_none();
         std::task::Poll::Ready(write.map(Ok::<_, Infallible>))
     });
     with_head(&reply, Body::from_stream(body))

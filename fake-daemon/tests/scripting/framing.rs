@@ -1,0 +1,134 @@
+use fake_daemon::{Channel, Cut, Event, Framing};
+use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::Message;
+
+use crate::support::*;
+
+fn framing(json: Value) -> Framing {
+    serde_json::from_value(json).unwrap()
+}
+
+#[tokio::test]
+async fn each_framing_gives_these_sse_bytes() {
+    let json = r#"{"a":"é"}"#;
+    let comment = ": data: {\"a\":\"comment\"}\n";
+    let cases = [
+        (json!({}), format!("data: {json}\n\n")),
+        (json!({"lineEnd": "crlf", "chunk": 1}), format!("data: {json}\r\n\r\n")),
+        (json!({"lineEnd": "cr", "noSpace": true}), format!("data:{json}\r\r")),
+        (json!({"multiline": true}), "data: {\ndata:   \"a\": \"é\"\ndata: }\n\n".into()),
+        (json!({"comments": true}), format!("{comment}data: {json}\n\n")),
+    ];
+    for (choice, expected) in cases {
+        let daemon = start().await;
+        let http = Http::connect(&daemon).await;
+        daemon.set_framing(framing(choice));
+        daemon.send_rpc(Some(&http.session), &json.parse().unwrap()).unwrap();
+        daemon.send_raw(&http.session, "raw").unwrap();
+        daemon.sever(Channel::SessionStream, None, Cut::End).await;
+        assert_eq!(http.events.rest_of_it().await.0, format!("retry: 3000\n\n{expected}raw"));
+    }
+}
+
+#[tokio::test]
+async fn a_bom_stands_directly_before_the_first_data() {
+    let daemon = start().await;
+    let session = new_session(&daemon).await;
+    daemon.set_framing(framing(json!({"bom": true, "comments": true})));
+    let events = Sse::rest(&daemon, &session).await;
+    (0..2).for_each(|_| _ = daemon.emit(Some(&session), note("")));
+    daemon.sever(Channel::SessionStream, None, Cut::End).await;
+    let (text, _) = events.rest_of_it().await;
+    assert!(text.starts_with("\u{feff}data: {\"id\":2,") && text.contains("\nid: 2\n"), "{text}");
+    assert_eq!(text.matches('\u{feff}').count(), 1);
+}
+
+#[tokio::test]
+async fn http_chunks_have_the_size_asked_for() {
+    let daemon = start().await;
+    let session = new_session(&daemon).await;
+    let mut events = Sse::rest(&daemon, &session).await;
+    events.through("\n\n").await;
+    daemon.set_framing(framing(json!({"chunk": 3})));
+    daemon.send_raw(&session, "abcdefg").unwrap();
+    for expected in ["abc", "def", "g"] {
+        assert_eq!(soon(events.response.chunk()).await.unwrap().unwrap(), expected);
+    }
+}
+
+#[tokio::test]
+async fn websocket_fragments_and_pings_give_these_bytes() {
+    let daemon = start().await;
+    let mut ws = Ws::connect(&daemon).await;
+    daemon.set_framing(framing(json!({"fragment": 2, "pings": true, "chunk": 1})));
+    daemon.send_raw(&ws.session, "aé").unwrap();
+    daemon.sever(Channel::Websocket, None, Cut::Close).await;
+    assert_eq!(
+        drain(ws.socket.get_mut()).await.0,
+        b"\x89\x04fake\x01\x02a\xc3\x89\x04fake\x80\x01\xa9"
+    );
+}
+
+#[tokio::test]
+async fn websocket_messages_of_every_length_class_arrive() {
+    let daemon = start().await;
+    let mut ws = Ws::connect(&daemon).await;
+    for length in [0, 125, 126, 65_535, 65_536, 8 << 20] {
+        let text = "a".repeat(length);
+        daemon.send_raw(&ws.session, &text).unwrap();
+        assert!(ws.frame().await == Some(Message::text(text)), "{length}");
+    }
+}
+
+#[tokio::test]
+async fn a_flood_is_one_frame_that_never_ends() {
+    let daemon = start().await;
+    let mut ws = Ws::connect(&daemon).await;
+    let events = Sse::rest(&daemon, &ws.session).await;
+    daemon.flood(&ws.session, 1 << 20).unwrap();
+    daemon.emit(Some(&ws.session), note("would end it")).unwrap();
+    let (_, (text, _), frame) =
+        tokio::join!(daemon.sever(Channel::All, None, Cut::Close), events.rest_of_it(), ws.frame());
+    let filler = text.strip_prefix("retry: 3000\n\ndata: ").unwrap();
+    assert!(filler.len() >= 1 << 20 && !filler.contains('\n'));
+    assert_eq!(frame, None);
+}
+
+#[tokio::test]
+async fn an_event_is_worded_for_each_wire() {
+    let daemon = start().await;
+    let (mut http, mut ws) = (Http::connect(&daemon).await, Ws::connect(&daemon).await);
+    let mut rest = Sse::rest(&daemon, &ws.session).await;
+    assert_eq!(daemon.emit(None, Event::new("stream_error", json!({"error": "x"}))), Ok(None));
+    let flat = json!({"kind": "stream_error", "error": "x"});
+    assert_eq!(http.events.json().await["params"], flat);
+    assert_eq!(ws.json().await["params"], flat);
+    assert_eq!(rest.json().await["data"], json!({"error": "x"}));
+
+    assert_eq!(
+        daemon.emit(Some(&ws.session), Event::new("a\"\nb", json!(1)).unnumbered()),
+        Ok(None)
+    );
+    assert_eq!(daemon.emit(Some(&ws.session), note("")), Ok(Some(3)));
+    assert_eq!(
+        rest.through("\"data\":1,").await,
+        "event: a\"\ndata: {\"v\":1,\"type\":\"a\\\"\\nb\",\"data\":1,"
+    );
+}
+
+#[tokio::test]
+async fn a_paused_consumer_loses_nothing() {
+    let daemon = start().await;
+    let session = new_session(&daemon).await;
+    let events = Sse::rest(&daemon, &session).await;
+    let event = note(&"a".repeat(200));
+    (0..20_000).for_each(|_| _ = daemon.emit(Some(&session), event.clone()));
+    let close = async {
+        soon(daemon.drained()).await;
+        daemon.sever(Channel::SessionStream, None, Cut::End).await
+    };
+    let (_, (text, orderly)) = tokio::join!(close, events.rest_of_it());
+    let ids = text.lines().filter_map(|line| line.strip_prefix("id: ")?.parse::<u64>().ok());
+    assert!(orderly && ids.eq(2..20_002));
+    assert_eq!(daemon.frames().len(), 2_000);
+}

@@ -1,0 +1,142 @@
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use fake_daemon::{Channel, Config, FakeDaemon, Op, Stage, Wire};
+use serde_json::json;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+
+use crate::support::*;
+
+#[tokio::test]
+async fn params_are_journalled_alike_as_each_wire_reads_them() {
+    let daemon = start().await;
+    let mut ws = Ws::connect(&daemon).await;
+    let last = || daemon.operations().pop().map(|seen| (seen.op, seen.wire, seen.params)).unwrap();
+    let expected = json!({"path": "a b", "line": 2});
+
+    call(&daemon, "GET /file?path=a+b&line=2&limit=x&other=1", json!({})).await;
+    assert_eq!(last(), (Op::ReadFile, Wire::Rest, expected.clone()));
+    ws.call("_qwen/file/read", json!({"path": "a b", "line": 2, "limit": "3"})).await;
+    assert_eq!(last(), (Op::ReadFile, Wire::AcpWs, expected));
+    ws.call(
+        "_qwen/session/update_metadata",
+        json!({"sessionId": ws.session, "displayName": "flat"}),
+    )
+    .await;
+    assert_eq!(last(), (Op::UpdateMetadata, Wire::AcpWs, json!({})));
+    ws.call("odd", json!([1])).await;
+    assert_eq!(last(), (Op::Unknown, Wire::AcpWs, json!({"method": "odd"})));
+}
+
+#[tokio::test]
+async fn a_client_that_leaves_is_noticed_with_nothing_being_written() {
+    let daemon = start().await;
+    let ws = Ws::connect(&daemon).await;
+    daemon.hold(Op::Health, Stage::Reply, None);
+    let clients = (Sse::rest(&daemon, &ws.session).await, raw(&daemon, "GET /health").await, ws);
+    saw(&daemon, Op::Health, 1).await;
+    let open = || {
+        [Channel::All, Channel::SessionStream, Channel::Websocket]
+            .map(|channel| daemon.open(channel))
+    };
+    assert_eq!(open(), [3, 1, 1]);
+    drop(clients);
+    let abandoned = || {
+        Vec::from_iter(daemon.operations().iter().filter(|seen| seen.abandoned).map(|seen| seen.op))
+    };
+    until(&daemon, || open() == [0; 3] && abandoned().len() == 3).await;
+    assert_eq!(abandoned(), [Op::Upgrade, Op::Events, Op::Health]);
+}
+
+#[tokio::test]
+async fn the_token_is_checked_and_never_shown() {
+    let token = "s3cr3t/+=token";
+    let daemon = start_with(|config| config.token = Some(token.into())).await;
+    let encoded = BASE64_URL_SAFE_NO_PAD.encode(token);
+    let mut upgrade =
+        format!("{}/acp", daemon.url().replacen("http", "ws", 1)).into_client_request().unwrap();
+    upgrade.headers_mut().insert(
+        "sec-websocket-protocol",
+        format!("qwen-ws, qwen-bearer.{encoded}").parse().unwrap(),
+    );
+    tokio_tungstenite::connect_async(upgrade).await.unwrap();
+    let careless =
+        request(&daemon, "GET /capabilities?token=s3cr3t%2F%2B%3Dtoken").header("x-token", token);
+    assert_eq!(careless.send().await.unwrap().status(), 401);
+    // One of these is cut in the middle of the token.
+    for padding in (2020..2040).step_by(2) {
+        let body = format!("{}{token}{token}", "-".repeat(padding));
+        request(&daemon, "POST /session").bearer_auth(token).body(body).send().await.unwrap();
+    }
+
+    let operations = daemon.operations();
+    let checks = Vec::from_iter(
+        operations[..3].iter().map(|seen| (seen.op, seen.authorized, seen.sent_credentials)),
+    );
+    assert_eq!(
+        checks,
+        [(Op::Upgrade, true, true), (Op::Capabilities, false, false), (Op::NewSession, true, true)]
+    );
+    let mut config = Config::default();
+    config.token = Some(token.into());
+    let shown = format!("{operations:?} {:?} {daemon:?} {config:?}", daemon.frames());
+    assert!(!shown.contains("s3c") && !shown.contains(&encoded), "{shown}");
+    assert!(shown.contains("more bytes)"));
+}
+
+#[tokio::test]
+async fn everything_is_served_only_under_the_prefix() {
+    let daemon =
+        start_with(|config| (config.prefix, config.transports) = (Some("a/b/".into()), None)).await;
+    assert!(daemon.url().ends_with("/a/b"));
+    Ws::connect(&daemon).await;
+    let (status, capabilities) = call(&daemon, "GET /capabilities", json!({})).await;
+    assert_eq!((status, capabilities.get("transports")), (200, None));
+    for outside in ["GET /../../health", "GET health"] {
+        assert_eq!(call(&daemon, outside, json!({})).await.0, 404, "{outside}");
+    }
+
+    let mut config = Config::default();
+    config.prefix = Some("/a b".into());
+    assert!(
+        FakeDaemon::start(config).await.unwrap_err().to_string().contains("\"/a b\" holds ' '")
+    );
+}
+
+#[tokio::test]
+async fn params_of_any_type_get_a_reply() {
+    let daemon = start().await;
+    let mut ws = Ws::connect(&daemon).await;
+    let methods = ws_methods(&daemon).await;
+    let values = [
+        json!(null),
+        json!(-1),
+        json!(u64::MAX),
+        json!(""),
+        json!("é/../\0*"),
+        json!([]),
+        json!([{}]),
+        json!({}),
+    ];
+    let names = "cwd prompt outcome requestId metadata _meta modelId question command detail name scope tools \
+                 agentType serverName path content line limit offset maxBytes pattern maxResults";
+    for (id, (method, value)) in
+        (1..).zip(methods.iter().flat_map(|method| values.iter().map(move |value| (method, value))))
+    {
+        let mut params =
+            serde_json::Value::from_iter(names.split(' ').map(|name| (name, value.clone())));
+        params["sessionId"] = ws.session.as_str().into();
+        ws.send(id, method, params).await;
+        while ws.json().await["id"] != id {}
+    }
+    assert_eq!(daemon.operations().len(), 4 + 1 + methods.len() * values.len());
+}
+
+/// The extension methods that the daemon advertises, and ACP's own.
+async fn ws_methods(daemon: &FakeDaemon) -> Vec<String> {
+    let (_, reply) =
+        call(daemon, "POST /acp", json!({"jsonrpc": "2.0", "id": 1, "method": "initialize"})).await;
+    let advertised = reply["result"]["agentCapabilities"]["_meta"]["qwen"]["methods"].clone();
+    let own = ["new", "load", "resume", "list", "permission", "prompt", "cancel", "set_model"];
+    let mut methods: Vec<String> = serde_json::from_value(advertised).unwrap();
+    methods.extend(own.map(|name| format!("session/{name}")));
+    methods
+}
