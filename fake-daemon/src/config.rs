@@ -16,6 +16,10 @@ pub struct Config {
     /// The loopback port; 0 picks a free one.
     #[serde(skip)]
     pub port: u16,
+    /// The origins of the web pages that may call, such as `http://localhost:5173`. Others get 403.
+    /// `None` ignores the `Origin` header.
+    #[serde(skip)]
+    pub allowed_origins: Option<Vec<String>>,
     /// A path such as `/a/b`. Everything is then served only under it.
     pub prefix: Option<String>,
     /// What `/capabilities` advertises; null leaves the field out. All three wires work regardless.
@@ -38,6 +42,7 @@ impl Default for Config {
         Self {
             token: None,
             port: 0,
+            allowed_origins: None,
             prefix: None,
             transports: Some(vec!["rest".into()]),
             ring_size: 8000,
@@ -53,6 +58,7 @@ impl fmt::Debug for Config {
         f.debug_struct("Config")
             .field("token", &self.token.as_ref().map(|_| "<token>"))
             .field("port", &self.port)
+            .field("allowed_origins", &self.allowed_origins)
             .field("prefix", &self.prefix)
             .field("transports", &self.transports)
             .field("ring_size", &self.ring_size)

@@ -146,6 +146,11 @@ impl FakeDaemon {
         self.shared.trace.frames()
     }
 
+    /// As [`frames`](Self::frames), but each line is given only once.
+    pub fn take_frames(&self) -> Vec<Frame> {
+        self.shared.trace.take_frames()
+    }
+
     /// How many connections of this kind are open now. One whose answer is held counts.
     pub fn open(&self, channel: Channel) -> usize {
         self.shared.lock().open(channel)
@@ -166,6 +171,7 @@ impl FakeDaemon {
 impl Drop for FakeDaemon {
     fn drop(&mut self) {
         self.task.abort();
+        self.shared.lock().directed = Default::default();
         self.shared.lock().stop();
     }
 }
@@ -177,7 +183,7 @@ impl fmt::Debug for FakeDaemon {
 }
 
 async fn serve(tcp: TcpListener, shared: Shared) {
-    let service = wire::handle.with_state(shared.clone());
+    let service = wire::guarded.with_state(shared.clone());
     let listener = Listener { tcp, shared: shared.clone() };
     let server = axum::serve(listener, service.into_make_service_with_connect_info::<Peer>());
     let timers = async {

@@ -157,6 +157,15 @@ impl Trace {
     }
 
     pub(crate) fn frames(&self) -> Vec<Frame> {
+        self.render(&lock(&self.lines))
+    }
+
+    pub(crate) fn take_frames(&self) -> Vec<Frame> {
+        let lines = std::mem::take(&mut *lock(&self.lines));
+        self.render(&lines)
+    }
+
+    fn render(&self, lines: &VecDeque<Line>) -> Vec<Frame> {
         let frame = |line: &Line| {
             let mut text = self.redact(line.text.trim_end_matches(' '));
             if line.left_out > 0 {
@@ -167,7 +176,7 @@ impl Trace {
             let channel = format!("{} {}", line.label.0, line.label.1);
             Frame { at: line.at, inbound: line.inbound, channel, text }
         };
-        lock(&self.lines).iter().map(frame).collect()
+        lines.iter().map(frame).collect()
     }
 
     pub(crate) fn redact(&self, text: &str) -> String {

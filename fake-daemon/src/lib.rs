@@ -40,6 +40,8 @@
 //! | `WRITE_FILE` | A tool call that waits for a permission vote |
 //! | `MODEL_FAIL` | `turn_error` |
 //!
+//! [`FakeDaemon::turns`] lets a test play the model itself.
+//!
 //! As on the real daemon, a new session's event 1 is an `available_commands_update`.
 
 mod config;
@@ -51,6 +53,7 @@ mod journal;
 mod net;
 mod op;
 mod script;
+mod turn;
 mod wire;
 
 pub use config::{Config, Framing, LineEnd};
@@ -59,6 +62,7 @@ pub use event::Event;
 pub use journal::{Frame, Operation};
 pub use op::{Op, Wire};
 pub use script::{Answer, Channel, Cut, Keep, Order, Reach, ScriptError, Stage};
+pub use turn::Turn;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -7,6 +7,7 @@ mod agents;
 mod catalog;
 mod connections;
 mod delivery;
+mod directed;
 mod files;
 mod history;
 mod lifecycle;
@@ -21,6 +22,7 @@ mod status;
 mod streams;
 mod turns;
 
+pub(crate) use directed::Cue;
 pub(crate) use reply::{Content, Exchange, HttpReply, Reply};
 pub(crate) use request::{Outcome, Refusal, Request};
 pub(crate) use ring::Cursor;
@@ -57,6 +59,7 @@ impl Shared {
             journal: Journal::default(),
             changes: watch::Sender::new(()),
             rules: rules::Rules::default(),
+            directed: directed::Directed::default(),
             framing: Framing::default(),
             reach: Reach::Up,
             accepted: 0,
@@ -87,6 +90,7 @@ pub(crate) struct State {
     pub(crate) journal: Journal,
     pub(crate) changes: watch::Sender<()>,
     pub(crate) rules: rules::Rules,
+    pub(crate) directed: directed::Directed,
     framing: Framing,
     reach: Reach,
     pub(crate) accepted: usize,

@@ -86,13 +86,16 @@ impl ToolCall {
 impl State {
     /// Plays the running turn as far as it goes by itself.
     pub(super) fn play(&mut self, session: &str, prompt: &str) {
+        if self.hand_over_turn(session, prompt) {
+            return;
+        }
         let keywords = ["SAY_HELLO", "HANG", "WRITE_FILE", "MODEL_FAIL"].into_iter();
         let found = keywords.filter_map(|word| Some((last_use(prompt, word)?, word)));
         match found.max().map(|(_, word)| word) {
             Some("HANG") => self.say(session, "Hello, "),
             Some("MODEL_FAIL") => {
                 let message = "400 scripted model failure";
-                self.end_turn(session, Ending::Failed { code: -32603, message });
+                self.end_turn(session, Ending::Failed { code: -32603, message: message.into() });
             }
             Some("WRITE_FILE") => {
                 let call = ToolCall {
@@ -126,6 +129,7 @@ impl State {
 
     /// Goes on with the turn that waited for this vote, if one did.
     pub(super) fn resume_tool_call(&mut self, session: &str, request: &str, outcome: &Value) {
+        self.answer_ask(session, request, outcome);
         let waiting = self.running(session).map(|prompt| &mut prompt.tool_call);
         let Some(call) = waiting.and_then(|call| call.take_if(|call| call.request == request))
         else {
@@ -145,6 +149,7 @@ impl State {
 
     /// Gives up the running turn's tool call, because the turn is being stopped.
     pub(super) fn cancel_tool_call(&mut self, session: &str) {
+        self.withdraw_ask(session);
         let Some(call) = self.running(session).and_then(|prompt| prompt.tool_call.take()) else {
             return;
         };

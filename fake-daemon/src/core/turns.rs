@@ -32,7 +32,7 @@ pub(super) enum Ending {
     Stopped(String),
     Failed {
         code: i32,
-        message: &'static str,
+        message: std::borrow::Cow<'static, str>,
     },
 }
 
@@ -140,7 +140,8 @@ impl State {
         }
         if self.sessions.get(session).is_some_and(|session| session.closing) {
             let message = "Invalid params: Session is closing";
-            return self.end_turn(session, Ending::Failed { code: -32602, message });
+            return self
+                .end_turn(session, Ending::Failed { code: -32602, message: message.into() });
         }
         self.play(session, &text);
     }
@@ -274,7 +275,7 @@ fn conclusion(prompt: &Prompt, names: Value, ending: Ending) -> (Outcome, Event)
     let (reason, detail) = match &ending {
         Ending::Failed { code, message } => {
             let data = merged(names, json!({"message": message, "code": code.to_string()}));
-            return (Err(Refusal::internal(message)), Event::new("turn_error", data));
+            return (Err(Refusal::internal(&**message)), Event::new("turn_error", data));
         }
         Ending::Answered => {
             let point = json!({"assistantRecordUuid": uuid(), "checkpointUuid": uuid()});
