@@ -66,7 +66,7 @@ impl Play<'_> {
                 Caller::Subject => self.fetch(call.request.clone()).await?,
                 Caller::Bystander => self.fetch_as_bystander(call.request.clone()).await?,
             };
-            // The last try gets half of the time, so that a failure shows an outcome and not a deadline.
+            // Gives up at half time, so that a failure shows an outcome and not a deadline.
             match self.settle(pending, &call.expected).await {
                 Err(Stop::Unmet(..)) if call.eventually && !self.is_half_spent() => {
                     sleep(RETRY_INTERVAL).await

@@ -12,12 +12,14 @@ use uuid::Uuid;
 use super::notes;
 use super::stop::{Checked, Stop};
 use crate::error::Error;
+use crate::json;
 use crate::protocol::{Fetch, Response};
 use crate::scenario::Case;
 
 /// Marks the harness's own requests, so that they aren't counted as the subject's.
 pub(super) const BYSTANDER_HEADER: &str = "x-conformance-bystander";
 const CLEAN_UP_TIMEOUT: Duration = Duration::from_secs(30);
+const CLEAN_UP_INTERVAL: Duration = Duration::from_millis(200);
 
 pub(crate) enum Target {
     Fake,
@@ -164,28 +166,48 @@ impl Daemon {
         self.sessions.extend(id.as_str().map(str::to_owned));
     }
 
-    /// Removes what the case made on a real daemon. What is gone already answers 404, which is as good.
+    /// Removes what the case made on a real daemon.
     pub(super) async fn clean_up(&self) {
         if self.fake.is_some() {
             return;
         }
-        let agents =
-            self.agents.iter().map(|name| format!("/workspace/agents/{name}?scope=workspace"));
-        let closed = self.sessions.iter().map(|id| format!("/session/{id}"));
-        let forgotten = (!self.sessions.is_empty()).then(|| {
-            self.request(Method::POST, "/sessions/delete")
-                .json(&json!({"sessionIds": self.sessions}))
-        });
-        let requests: Vec<_> = agents
-            .chain(closed)
-            .map(|path| self.request(Method::DELETE, &path))
-            .chain(forgotten)
-            .collect();
-        for request in requests {
-            if let Err(cause) = request.timeout(CLEAN_UP_TIMEOUT).send().await {
-                eprintln!("warning: something may be left on the daemon: {cause}");
-            }
+        for name in &self.agents {
+            let path = format!("/workspace/agents/{name}?scope=workspace");
+            let gone = |status: StatusCode, _: &Value| {
+                status.is_success() || status == StatusCode::NOT_FOUND
+            };
+            remove(&format!("agent {name}"), || self.request(Method::DELETE, &path), gone).await;
         }
+        for id in &self.sessions {
+            // This closes the session and deletes its transcript.
+            let request = || {
+                self.request(Method::POST, "/sessions/delete").json(&json!({"sessionIds": [id]}))
+            };
+            let gone = |_, reply: &Value| {
+                ["removed", "notFound"].iter().any(|list| json::mentions(&reply[list], id))
+            };
+            remove(&format!("session {id}"), request, gone).await;
+        }
+    }
+}
+
+/// Tries more than once, because the daemon refuses while it unloads a session whose connection has just ended.
+async fn remove(
+    what: &str,
+    request: impl Fn() -> RequestBuilder,
+    gone: impl Fn(StatusCode, &Value) -> bool,
+) {
+    let attempts = async {
+        loop {
+            let Ok(response) = request().send().await else { return false };
+            if gone(response.status(), &response.json().await.unwrap_or_default()) {
+                return true;
+            }
+            tokio::time::sleep(CLEAN_UP_INTERVAL).await;
+        }
+    };
+    if tokio::time::timeout(CLEAN_UP_TIMEOUT, attempts).await != Ok(true) {
+        eprintln!("warning: the {what} could not be removed from the daemon");
     }
 }
 

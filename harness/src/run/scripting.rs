@@ -26,7 +26,7 @@ impl<'a> Play<'a> {
         match step {
             Step::Hold(hold) => fake.hold(hold.op, hold.stage.unwrap_or_default(), hold.times),
             Step::Release(release) => {
-                drop(fake.release(release.op, release.order.unwrap_or_default()))
+                _ = fake.release(release.op, release.order.unwrap_or_default())
             }
             Step::Answer(answer) => fake.answer(answer.op, answer.with, answer.times),
             Step::Reroute(reroute) => fake.reroute(reroute.op, reroute.to),
