@@ -28,3 +28,17 @@ impl Clause {
         Self::all().iter().find(|clause| clause.id == id)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Clause;
+
+    #[test]
+    fn the_contract_page_has_every_rule_word_for_word() {
+        let page = std::fs::read_to_string("docs/contract.md").unwrap();
+        for Clause { id, rule, .. } in Clause::all() {
+            let row = format!("| `{id}` | {rule} |");
+            assert!(page.contains(&row), "docs/contract.md lacks this row:\n{row}");
+        }
+    }
+}

@@ -1,5 +1,5 @@
 # The contract. Ids are public: scenarios, reports and baselines use them.
-# docs/contract.md is rendered from this file.
+# A test keeps docs/contract.md in step with this file.
 - id: status-fidelity
   rule: >-
     A success carries REST's status: 201 for a created agent, and 204 without a body for a delete, close or cancel.

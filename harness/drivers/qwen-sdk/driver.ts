@@ -1,16 +1,9 @@
 // Speaks the driver protocol for @qwen-code/sdk. It only relays: what the SDK gets wrong must reach the harness as it is.
 import { createInterface } from 'node:readline';
 import { DaemonClient, type DaemonEvent, type DaemonTransport, type PromptRequest } from '@qwen-code/sdk/daemon';
-import {
-  AcpHttpTransport,
-  AcpWsTransport,
-  AutoReconnectTransport,
-  RestSseTransport,
-  negotiateTransport,
-} from '@qwen-code/sdk/daemon/transports';
+import { AutoReconnectTransport, negotiateTransport } from '@qwen-code/sdk/daemon/transports';
+import { construct, type Endpoint, type TransportType } from './construct.ts';
 
-type TransportType = DaemonTransport['type'];
-type Endpoint = { baseUrl: string; token?: string };
 type Create = Endpoint & { transport: string; type: TransportType; via?: 'negotiate' | 'auto-reconnect'; probeTimeoutMs?: number };
 type Fetch = {
   transport: string;
@@ -55,11 +48,6 @@ function register(owner: string, handle: string): Target {
   const target = { owner, controller: new AbortController() };
   targets.set(handle, target);
   return target;
-}
-
-function construct(type: TransportType, { baseUrl, token }: Endpoint): DaemonTransport {
-  if (type === 'acp-ws') return new AcpWsTransport(`${baseUrl.replace(/^http/, 'ws').replace(/\/$/, '')}/acp`, token);
-  return new (type === 'rest' ? RestSseTransport : AcpHttpTransport)(baseUrl, token, fetch);
 }
 
 async function obtain(params: Create): Promise<DaemonTransport> {

@@ -1,0 +1,185 @@
+//! Runs each benchmark's measurements in turn, and prints the medians as Markdown.
+
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use daemon_transport::TransportType;
+use serde_json::{Value, json};
+
+use crate::job::{Client, Job, Report, peak_mib};
+
+const RUNS: usize = 5;
+/// With the envelope, this makes an event of about 220 bytes.
+const SMALL_TEXT: usize = 8;
+const BATCH: usize = 200_000;
+
+pub(crate) fn print(wanted: &[&str]) {
+    let all: [(&str, fn()); 4] =
+        [("suite", suite), ("events", events), ("calls", calls), ("scale", scale)];
+    for (name, benchmark) in
+        all.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.contains(name))
+    {
+        println!("\n### {name}\n");
+        benchmark();
+    }
+}
+
+fn job(client: Client, wire: TransportType) -> Job {
+    Job {
+        client,
+        wire,
+        calls: 0,
+        subscriptions: 1,
+        batches: 1,
+        events_per_batch: BATCH,
+        text_bytes: SMALL_TEXT,
+        chunk: None,
+    }
+}
+
+/// Takes turns among the jobs, so that a slow spell of the machine falls on all alike.
+fn measure<const N: usize>(jobs: [Job; N]) -> [Vec<Report>; N] {
+    let mut reports = jobs.map(|_| Vec::new());
+    for (index, job) in (0..RUNS).flat_map(|_| jobs.iter().enumerate()) {
+        let mut host = Command::new(std::env::current_exe().unwrap());
+        let output =
+            host.args(["host", &json!(job).to_string()]).stderr(Stdio::inherit()).output().unwrap();
+        assert!(
+            output.status.success(),
+            "{job:?} failed; the SDK needs Node 22, and `npm ci` in its driver's folder"
+        );
+        let report: Report = serde_json::from_slice(&output.stdout).unwrap();
+        if job.client == Client::Reference {
+            assert_eq!(
+                report.text_bytes,
+                job.subscriptions * job.batches * job.events_per_batch * job.text_bytes
+            );
+        }
+        reports[index].push(report);
+    }
+    reports
+}
+
+fn median<T>(runs: &[T], figure: impl Fn(&T) -> f64) -> f64 {
+    let mut figures: Vec<f64> = runs.iter().map(figure).collect();
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
+}
+
+fn header(columns: &str) {
+    println!("| {columns} |\n|{}", "---|".repeat(columns.split('|').count()));
+}
+
+fn suite() {
+    header("Jobs | Cases | Seconds | ms a case | Peak MiB");
+    for (jobs, repeat) in [(1, 1), (8, 1), (8, 10)] {
+        let runs: Vec<_> = (0..RUNS).map(|_| run_suite(jobs, repeat)).collect();
+        let (cases, seconds, peak) =
+            (runs[0].0, median(&runs, |run| run.1), median(&runs, |run| run.2));
+        println!(
+            "| {jobs} | {cases} | {seconds:.2} | {:.1} | {peak:.0} |",
+            seconds * 1e3 / cases as f64
+        );
+    }
+}
+
+/// The number of cases, the seconds and the peak memory.
+fn run_suite(jobs: usize, repeat: usize) -> (usize, f64, f64) {
+    let report = tempfile::NamedTempFile::new().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_daemon-conformance"));
+    command.args([
+        "run",
+        "--strict",
+        "--jobs",
+        &jobs.to_string(),
+        "--repeat",
+        &repeat.to_string(),
+        "--json",
+    ]);
+    let (started, mut peak) = (Instant::now(), 0.0);
+    let mut run =
+        command.arg(report.path()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    while let Some(so_far) = peak_mib(run.id()) {
+        peak = so_far;
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    assert!(run.wait().unwrap().success());
+    let seconds = started.elapsed().as_secs_f64();
+    let report: Value = serde_json::from_slice(&std::fs::read(report.path()).unwrap()).unwrap();
+    (report["cases"].as_array().unwrap().len(), seconds, peak)
+}
+
+fn events() {
+    header(
+        "Wire | Draining, events/s | Reference, events/s | SDK, events/s | Ratio | Reference, MiB | SDK, MiB | Ratio | SDK lost",
+    );
+    for wire in TransportType::ALL {
+        let runs = measure(
+            [Client::Drain, Client::Reference, Client::Sdk].map(|client| job(client, wire)),
+        );
+        // Events sent, not received: an event that the SDK drops counts in its favour.
+        let [drain, ours, sdk] =
+            runs.each_ref().map(|runs| BATCH as f64 / median(runs, |run| run.seconds));
+        let [_, our_peak, sdk_peak] = runs.each_ref().map(|runs| median(runs, |run| run.peak_mib));
+        let lost = median(&runs[2], |run| (BATCH - run.events) as f64);
+        println!(
+            "| {wire} | {drain:.0} | {ours:.0} | {sdk:.0} | {:.1}× | {our_peak:.1} | {sdk_peak:.0} | 1/{:.0} | {lost:.0} |",
+            ours / sdk,
+            sdk_peak / our_peak
+        );
+    }
+}
+
+fn calls() {
+    header(
+        "Wire | Reference, median µs | SDK, median µs | Ratio | Reference, p99 µs | SDK, p99 µs | SDK lost",
+    );
+    for wire in TransportType::ALL {
+        let runs = measure([Client::Reference, Client::Sdk].map(|client| Job {
+            calls: 3000,
+            batches: 0,
+            ..job(client, wire)
+        }));
+        let percentile = |percent: usize| {
+            runs.each_ref().map(|runs| {
+                median(runs, |run| run.round_trips[run.round_trips.len() * percent / 100])
+            })
+        };
+        let ([ours, sdk], [our_tail, sdk_tail]) = (percentile(50), percentile(99));
+        let lost = median(&runs[1], |run| run.lost_calls as f64);
+        println!(
+            "| {wire} | {ours:.0} | {sdk:.0} | {:.2} | {our_tail:.0} | {sdk_tail:.0} | {lost:.0} |",
+            ours / sdk
+        );
+    }
+}
+
+fn scale() {
+    header(
+        "Work | Wire | ms | ms at 10× | Ratio | Client, MiB | at 10× | Fake, MiB | at 10× | Tasks and sockets left",
+    );
+    for wire in TransportType::ALL {
+        let plain = job(Client::Reference, wire);
+        let large =
+            |text_bytes| Job { events_per_batch: 1, text_bytes, chunk: Some(4096), ..plain };
+        let shared = |subscriptions| Job { subscriptions, events_per_batch: 200, ..plain };
+        for (work, jobs) in [
+            ("200,000 events", [plain, Job { batches: 10, ..plain }]),
+            ("one event of 0.8 MiB", [large((8 << 20) / 10), large(8 << 20)]),
+            ("100 subscriptions", [shared(100), shared(1000)]),
+        ] {
+            let runs = measure(jobs);
+            let both =
+                |figure: fn(&Report) -> f64| runs.each_ref().map(|runs| median(runs, figure));
+            let ([ms, ms10], [mib, mib10]) =
+                (both(|run| run.seconds * 1e3), both(|run| run.peak_mib));
+            let [fake, fake10] = both(|run| run.host_peak_mib);
+            let left: usize =
+                runs.iter().flatten().map(|run| run.tasks_left + run.sockets_left).sum();
+            println!(
+                "| {work} | {wire} | {ms:.1} | {ms10:.1} | {:.1}× | {mib:.1} | {mib10:.1} | {fake:.0} | {fake10:.0} | {left} |",
+                ms10 / ms
+            );
+        }
+    }
+}
