@@ -23,6 +23,8 @@ mod protocol;
 mod report;
 mod run;
 mod scenario;
+mod schema;
+mod serve;
 mod shapes;
 mod subject;
 mod suite;

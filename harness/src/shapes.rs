@@ -50,16 +50,24 @@ pub(crate) async fn collect(
     if cases.is_empty() {
         return Err(Error::new("the subject has none of the chosen transports"));
     }
+    Ok(among(&runner.run_all(cases, jobs).collect::<Vec<_>>().await))
+}
+
+/// The shapes that a run came across.
+pub(crate) fn among<'a>(
+    results: impl IntoIterator<Item = &'a CaseResult>,
+) -> IndexMap<String, Shapes> {
     let mut kinds = IndexMap::new();
-    for result in runner.run_all(cases, jobs).collect::<Vec<_>>().await {
-        let kind = result.name()[SAMPLES.len()..].split('/').next().unwrap_or_default().to_owned();
+    for result in results.into_iter().filter(|result| result.outcome != Outcome::Skip) {
+        let Some(rest) = result.name().strip_prefix(SAMPLES) else { continue };
+        let kind = rest.split('/').next().unwrap_or_default().to_owned();
         let shapes = kinds
             .entry(kind)
-            .or_insert_with(|| Shapes { expected: sample(&result), by_transport: BTreeMap::new() });
-        shapes.by_transport.insert(result.case.transport, shape(&result));
+            .or_insert_with(|| Shapes { expected: sample(result), by_transport: BTreeMap::new() });
+        shapes.by_transport.insert(result.case.transport, shape(result));
     }
     kinds.sort_keys();
-    Ok(kinds)
+    kinds
 }
 
 fn sample(result: &CaseResult) -> Value {
@@ -75,7 +83,8 @@ fn sample(result: &CaseResult) -> Value {
 }
 
 fn shape(result: &CaseResult) -> Shape {
-    let (Some(event), Outcome::Pass | Outcome::Fail) = (result.bound.get("event"), result.outcome)
+    let (Some(event), Outcome::Pass | Outcome::Fail) =
+        (result.bound.get("event"), result.observed())
     else {
         return Shape::Missing(result.message.clone());
     };

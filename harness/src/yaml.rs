@@ -6,13 +6,18 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 pub(crate) use serde_saphyr::Spanned;
+use serde_saphyr::budget::BudgetBreach;
 
 use crate::error::Error;
+use crate::report::cut;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_DEPTH: usize = 32;
 const MAX_ALIASES: usize = 1_000;
 const MAX_NODES: usize = 100_000;
+/// Of all text, counted again for each alias.
+const MAX_TEXT_BYTES: usize = 8 << 20;
+const SHOWN_CAUSE_BYTES: usize = 1_000;
 
 /// A file's text, with the path to show for it.
 #[derive(Debug)]
@@ -46,12 +51,16 @@ impl Source {
                 max_depth: MAX_DEPTH,
                 max_aliases: MAX_ALIASES,
                 max_nodes: MAX_NODES,
+                max_total_scalar_bytes: MAX_TEXT_BYTES,
                 enforce_alias_anchor_ratio: false,
             },
         };
         serde_saphyr::from_str_with_options(&self.text, options).map_err(|cause| {
             let line = cause.location().map_or(1, |location| location.line() as usize);
-            self.error_at(line, with_suggestion(&cause.to_string()))
+            self.error_at(
+                line,
+                broken_limit(&cause).unwrap_or_else(|| with_suggestion(&cause.to_string())),
+            )
         })
     }
 
@@ -75,9 +84,31 @@ impl Source {
     }
 
     pub(crate) fn error_at(&self, line: usize, cause: impl std::fmt::Display) -> Error {
-        let excerpt: String = self.line(line).chars().take(200).collect();
+        let (cause, excerpt) =
+            (cut(&cause.to_string(), SHOWN_CAUSE_BYTES), cut(self.line(line), 200));
         Error::new(format!("{}:{line}: {cause}\n  {line} | {excerpt}", self.path))
     }
+}
+
+fn broken_limit(error: &serde_saphyr::Error) -> Option<String> {
+    let limit = match error {
+        serde_saphyr::Error::AliasError { error, .. } => return broken_limit(error),
+        serde_saphyr::Error::Budget { breach, .. } => match breach {
+            BudgetBreach::Depth { .. } => format!("{MAX_DEPTH} levels of nesting"),
+            BudgetBreach::Aliases { .. } => format!("{MAX_ALIASES} aliases"),
+            BudgetBreach::ScalarBytes { .. } | BudgetBreach::RecordedAnchorBytes { .. } => {
+                format!("{} MiB of text, with its aliases expanded", MAX_TEXT_BYTES >> 20)
+            }
+            BudgetBreach::Nodes { .. }
+            | BudgetBreach::Events { .. }
+            | BudgetBreach::RecordedAnchorEvents { .. } => {
+                format!("{MAX_NODES} keys and values, with its aliases expanded")
+            }
+            _ => return None,
+        },
+        _ => return None,
+    };
+    Some(format!("the file is past the limit of {limit}"))
 }
 
 pub(crate) fn line_of<T>(node: &Spanned<T>) -> usize {

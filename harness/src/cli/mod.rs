@@ -1,16 +1,19 @@
 //! The command line. Each command has a file of its own.
 
 mod diff;
+mod files;
 mod list;
 mod run;
+mod schema;
+mod serve;
 mod subject;
 
-use std::io::Write;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::error::Error;
+use crate::report::show;
 use crate::subject::Subject;
 
 /// Checks a client transport for the qwen-code daemon against the DaemonTransport contract.
@@ -21,13 +24,19 @@ use crate::subject::Subject;
 )]
 enum Command {
     /// Run scenarios on a subject
-    Run(run::Arguments),
+    Run(Box<run::Arguments>),
     /// Compare the shapes of events across transports
     Diff(diff::Arguments),
     /// Show each clause with its rule and its cases
     List(list::Arguments),
     /// Be the reference client, speaking the driver protocol on stdin and stdout
     Driver,
+    /// Run the fake daemon alone, and print its URL
+    Serve(serve::Arguments),
+    /// Print the JSON Schema of scenarios, for an editor
+    Schema(schema::Arguments),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Runs the command that this process's arguments name.
@@ -39,9 +48,25 @@ pub fn main() -> ExitCode {
     };
     let conforms = runtime.block_on(async {
         match command {
-            Command::Run(arguments) => run::run(arguments).await,
+            Command::Run(arguments) => run::run(*arguments).await,
             Command::Diff(arguments) => diff::diff(arguments).await,
             Command::List(arguments) => list::list(&arguments),
+            Command::Serve(arguments) => serve::serve(arguments).await,
+            Command::Schema(arguments) => {
+                schema::schema(&arguments);
+                Ok(true)
+            }
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(
+                    shell,
+                    &mut Command::command(),
+                    env!("CARGO_PKG_NAME"),
+                    &mut script,
+                );
+                show(&String::from_utf8_lossy(&script));
+                Ok(true)
+            }
             Command::Driver => {
                 let served = crate::driver::serve_stdio(Subject::reference()).await;
                 served
@@ -53,11 +78,6 @@ pub fn main() -> ExitCode {
     // Dropping the tasks ends the drivers. A read of stdin can't be cancelled, so it isn't waited for.
     runtime.shutdown_timeout(std::time::Duration::from_secs(1));
     conforms.map_or_else(|error| error.report(), |conforms| ExitCode::from(u8::from(!conforms)))
-}
-
-/// As `print!`, but a reader that has gone, such as `head`, is no reason to panic.
-fn show(text: &str) {
-    let _ = anstream::stdout().write_all(text.as_bytes());
 }
 
 /// Completes when the user or the system asks this process to stop.

@@ -1,18 +1,22 @@
 //! `daemon-conformance run`.
 
+use std::collections::{HashMap, HashSet};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::pin::pin;
+use std::sync::Arc;
 
-use futures::StreamExt;
+use futures::{FutureExt, StreamExt};
+use tokio_util::sync::CancellationToken;
 
+use super::files::{FileOptions, write};
 use super::subject::SubjectOptions;
 use super::{interrupted, show};
 use crate::baseline::Baseline;
 use crate::error::Error;
-use crate::report::{self, shell_word};
-use crate::run::{CaseResult, Outcome, RealDaemon, Target};
-use crate::scenario;
+use crate::report::{self, Progress, Verdict, shell_word};
+use crate::run::{CaseResult, RealDaemon, Runner, Target};
+use crate::scenario::{self, Case};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -29,15 +33,8 @@ pub(super) struct Arguments {
     /// Fail on a broken SHOULD too
     #[arg(long)]
     strict: bool,
-    /// A file of known failures, which don't fail the run
-    #[arg(long, value_name = "FILE")]
-    baseline: Option<PathBuf>,
-    /// Record this run's failures in a baseline, keeping its entries that still hold
-    #[arg(long, value_name = "FILE")]
-    write_baseline: Option<PathBuf>,
-    /// Write a JSON report
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
+    #[command(flatten)]
+    files: FileOptions,
     /// Use this real daemon, and skip the scenarios that script the fake one
     #[arg(long, value_name = "URL")]
     daemon: Option<String>,
@@ -50,87 +47,109 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn run(arguments: Arguments) -> Result<bool, Error> {
-    let mut cases = scenario::load(arguments.scenarios.as_deref())?;
-    let earlier = arguments.write_baseline.as_ref().filter(|path| path.exists());
-    let mut baseline = match earlier.or(arguments.baseline.as_ref()) {
-        Some(path) => Baseline::read(path, &cases)?,
-        None => Baseline::empty(&cases),
-    };
-    let loaded = cases.len();
-    cases.retain(|case| {
-        arguments.subject.wants(case.transport)
-            && arguments.filter.iter().all(|part| case.name.contains(part))
-    });
-    if cases.is_empty() {
-        return Err(Error::new("no case matches; `daemon-conformance list` shows their names"));
-    }
+    let files = &arguments.files;
+    let loaded = scenario::load(arguments.scenarios.as_deref())?;
+    let mut baseline = files.read_baseline(&loaded)?;
+    let cases = arguments.select(&loaded)?;
+    files.check_writable()?;
+
     let mut interruption = pin!(interrupted());
     let runner = tokio::select! {
         biased;
         () = &mut interruption => return Err(Error::new("interrupted")),
         runner = arguments.subject.start(arguments.target()) => runner?,
     };
+    // A baseline that is about to be rewritten needs the results as they are.
+    let judge = files.write_baseline.is_none().then_some(&baseline);
+    let mut results = arguments.play(&runner, &cases, judge, interruption).await;
+    let unfinished = arguments.planned(&cases) - results.len();
 
-    let expected = cases.len().saturating_mul(arguments.repeat.get());
-    let rounds = cases.iter().cloned().cycle().take(expected);
-    let finishing = runner.run_all(rounds, arguments.subject.jobs.get()).take_until(interruption);
-    let mut results: Vec<_> = finishing
-        .map(|mut result| {
-            if arguments.write_baseline.is_none() {
-                baseline.judge(&mut result);
-            }
-            result
-        })
-        .inspect(show_result)
-        .collect()
-        .await;
-    runner.close();
-    results.sort_by_cached_key(|result| cases.iter().position(|case| case.name == result.name()));
-    if let Some(path) = &arguments.write_baseline {
-        if baseline.update(&results, cases.len() == loaded && results.len() == expected)
-            || earlier.is_none()
-        {
-            std::fs::write(path, baseline.to_yaml())
-                .map_err(|cause| Error::new(format!("{}: {cause}", path.display())))?;
+    if let Some(path) = &files.write_baseline {
+        let one_file = arguments.scenarios.as_ref().is_some_and(|path| path.is_file());
+        let whole = cases.len() == loaded.len() && unfinished == 0 && !one_file;
+        // Rewriting loses comments, so it is done only for a reason.
+        if baseline.update(&results, whole) || !path.exists() {
+            write(path, &baseline.to_yaml())?;
         }
         results.iter_mut().for_each(|result| baseline.judge(result));
     }
-    let mut stale = baseline.unmatched();
-    stale.extend(results.iter().filter_map(|result| result.stale.clone()));
-
-    for result in results.iter().filter(|result| result.outcome.fails_the_run(true)) {
-        show(&format!("\n{}", report::failure(result, &arguments.rerun(result))));
-    }
-    show(&format!("\n{}", report::summary(&results)));
-    for complaint in &stale {
-        show(&report::printable(&format!("stale baseline: {complaint}\n")));
-    }
-    if let Some(path) = &arguments.json {
-        let written = std::fs::write(path, report::json(runner.subject_name(), &results, &stale));
-        written.map_err(|cause| Error::new(format!("{}: {cause}", path.display())))?;
-    }
-    if results.len() < expected {
-        return Err(Error::new(format!("interrupted after {} of {expected} cases", results.len())));
-    }
-    if results.iter().all(|result| result.outcome == Outcome::Skip) {
-        return Err(Error::new("no case ran: all were skipped"));
-    }
-    Ok(stale.is_empty()
-        && !results.iter().any(|result| result.outcome.fails_the_run(arguments.strict)))
-}
-
-fn show_result(result: &CaseResult) {
-    let reason = if result.outcome == Outcome::Skip {
-        format!(" ({})", result.message)
-    } else {
-        String::new()
+    let verdict = Verdict {
+        subject: runner.subject_name(),
+        results: &results,
+        unmatched: baseline.unmatched(),
+        strict: arguments.strict,
+        unfinished,
+        rerun: &|result| arguments.rerun(result),
     };
-    show(&report::printable(&format!("{:7} {}{reason}\n", result.outcome, result.name())));
+    let written = files.write_reports(&verdict);
+    show(&report::summary(&verdict));
+    written?;
+    verdict.void().map_or(Ok(verdict.conforms()), |why| Err(Error::new(why)))
 }
 
 impl Arguments {
+    fn select(&self, loaded: &[Arc<Case>]) -> Result<Vec<Arc<Case>>, Error> {
+        let mut cases = loaded.to_vec();
+        cases.retain(|case| {
+            self.subject.wants(case.transport)
+                && self.filter.iter().all(|part| case.name.contains(part))
+        });
+        if cases.is_empty() {
+            return Err(Error::new("no case matches; `daemon-conformance list` shows their names"));
+        }
+        Ok(cases)
+    }
+
+    fn planned(&self, cases: &[Arc<Case>]) -> usize {
+        cases.len().saturating_mul(self.repeat.get())
+    }
+
+    /// The results of the cases that finish, in the order of `cases`.
+    async fn play(
+        &self,
+        runner: &Arc<Runner>,
+        cases: &[Arc<Case>],
+        baseline: Option<&Baseline>,
+        interruption: impl Future<Output = ()>,
+    ) -> Vec<CaseResult> {
+        let stopping = CancellationToken::new();
+        let rounds = cases.iter().cloned().cycle().take(self.planned(cases));
+        let rounds = rounds.take_while(|_| !stopping.is_cancelled());
+        let stopped = interruption.then(async |()| {
+            stopping.cancel();
+            if self.daemon.is_some() {
+                eprintln!(
+                    "Letting the running cases remove their sessions. Interrupt again to stop now."
+                );
+                interrupted().await;
+            }
+        });
+        let mut progress = Progress::new(cases.len(), self.repeat.get());
+        let mut seen = HashSet::new();
+        let finishing = runner.run_all(rounds, self.subject.jobs.get()).take_until(stopped);
+        let judged = finishing.map(|mut result| {
+            baseline.inspect(|baseline| baseline.judge(&mut result));
+            let news = seen.insert((result.name().to_owned(), result.outcome));
+            progress.record(&result, news);
+            if !news {
+                result.shed_details();
+            }
+            result
+        });
+        let mut results: Vec<_> = judged.collect().await;
+        runner.close();
+        let places: HashMap<_, _> = cases.iter().map(|case| case.name.as_str()).zip(0..).collect();
+        results
+            .sort_by_cached_key(|result| -> Option<usize> { places.get(result.name()).copied() });
+        results
+    }
+
+    fn token(&self) -> Option<&str> {
+        self.daemon.as_ref().and(self.token.as_deref()).filter(|token| !token.is_empty())
+    }
+
     fn target(&self) -> Target {
-        let token = self.token.clone().filter(|token| !token.is_empty());
+        let token = self.token().map(str::to_owned);
         self.daemon.clone().map_or(Target::Fake, |url| {
             Target::Real(RealDaemon { url, token, allow_prompts: self.allow_prompts })
         })
@@ -138,11 +157,14 @@ impl Arguments {
 
     /// The command that runs one case again. The token is left to the environment.
     fn rerun(&self, result: &CaseResult) -> String {
-        let scenarios = self.scenarios.as_ref().map(|path| path.display().to_string());
+        let driver = self.subject.driver.as_ref().map(|command| {
+            self.token().map_or(command.clone(), |token| command.replace(token, "[token]"))
+        });
         let options = [
-            ("--driver", &self.subject.driver),
-            ("--scenarios", &scenarios),
-            ("--daemon", &self.daemon),
+            ("--driver", driver),
+            ("--scenarios", self.scenarios.as_ref().map(|path| path.display().to_string())),
+            ("--deadline-ms", self.subject.unusual_deadline_ms().map(|ms| ms.to_string())),
+            ("--daemon", self.daemon.clone()),
         ];
         let mut command = format!("daemon-conformance run {}", shell_word(result.name()));
         command.extend(

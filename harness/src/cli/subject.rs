@@ -4,6 +4,7 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::sync::Arc;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use daemon_transport::TransportType;
 
 use crate::driver::Launcher;
@@ -16,8 +17,8 @@ pub(super) struct SubjectOptions {
     /// The subject's driver, split into words as a shell would [default: the reference client]
     #[arg(long, value_name = "COMMAND")]
     pub(super) driver: Option<String>,
-    /// Only this transport: rest, acp-http or acp-ws. May be repeated
-    #[arg(long = "transport", value_name = "TYPE", value_delimiter = ',')]
+    /// Only this transport. May be repeated
+    #[arg(long = "transport", value_name = "TYPE", value_delimiter = ',', value_parser = transport_names())]
     transports: Vec<TransportType>,
     /// How many cases run at once, each with a driver of its own
     #[arg(long, short, value_name = "N", default_value = DEFAULT_JOBS.to_string())]
@@ -32,6 +33,10 @@ impl SubjectOptions {
         self.transports.is_empty() || self.transports.contains(&transport)
     }
 
+    pub(super) fn unusual_deadline_ms(&self) -> Option<u32> {
+        Some(self.deadline_ms.get()).filter(|ms| u128::from(*ms) != DEFAULT_DEADLINE.as_millis())
+    }
+
     pub(super) async fn start(&self, target: Target) -> Result<Arc<Runner>, Error> {
         let launcher = self
             .driver
@@ -39,4 +44,10 @@ impl SubjectOptions {
             .map_or_else(|| Launcher::Local(Subject::reference()), Launcher::Command);
         Runner::start(launcher, target, Duration::from_millis(self.deadline_ms.get().into())).await
     }
+}
+
+/// Lists the names, so that help and completions have them.
+fn transport_names() -> impl TypedValueParser<Value = TransportType> {
+    PossibleValuesParser::new(TransportType::ALL.map(TransportType::as_str))
+        .try_map(|name| name.parse::<TransportType>())
 }

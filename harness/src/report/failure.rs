@@ -1,43 +1,66 @@
 //! All that is known about one case that did not pass.
 
-use super::text::{diff, indent, printable};
-use crate::run::{CaseResult, Evidence, Lane, TraceLine};
+use super::text::{cut, diff, indent, paint, printable};
+use crate::run::{CaseResult, Evidence, Lane, Outcome, TraceLine};
 
 /// The end of a trace tells the most, and a terminal is no place for the whole of a long one.
 const TRACE_LINES: usize = 40;
 const TRACE_WIDTH: usize = 220;
 
 pub(crate) fn failure(result: &CaseResult, rerun: &str) -> String {
-    let case = &result.case;
-    let mut text =
-        format!("{} {}: {}\n", result.outcome.to_string().to_uppercase(), case.name, case.title);
-    if let Some(Evidence { line, .. }) = &result.evidence {
-        text += &format!(
+    anstream::adapter::strip_str(&coloured_failure(result, rerun)).to_string()
+}
+
+pub(super) fn coloured_failure(result: &CaseResult, rerun: &str) -> String {
+    let compared = result.evidence.as_ref().and_then(|evidence| evidence.diff.as_ref());
+    let difference =
+        compared.map(|(expected, actual)| diff(("expected", expected), ("actual", actual)));
+    let difference: String =
+        printable(&difference.unwrap_or_default()).lines().map(diff_line).collect();
+    heading(result) + &printable(&cause(result)) + &difference + &printable(&context(result, rerun))
+}
+
+pub(super) fn heading(result: &CaseResult) -> String {
+    let outcome = paint(result.outcome, &result.outcome.to_string().to_uppercase());
+    format!("{outcome} {}\n", printable(&format!("{}: {}", result.name(), result.case.title)))
+}
+
+fn cause(result: &CaseResult) -> String {
+    let source = &result.case.source;
+    let place = result.evidence.as_ref().map(|Evidence { line, .. }| {
+        format!(
             "  {}:{line}\n  {line} | {}\n",
-            case.source.path,
-            case.source.line(*line).trim()
-        );
-    }
-    text += &indent(&result.message, 2);
-    if let Some((expected, actual)) =
-        result.evidence.as_ref().and_then(|evidence| evidence.diff.as_ref())
-    {
-        text += &indent(&diff(("expected", expected), ("actual", actual)), 4);
-    }
-    text += &format!("  rule of `{}`:\n{}", case.clause.id, indent(&case.clause.rule, 4));
+            source.path,
+            cut(source.line(*line).trim(), TRACE_WIDTH)
+        )
+    });
+    place.unwrap_or_default() + &indent(&result.message, 2)
+}
+
+fn diff_line(line: &str) -> String {
+    let line = match line.chars().next() {
+        Some('-') => paint(Outcome::Fail, line),
+        Some('+') => paint(Outcome::Pass, line),
+        _ => line.to_owned(),
+    };
+    format!("    {line}\n")
+}
+
+fn context(result: &CaseResult, rerun: &str) -> String {
+    let clause = result.case.clause;
+    let mut text = format!("  rule of `{}`:\n{}", clause.id, indent(&clause.rule, 4));
     if let Some(Evidence { trace, stderr, .. }) = &result.evidence {
-        let earlier = trace.len().saturating_sub(TRACE_LINES);
-        text += &if earlier == 0 {
-            "  trace:\n".into()
-        } else {
-            format!("  trace, without its first {earlier} lines:\n")
+        text += match trace.len() {
+            0 => "",
+            1..=TRACE_LINES => "  trace:\n",
+            _ => "  trace, without its earlier lines:\n",
         };
-        text.extend(trace[earlier..].iter().map(trace_line));
+        text.extend(trace[trace.len().saturating_sub(TRACE_LINES)..].iter().map(trace_line));
         if !stderr.is_empty() {
             text += &format!("  driver's stderr:\n{}", indent(stderr, 4));
         }
     }
-    printable(&format!("{text}  rerun: {rerun}\n"))
+    format!("{text}  rerun: {rerun}\n")
 }
 
 fn trace_line(line: &TraceLine) -> String {
@@ -49,10 +72,9 @@ fn trace_line(line: &TraceLine) -> String {
         Lane::FromDaemon => "transport <- daemon",
     };
     let text = line.text.replace('\n', "\\n").replace('\r', "\\r");
-    let shown = &text[..text.floor_char_boundary(TRACE_WIDTH)];
-    let more = if shown.len() < text.len() { "…" } else { "" };
+    let shown = cut(&text, TRACE_WIDTH);
     format!(
-        "    {:8.1} ms  {direction:20}  {}  {shown}{more}\n",
+        "    {:8.1} ms  {direction:20}  {}  {shown}\n",
         line.at.as_secs_f64() * 1e3,
         line.channel
     )

@@ -2,9 +2,10 @@
 
 use serde_json::json;
 
+use super::verdict::Verdict;
 use crate::run::CaseResult;
 
-pub(crate) fn json(subject: &str, results: &[CaseResult], stale: &[String]) -> String {
+pub(crate) fn json(verdict: &Verdict) -> String {
     let case = |result: &CaseResult| {
         json!({
             "name": result.case.name,
@@ -13,16 +14,21 @@ pub(crate) fn json(subject: &str, results: &[CaseResult], stale: &[String]) -> S
             "transport": result.case.transport,
             "level": result.case.level,
             "outcome": result.outcome,
-            "message": result.message,
-            "observed": result.known.as_ref().map_or(result.outcome, |known| known.observed),
+            "observed": result.observed(),
             "reason": result.known.as_ref().map(|known| &known.reason),
+            "message": result.message,
             "durationMs": result.duration.as_millis() as u64,
             "file": result.case.source.path,
             "line": result.evidence.as_ref().map(|evidence| evidence.line),
         })
     };
-    format!(
-        "{:#}\n",
-        json!({"version": 1, "subject": subject, "stale": stale, "cases": results.iter().map(case).collect::<Vec<_>>()})
-    )
+    let mut report = json!({
+        "version": 1,
+        "subject": verdict.subject,
+        "conforms": verdict.conforms() && verdict.void().is_none(),
+        "unfinished": verdict.unfinished,
+        "stale": verdict.stale(),
+    });
+    report["cases"] = verdict.results.iter().map(case).collect();
+    format!("{report:#}\n")
 }

@@ -1,13 +1,21 @@
 //! Results, as people and programs read them.
 
 mod failure;
+mod html;
 mod json;
+mod junit;
+mod progress;
 mod shapes;
 mod summary;
 mod text;
+mod verdict;
 
 pub(crate) use self::failure::failure;
+pub(crate) use self::html::html;
 pub(crate) use self::json::json;
+pub(crate) use self::junit::junit;
+pub(crate) use self::progress::Progress;
 pub(crate) use self::shapes::shapes;
 pub(crate) use self::summary::summary;
-pub(crate) use self::text::{printable, shell_word};
+pub(crate) use self::text::{cut, printable, shell_word, show};
+pub(crate) use self::verdict::Verdict;

@@ -1,38 +1,79 @@
-//! The table of clauses against transports, and the totals.
+//! What a run ends with in a terminal or a log: its failures, and the table of clauses against transports.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
 
-use super::text::table;
-use crate::clause::Clause;
-use crate::run::{CaseResult, Outcome};
+use indexmap::IndexMap;
 
-pub(crate) fn summary(results: &[CaseResult]) -> String {
-    let transports: BTreeSet<_> = results.iter().map(|result| result.case.transport).collect();
-    let mut rows = vec![
-        ["clause".to_owned()]
-            .into_iter()
-            .chain(transports.iter().map(ToString::to_string))
-            .collect(),
-    ];
-    for clause in Clause::all()
-        .iter()
-        .filter(|clause| results.iter().any(|result| result.clause() == clause.id))
-    {
-        let cells = transports.iter().map(|transport| {
-            tally(results.iter().filter(|result| {
-                result.clause() == clause.id && result.case.transport == *transport
-            }))
-        });
-        rows.push([clause.id.clone()].into_iter().chain(cells).collect());
+use super::failure::{coloured_failure, heading};
+use super::text::{indent, paint, printable, table};
+use super::verdict::{Tally, Verdict};
+use crate::run::Outcome;
+
+/// With more failures than this, only the first of each clause is shown with its evidence.
+const SHOWN_IN_FULL: usize = 10;
+
+pub(crate) fn summary(verdict: &Verdict) -> String {
+    let stale = verdict.stale();
+    let complaints = stale.iter().map(|complaint| {
+        format!("{} {}\n", paint(Outcome::Fail, "stale baseline:"), printable(complaint))
+    });
+    let mut totals = format!("{} cases: {}", verdict.results.len(), counts(&verdict.totals()));
+    if !stale.is_empty() {
+        totals += "; the baseline is stale, and --write-baseline updates it";
     }
-    format!("{}\n{} cases: {}\n", table(&rows), results.len(), tally(results.iter()))
+    let parts = [failures(verdict), skips(verdict), complaints.collect(), matrix(verdict)];
+    let parts = parts.iter().filter(|part| !part.is_empty()).map(|part| format!("\n{part}"));
+    parts.chain([format!("\n{totals}\n")]).collect()
+}
+
+fn failures(verdict: &Verdict) -> String {
+    let failed: Vec<_> =
+        verdict.distinct().filter(|(result, _)| result.outcome.fails_the_run(true)).collect();
+    let (mut clauses, mut shown, mut shortened) = (HashSet::new(), Vec::new(), 0);
+    for &(result, times) in &failed {
+        let mut text = if clauses.insert(result.clause()) || failed.len() <= SHOWN_IN_FULL {
+            coloured_failure(result, &(verdict.rerun)(result))
+        } else {
+            shortened += 1;
+            heading(result) + &indent(&printable(&result.message), 2)
+        };
+        if times > 1 {
+            text += &format!("  the same outcome came in {times} rounds\n");
+        }
+        shown.push(text);
+    }
+    shown.extend((shortened > 0).then(|| {
+        format!("{shortened} failures are shown without their traces: run one by its name, or use --html.\n")
+    }));
+    shown.join("\n")
+}
+
+fn skips(verdict: &Verdict) -> String {
+    let mut reasons = IndexMap::<&str, usize>::new();
+    for result in verdict.results.iter().filter(|result| result.outcome == Outcome::Skip) {
+        *reasons.entry(&result.message).or_default() += 1;
+    }
+    reasons
+        .iter()
+        .map(|(reason, count)| printable(&format!("{count} skipped: {reason}\n")))
+        .collect()
+}
+
+fn matrix(verdict: &Verdict) -> String {
+    let matrix = verdict.matrix();
+    let head =
+        ["clause".into()].into_iter().chain(matrix.transports.iter().map(ToString::to_string));
+    let rows = matrix.rows.iter().map(|(clause, cells)| {
+        [clause.id.clone()].into_iter().chain(cells.iter().map(counts)).collect()
+    });
+    table(&[head.collect()].into_iter().chain(rows).collect::<Vec<_>>())
 }
 
 /// Such as "7 pass, 2 fail".
-fn tally<'a>(results: impl Iterator<Item = &'a CaseResult>) -> String {
-    let mut counts: BTreeMap<Outcome, usize> = BTreeMap::new();
-    results.for_each(|result| *counts.entry(result.outcome).or_default() += 1);
-    let parts: Vec<_> =
-        counts.iter().map(|(outcome, count)| format!("{count} {outcome}")).collect();
+pub(super) fn counts(tally: &Tally) -> String {
+    let parts: Vec<_> = tally
+        .iter()
+        .map(|(outcome, count)| paint(*outcome, &format!("{count} {outcome}")))
+        .collect();
     if parts.is_empty() { "-".into() } else { parts.join(", ") }
 }

@@ -1,14 +1,48 @@
 //! Pieces of plain text that several reports use.
 
 use std::borrow::Cow;
+use std::io::Write;
 
+use anstyle::{AnsiColor, Style};
 use similar::TextDiff;
+
+use crate::run::Outcome;
+
+/// As `print!`, but colours go only where they are wanted, and a reader that has gone is no reason to panic.
+pub(crate) fn show(text: &str) {
+    let _ = anstream::stdout().write_all(text.as_bytes());
+}
+
+/// `text`, which must be printable already, in the colour of an outcome.
+pub(super) fn paint(outcome: Outcome, text: &str) -> String {
+    let style = match outcome {
+        Outcome::Pass => AnsiColor::Green.on_default(),
+        Outcome::Fail => AnsiColor::Red.on_default().bold(),
+        Outcome::Warn | Outcome::Blocked => AnsiColor::Yellow.on_default(),
+        Outcome::Error => AnsiColor::Magenta.on_default().bold(),
+        Outcome::Known => AnsiColor::Cyan.on_default(),
+        Outcome::Skip => Style::new().dimmed(),
+    };
+    format!("{style}{text}{style:#}")
+}
+
+/// At most `bytes` of `text`, and an ellipsis if there is more.
+pub(crate) fn cut(text: &str, bytes: usize) -> String {
+    let head = &text[..text.floor_char_boundary(bytes)];
+    format!("{head}{}", if head.len() < text.len() { "…" } else { "" })
+}
 
 /// Escapes control characters other than line feeds, so that text from outside can't steer a terminal.
 pub(crate) fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.replace("\r\n", "\n").chars() {
-        if c.is_control() && c != '\n' { safe.extend(c.escape_default()) } else { safe.push(c) }
+        // These reverse the text around them, or are not allowed in XML.
+        let odd = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
+        if odd || (c.is_control() && c != '\n') {
+            safe.extend(c.escape_default())
+        } else {
+            safe.push(c)
+        }
     }
     safe
 }
@@ -32,14 +66,12 @@ pub(super) fn diff((old_name, old): (&str, &str), (new_name, new): (&str, &str))
 
 /// Rows of cells, in aligned columns.
 pub(super) fn table(rows: &[Vec<String>]) -> String {
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max()
-    };
+    let visible = |cell: &String| anstream::adapter::strip_str(cell).flat_map(str::chars).count();
+    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(visible).max();
     let line = |row: &Vec<String>| {
-        let cells = row
-            .iter()
-            .enumerate()
-            .map(|(column, cell)| format!("{cell:0$}", width(column).unwrap_or(0)));
+        let cells = row.iter().enumerate().map(|(column, cell)| {
+            format!("{cell}{}", " ".repeat(width(column).unwrap_or(0) - visible(cell)))
+        });
         format!("{}\n", cells.collect::<Vec<_>>().join("   ").trim_end())
     };
     rows.iter().map(line).collect()

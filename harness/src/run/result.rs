@@ -97,6 +97,22 @@ impl CaseResult {
         &self.message
     }
 
+    /// The outcome, had there been no baseline.
+    pub(crate) fn observed(&self) -> Outcome {
+        self.known.as_ref().map_or(self.outcome, |known| known.observed)
+    }
+
+    /// Frees all that is large, in a result that only repeats another.
+    pub(crate) fn shed_details(&mut self) {
+        self.bound = Variables::new();
+        self.evidence = self.evidence.take().map(|Evidence { line, .. }| Evidence {
+            line,
+            diff: None,
+            trace: Vec::new(),
+            stderr: String::new(),
+        });
+    }
+
     pub(super) fn new(case: &Arc<Case>, outcome: Outcome, message: String) -> Self {
         Self {
             case: case.clone(),

@@ -94,6 +94,10 @@ impl Expander<'_> {
         };
         let cases = TransportType::ALL.into_iter().filter(wanted).map(|transport| {
             variables.insert("transport".into(), json!(transport));
+            if let Some(settings) = &self.file.daemon {
+                self.charge(&settings.value, &variables)
+                    .map_err(|cause| self.source.error_at(line_of(settings), cause))?;
+            }
             let daemon = self
                 .file
                 .daemon

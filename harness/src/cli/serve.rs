@@ -1,0 +1,75 @@
+//! `daemon-conformance serve`.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use fake_daemon::FakeDaemon;
+use tokio::io::AsyncWriteExt;
+
+use super::{interrupted, show};
+use crate::error::Error;
+use crate::report::printable;
+use crate::serve::Script;
+
+const LOG_INTERVAL: Duration = Duration::from_millis(20);
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The port on 127.0.0.1 [default: a free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Refuse requests that lack this bearer token
+    #[arg(long)]
+    token: Option<String>,
+    /// A YAML file that says how prompts are answered
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// Let web pages from this origin call, such as http://localhost:5173. May be repeated
+    #[arg(long, value_name = "ORIGIN", value_parser = origin)]
+    allow_origin: Vec<String>,
+    /// Don't log the wire on stderr
+    #[arg(long, short)]
+    quiet: bool,
+}
+
+pub(super) async fn serve(arguments: Arguments) -> Result<bool, Error> {
+    let script = Script::load(arguments.script.as_deref())?;
+    let mut config = script.daemon.clone();
+    config.port = arguments.port.unwrap_or(0);
+    config.token = arguments.token.filter(|token| !token.is_empty());
+    config.allowed_origins = Some(arguments.allow_origin);
+    let daemon = FakeDaemon::start(config).await.map_err(|cause| Error::new(cause.to_string()))?;
+    let answering = script.answer(daemon.turns());
+    tokio::select! {
+        // Signals are handled before the URL tells anyone that the daemon is up.
+        biased;
+        () = interrupted() => {}
+        () = async {
+            show(&format!("{}\n", daemon.url()));
+            answering.await;
+        } => {}
+        () = log(&daemon), if !arguments.quiet => {}
+    }
+    Ok(true)
+}
+
+/// Never returns: the daemon outlives whoever reads its log.
+async fn log(daemon: &FakeDaemon) {
+    let (started, mut stderr) = (Instant::now(), tokio::io::stderr());
+    loop {
+        tokio::time::sleep(LOG_INTERVAL).await;
+        for frame in daemon.take_frames() {
+            let at = frame.at.saturating_duration_since(started).as_secs_f64();
+            let arrow = if frame.inbound { "->" } else { "<-" };
+            let text = printable(&frame.text).replace('\n', "\\n");
+            let line = format!("{at:8.3}  {:8} {arrow} {text}\n", frame.channel);
+            let _ = stderr.write_all(line.as_bytes()).await;
+        }
+    }
+}
+
+fn origin(text: &str) -> Result<String, &'static str> {
+    let url = reqwest::Url::parse(text).ok().filter(|url| url.origin().is_tuple());
+    url.map(|url| url.origin().ascii_serialization())
+        .ok_or("expected an origin such as http://localhost:5173")
+}

@@ -1,0 +1,62 @@
+//! The JUnit report. It has a failure or an error exactly when the run does not exit with 0.
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::failure::failure;
+use super::text::printable;
+use super::verdict::Verdict;
+use crate::run::{CaseResult, Outcome};
+
+pub(crate) fn junit(verdict: &Verdict) -> String {
+    let mut report = Report::new(printable(verdict.subject));
+    for own in verdict.by_clause() {
+        let mut suite = TestSuite::new(own[0].clause());
+        suite.set_time(own.iter().map(|result| result.duration).sum());
+        suite.add_test_cases(own.iter().map(|result| test_case(verdict, result)));
+        report.add_test_suite(suite);
+    }
+    let mut run = TestSuite::new("run");
+    if !verdict.unmatched.is_empty() {
+        let status = unsuccessful(NonSuccessKind::Failure, "stale", &verdict.unmatched.join("\n"));
+        run.add_test_case(TestCase::new("baseline", status));
+    }
+    if let Some(why) = verdict.void() {
+        run.add_test_case(TestCase::new("run", unsuccessful(NonSuccessKind::Error, "error", &why)));
+    }
+    report.add_test_suites((run.tests > 0).then_some(run));
+    report.to_string().expect("writing XML to a string can't fail")
+}
+
+fn test_case(verdict: &Verdict, result: &CaseResult) -> TestCase {
+    let skipped = |why: &str| {
+        let mut status = TestCaseStatus::skipped();
+        status.set_message(printable(why));
+        status
+    };
+    let kind = result.outcome.to_string();
+    let mut status = match (result.outcome, &result.stale, &result.known) {
+        (_, Some(stale), _) => unsuccessful(NonSuccessKind::Failure, "stale", stale),
+        (_, _, Some(known)) => skipped(&format!("known: {}", known.reason)),
+        (Outcome::Skip, ..) => skipped(&result.message),
+        (Outcome::Error, ..) => unsuccessful(NonSuccessKind::Error, &kind, &result.message),
+        _ if verdict.fails(result) => unsuccessful(NonSuccessKind::Failure, &kind, &result.message),
+        _ => TestCaseStatus::success(),
+    };
+    let evidence =
+        result.outcome.fails_the_run(true).then(|| failure(result, &(verdict.rerun)(result)));
+    let (description, output) =
+        if verdict.fails(result) { (evidence, None) } else { (None, evidence) };
+    if let Some(description) = description {
+        status.set_description(description);
+    }
+    let mut case = TestCase::new(printable(result.name()), status);
+    case.set_classname(result.clause()).set_time(result.duration);
+    case.system_out = output.map(Into::into);
+    case
+}
+
+fn unsuccessful(kind: NonSuccessKind, label: &str, message: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(kind);
+    status.set_type(label).set_message(printable(message));
+    status
+}

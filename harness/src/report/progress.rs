@@ -1,0 +1,60 @@
+//! A run as it goes: a bar on a terminal, and plain lines in a log.
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::summary::counts;
+use super::text::{paint, printable, show};
+use super::verdict::Tally;
+use crate::run::{CaseResult, Outcome};
+
+pub(crate) struct Progress {
+    bar: ProgressBar,
+    cases: usize,
+    rounds: usize,
+    tally: Tally,
+}
+
+impl Progress {
+    pub(crate) fn new(cases: usize, rounds: usize) -> Self {
+        let total = cases.saturating_mul(rounds) as u64;
+        let style = ProgressStyle::with_template("[{bar:24}] {pos}/{len} {elapsed} {wide_msg}")
+            .expect("the template is valid");
+        let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::stdout())
+            .with_style(style.progress_chars("=> "));
+        bar.enable_steady_tick(std::time::Duration::from_millis(200));
+        Self { bar, cases, rounds, tally: Tally::new() }
+    }
+
+    /// `news` is false if an earlier round gave this case the same outcome.
+    pub(crate) fn record(&mut self, result: &CaseResult, news: bool) {
+        *self.tally.entry(result.outcome).or_default() += 1;
+        self.bar.inc(1);
+        let (in_a_log, finished) = (self.bar.is_hidden(), self.bar.position() as usize);
+        if !in_a_log {
+            self.bar.set_message(anstream::adapter::strip_str(&counts(&self.tally)).to_string());
+        }
+        if (in_a_log && self.rounds == 1) || (news && result.outcome.fails_the_run(true)) {
+            self.bar.suspend(|| show(&line(result)));
+        }
+        if in_a_log && self.rounds > 1 && finished.is_multiple_of(self.cases) {
+            let round = finished / self.cases;
+            show(&format!("round {round} of {}: {}\n", self.rounds, counts(&self.tally)));
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+fn line(result: &CaseResult) -> String {
+    let remark = match (&result.known, result.outcome) {
+        (Some(known), _) => format!(" ({})", known.reason),
+        (_, Outcome::Skip) => format!(" ({})", result.message),
+        _ => String::new(),
+    };
+    let rest = printable(&format!("{}{remark}", result.name())).replace('\n', " ");
+    format!("{} {rest}\n", paint(result.outcome, &format!("{:7}", result.outcome)))
+}

@@ -1,0 +1,95 @@
+//! JSON Schemas for the files that users write, generated from the types that read them.
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde_json::{Value, json};
+
+use crate::clause::Clause;
+use crate::scenario::file::ScenarioFile;
+use crate::scenario::step::SHORTHANDS;
+
+/// Definitions that the top of a file uses too, where no variable is filled in.
+const LITERAL: [&str; 4] = ["Level", "Levels", "Transports", "OneOrManyTransports"];
+
+/// In draft 7, which is what editors know best.
+pub(crate) fn of<T: JsonSchema>() -> Value {
+    SchemaSettings::draft07().into_generator().into_root_schema_for::<T>().to_value()
+}
+
+/// Adds what is resolved before the types see a scenario: shorthands, `when` and variables.
+pub(crate) fn scenario() -> Value {
+    let mut schema = of::<ScenarioFile>();
+    let clauses: Vec<_> = Clause::all().iter().map(|clause| &clause.id).collect();
+    schema["properties"]["clause"]["enum"] = json!(clauses);
+    schema["properties"]["steps"]["minItems"] = json!(1);
+
+    let definitions = &mut schema["definitions"];
+    let typed = definitions["Step"].as_object_mut().and_then(|step| step.remove("oneOf"));
+    let typed = typed.as_ref().and_then(Value::as_array).into_iter().flatten();
+    let spellings: Value = typed.flat_map(|step| spellings(step, definitions)).collect();
+    definitions["Step"]["anyOf"] = spellings;
+    for (name, definition) in definitions.as_object_mut().into_iter().flatten() {
+        if !LITERAL.contains(&name.as_str()) {
+            allow_variables_in(definition);
+        }
+    }
+    definitions["Variable"] = json!({"type": "string", "pattern": r"\$\{?[A-Za-z]"});
+    definitions["When"] = json!({
+        "description": "Takes this step only on these transports, or only if `supportsReplay` is true or false.",
+        "anyOf": [reference("OneOrManyTransports"), {"enum": ["replay", "no-replay"]}],
+    });
+    for place in ["/properties/steps/items", "/properties/setup/items", "/properties/daemon"] {
+        schema.pointer_mut(place).into_iter().for_each(or_variable);
+    }
+    schema
+}
+
+/// The ways to write one step.
+fn spellings(step: &Value, definitions: &Value) -> Vec<Value> {
+    let (mut map, alone) = match step["const"].as_str() {
+        Some(name) => {
+            let properties = json!({name: {"type": "null"}});
+            let map = json!({"type": "object", "properties": properties, "required": [name], "additionalProperties": false});
+            (map, Some(step.clone()))
+        }
+        None => (step.clone(), None),
+    };
+    let name = map["required"][0].as_str().unwrap_or_default().to_owned();
+    let arguments = &mut map["properties"][&name];
+    if let Some((_, key)) = SHORTHANDS.iter().find(|(step, _)| *step == name) {
+        let long = arguments["$ref"].as_str().and_then(|path| path.rsplit('/').next());
+        let short = &definitions[long.unwrap_or_default()]["properties"][key];
+        *arguments = json!({"anyOf": [arguments.take(), {"allOf": [{"type": "string"}, short]}]});
+    }
+    // Editors show the description of a key, not that of the map around it.
+    *arguments = json!({"description": step["description"], "allOf": [arguments.take()]});
+    map["properties"]["when"] = reference("When");
+    alone.into_iter().chain([map]).collect()
+}
+
+/// Lets a variable stand for each value inside what `schema` describes.
+fn allow_variables_in(schema: &mut Value) {
+    for (keyword, part) in schema.as_object_mut().into_iter().flatten() {
+        match (keyword.as_str(), part) {
+            ("anyOf" | "oneOf" | "allOf", Value::Array(choices)) => {
+                choices.iter_mut().for_each(allow_variables_in);
+            }
+            ("properties", Value::Object(fields)) => fields.values_mut().for_each(or_variable),
+            ("items" | "additionalProperties", value @ Value::Object(_)) => or_variable(value),
+            _ => {}
+        }
+    }
+}
+
+fn or_variable(schema: &mut Value) {
+    allow_variables_in(schema);
+    let description = schema.as_object_mut().and_then(|schema| schema.remove("description"));
+    *schema = json!({"anyOf": [schema.take(), reference("Variable")]});
+    if let Some(description) = description {
+        schema["description"] = description;
+    }
+}
+
+fn reference(definition: &str) -> Value {
+    json!({"$ref": format!("#/definitions/{definition}")})
+}
