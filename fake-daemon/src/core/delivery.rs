@@ -138,7 +138,10 @@ impl State {
             let error =
                 Event::new("stream_error", json!({"error": Refusal::no_session(id).body["error"]}));
             let error = Published::new(None, error, Origin::default());
-            subscriber.deliver(id, &error, None, &mut self.connections);
+            // On SSE the real daemon ends the stream before this is written.
+            if subscriber.outbox.is_websocket() {
+                subscriber.deliver(id, &error, None, &mut self.connections);
+            }
             return subscriber.connection.iter().for_each(|connection| self.unbind(connection, id));
         };
         let mut frames = Vec::new();

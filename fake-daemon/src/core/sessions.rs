@@ -47,6 +47,10 @@ impl State {
         }
     }
 
+    pub(crate) fn is_loaded(&self, id: &str) -> bool {
+        self.sessions.contains_key(id)
+    }
+
     pub(super) fn new_session(&mut self, request: &Request) -> Outcome {
         request.check_workspace("cwd")?;
         let shared = match request.params.get("sessionScope").map(Value::as_str) {

@@ -147,9 +147,14 @@ impl Socket {
             let outbox = self.outbox.clone();
             return state.unless_held(serial, Stage::Reply, move |_| outbox.send_json(&text));
         };
-        if let (Some(_), Some(session)) = (message.reply_id(), &message.request.session) {
-            state.attach_to_websocket(stream, session);
-        }
+        let named = message.reply_id().and(message.request.session.clone());
+        // Attaching to a session that has gone ends ownership, but only after this request.
+        let (now, after) = match named {
+            Some(id) if state.is_loaded(&id) => (Some(id), None),
+            gone => (None, gone.filter(|_| !matches!(op, Op::LoadSession | Op::ResumeSession))),
+        };
+        now.iter().for_each(|session| state.attach_to_websocket(stream, session));
         message.serve(state, serial, connection, scripted);
+        after.iter().for_each(|session| state.attach_to_websocket(stream, session));
     }
 }

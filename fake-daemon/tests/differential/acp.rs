@@ -116,6 +116,14 @@ pub(crate) async fn http_streams(party: &Party) {
     party.call(&format!("DELETE /session/{}", link.session), Value::Null).await;
     link.until("end").await;
     link.rpc("_qwen/session/heartbeat", json!({})).await;
+
+    party.note("and one that it closes before there is a stream");
+    link.new_session().await;
+    party.call(&format!("DELETE /session/{}", link.session), Value::Null).await;
+    link.rpc("_qwen/session/heartbeat", json!({})).await;
+    link.attach().await;
+    link.until("end").await;
+    link.attach().await;
 }
 
 pub(crate) async fn websockets(party: &Party) {
@@ -188,6 +196,14 @@ pub(crate) async fn websocket_sessions(party: &Party) {
     link.rpc("session/load", json!({})).await;
     link.attach().await;
     link.until("replay_complete").await;
+
+    party.note("a session that REST closes before it is attached");
+    let mut late = Link::connected(party, Wire::AcpWs).await;
+    late.new_session().await;
+    party.call(&format!("DELETE /session/{}", late.session), Value::Null).await;
+    late.attach().await;
+    late.until("stream_error").await;
+    late.attach().await;
 
     party.note("a drop cancels the turn");
     link.hang().await;
