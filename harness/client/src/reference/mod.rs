@@ -8,6 +8,7 @@ mod negotiate;
 mod queue;
 mod reconnect;
 mod rest;
+mod session;
 mod sse;
 mod wait;
 
@@ -16,3 +17,11 @@ pub use client::*;
 pub use negotiate::negotiate;
 pub use reconnect::AutoReconnectTransport;
 pub use rest::RestSseTransport;
+pub use session::{Entry, Session, SessionState, ToolCall, Transcript, Turn, View};
+
+/// Property tests that run the same cases every time.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -234,3 +234,53 @@ impl Drop for Batch {
         self.wake();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ErrorKind;
+
+    const TWICE_THE_BOUND: u64 = 2 * MAX_BACKLOG as u64 / BACKLOG_PAUSE as u64;
+
+    /// Feeds `sinks` from a wire that is never slow.
+    async fn flood(sinks: Vec<Sink>, mut batch: Batch) {
+        let event = DaemonEvent::from_json("big", &"1".repeat(BACKLOG_PAUSE));
+        let mut wire = futures::stream::iter(0..TWICE_THE_BOUND);
+        while let Some(id) = batch.read(&mut wire).await {
+            for sink in &sinks {
+                sink.push(event.clone().with_id(Some(id)), &mut batch);
+            }
+        }
+        sinks.iter().for_each(|sink| sink.end(Ok(())));
+    }
+
+    /// How many events came, all in order, and the error after them.
+    async fn count(mut inbox: Inbox) -> (u64, Option<ErrorKind>) {
+        let mut seen = 0;
+        while let Some(item) = inbox.next().await {
+            match item {
+                Ok(event) => assert_eq!(event.id(), Some(seen)),
+                Err(error) => return (seen, Some(error.kind())),
+            }
+            seen += 1;
+        }
+        (seen, None)
+    }
+
+    #[tokio::test]
+    async fn a_paused_consumer_is_told_of_its_loss_while_a_busy_one_gets_everything() {
+        let ((to_paused, paused), (to_busy, busy)) = (channel(None), channel(None));
+        let (_, busy) = tokio::join!(flood(vec![to_paused, to_busy], Batch::shared()), count(busy));
+        assert_eq!(busy, (TWICE_THE_BOUND, None));
+        assert_eq!(count(paused).await, (TWICE_THE_BOUND / 2, Some(ErrorKind::Other)));
+    }
+
+    #[tokio::test]
+    async fn a_reader_with_one_consumer_stops_until_it_reads() {
+        let (sink, inbox) = channel(None);
+        let mut flood = Box::pin(flood(vec![sink], Batch::default()));
+        assert!(futures::poll!(&mut flood).is_pending());
+        assert_eq!(inbox.queue.state.lock().events.len(), 1);
+        assert_eq!(tokio::join!(flood, count(inbox)).1, (TWICE_THE_BOUND, None));
+    }
+}

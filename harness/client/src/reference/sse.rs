@@ -111,3 +111,65 @@ fn stream_error(error: sse_stream::Error) -> Error {
         _ => Error::other(format!("the event stream is malformed: {error}")),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use futures::FutureExt;
+    use proptest::prelude::*;
+    use proptest::sample::{Index, select};
+
+    use super::*;
+    use crate::reference::seeded;
+
+    /// The frames that can be had from `chunks` while the stream stays open.
+    fn read(chunks: Vec<Bytes>) -> Vec<Result<Frame, Error>> {
+        let mut frames =
+            Frames::new(futures::stream::iter(chunks).map(Ok).chain(futures::stream::pending()));
+        std::iter::from_fn(|| frames.next().now_or_never().flatten()).collect()
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn frames_survive_any_chunking_and_come_as_soon_as_they_end(
+            sent in prop::collection::vec(
+                (any::<Option<u64>>(), prop::collection::vec("[a-z:{é😀][a-z :é😀]{0,6}", 1..4), any::<bool>()),
+                1..6,
+            ),
+            eol in select(&["\n", "\r\n", "\r"][..]),
+            space in select(&["", " "][..]),
+            bom in select(&["", "\u{feff}"][..]),
+            cuts in prop::collection::vec(any::<Index>(), 0..40),
+        ) {
+            let mut wire = bom.to_owned();
+            for (id, lines, comment) in &sent {
+                wire.extend(id.map(|id| format!("id:{space}{id}{eol}")));
+                for line in lines {
+                    wire += &format!("data:{space}{line}{eol}");
+                    wire.extend(comment.then(|| format!(": data: no{eol}")));
+                }
+                wire += eol;
+            }
+            let wire = Bytes::from(wire);
+            let mut cuts: Vec<_> = cuts.iter().map(|cut| cut.index(wire.len())).collect();
+            cuts.extend([0, wire.len()]);
+            cuts.sort_unstable();
+
+            let chunks = cuts.windows(2).map(|cut| wire.slice(cut[0]..cut[1])).collect();
+            let got: Vec<_> = read(chunks).into_iter().map(Result::unwrap).collect();
+            let sent = sent.iter().map(|(id, lines, _)| Frame { id: *id, data: lines.join("\n") });
+            prop_assert_eq!(got, sent.collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn the_cap_is_on_each_frame_and_not_on_the_stream() {
+        let half = Bytes::from(vec![b'a'; MAX_FRAME / 2]);
+        let frame = [Bytes::from("data: "), half.clone(), Bytes::from("\n\n")];
+        let mut chunks = [&frame[..], &frame, &frame, &frame[..2]].concat();
+        chunks.extend([half.clone(), half]);
+        let outcomes: Vec<_> = read(chunks).iter().map(Result::is_ok).collect();
+        assert_eq!(outcomes, [true, true, true, false]);
+    }
+}

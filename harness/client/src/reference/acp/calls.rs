@@ -98,3 +98,83 @@ impl Drop for Pending<'_> {
         self.withdraw();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::reference::seeded;
+
+    #[derive(Debug, Clone)]
+    enum Step {
+        Start(Option<&'static str>),
+        Reply(u64),
+        Abort(u64),
+        LoseStream(&'static str),
+        Close,
+    }
+
+    fn step() -> impl Strategy<Value = Step> {
+        let session = || prop::sample::select(&["a", "b"][..]);
+        prop_oneof![
+            12 => prop::option::of(session()).prop_map(Step::Start),
+            12 => (0..12u64).prop_map(Step::Reply),
+            4 => (0..12u64).prop_map(Step::Abort),
+            2 => session().prop_map(Step::LoseStream),
+            1 => Just(Step::Close),
+        ]
+    }
+
+    struct Caller<'a> {
+        pending: Pending<'a>,
+        session: Option<&'static str>,
+        expects: Option<String>,
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn each_call_gets_the_first_outcome_meant_for_it_and_no_other(
+            steps in prop::collection::vec(step(), 0..60),
+        ) {
+            let calls = Calls::default();
+            let (mut callers, mut closed) = (Vec::<Caller>::new(), false);
+            for (time, step) in steps.into_iter().enumerate() {
+                let stamp = time.to_string();
+                match step {
+                    Step::Start(session) => {
+                        let started = calls.start(session);
+                        prop_assert_eq!(started.is_err(), closed);
+                        callers.extend(started.map(|pending| Caller { pending, session, expects: None }));
+                    }
+                    Step::Reply(id) => calls.settle(id, Ok(Ok(stamp.clone().into()))),
+                    Step::Abort(id) => callers.retain(|caller| caller.pending.id() != id),
+                    Step::LoseStream(session) => calls.fail_session(session, &Error::closed(&stamp)),
+                    Step::Close => {
+                        calls.close(Error::closed(&stamp));
+                        closed = true;
+                    }
+                }
+                for caller in &mut callers {
+                    let meant = match step {
+                        Step::Reply(id) => caller.pending.id() == id,
+                        Step::LoseStream(session) => caller.session == Some(session),
+                        Step::Close => true,
+                        Step::Start(_) | Step::Abort(_) => false,
+                    };
+                    caller.expects = caller.expects.take().or(meant.then(|| stamp.clone()));
+                }
+            }
+            for Caller { pending, expects, .. } in callers {
+                let got = pending.now_or_never().map(|outcome| match outcome {
+                    Ok(reply) => String::from_utf8(reply.unwrap().into()).unwrap(),
+                    Err(error) => error.to_string(),
+                });
+                prop_assert_eq!(got, expects);
+            }
+            prop_assert!(calls.0.lock().waiting.is_empty());
+        }
+    }
+}

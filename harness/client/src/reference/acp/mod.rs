@@ -70,13 +70,13 @@ impl Acp {
 }
 
 async fn perform(wire: Arc<dyn Wire>, call: Call) -> Result<http::Response<Bytes>, Error> {
-    let (method, session) = (call.route.method, call.session.as_deref());
+    let (method, session) = (call.method, call.session.as_deref());
     match link::call(&wire, method, session, &call.params).await {
         Ok(Ok(result)) => {
             if let Some(session) = session {
                 wire.succeeded(method, session);
             }
-            Ok(reply::success(call.route.status, result))
+            Ok(reply::success(call.status, result))
         }
         Ok(Err(error)) => Ok(reply::failure(&error)),
         Err(error) => reply::refused(error),

@@ -31,10 +31,15 @@ pub(super) enum Rule {
     BodyUnder(&'static str),
     /// This value goes under `_meta`, with the second name.
     Meta(&'static str, &'static str),
+    /// This query value, when it has this text, is left out.
+    OmitIf(&'static str, &'static str),
+    /// Success is 201 when this value has this text.
+    CreatedIf(&'static str, &'static str),
 }
 
 pub(super) struct Call {
-    pub(super) route: &'static Route,
+    pub(super) method: &'static str,
+    pub(super) status: StatusCode,
     /// The session in the path.
     pub(super) session: Option<String>,
     pub(super) params: Map<String, Value>,
@@ -76,9 +81,10 @@ impl Route {
             && given.next().is_none()
     }
 
-    fn call(&'static self, path: &str, url: &Url, body: &[u8]) -> Result<Call, String> {
+    fn call(&self, path: &str, url: &Url, body: &[u8]) -> Result<Call, String> {
         let mut params: Map<_, _> = url
             .query_pairs()
+            .filter(|(name, text)| !self.omits(name, text))
             .map(|(name, text)| Ok((name.to_string(), self.query_value(&name, text)?)))
             .collect::<Result<_, String>>()?;
         let mut body = parse_body(body)?;
@@ -109,7 +115,15 @@ impl Route {
                 params.insert(name.into(), value.into());
             }
         }
-        Ok(Call { route: self, session, params })
+        let creates = self.rules.iter().any(|rule| {
+            matches!(*rule, Rule::CreatedIf(name, text) if params.get(name).is_some_and(|it| it == text))
+        });
+        let status = if creates { StatusCode::CREATED } else { self.status };
+        Ok(Call { method: self.method, status, session, params })
+    }
+
+    fn omits(&self, name: &str, text: &str) -> bool {
+        self.rules.iter().any(|rule| matches!(*rule, Rule::OmitIf(a, b) if (a, b) == (name, text)))
     }
 
     fn query_value(&self, name: &str, text: Cow<'_, str>) -> Result<Value, String> {
@@ -134,4 +148,48 @@ fn parse_body(body: &[u8]) -> Result<Map<String, Value>, String> {
     }
     json::parse(&String::from_utf8_lossy(body))
         .map_err(|cause| format!("the request's body is not a JSON object: {cause}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn call(verb: &str, path: &str, body: &str) -> Call {
+        let endpoint = Endpoint::new("http://daemon.invalid/under/").unwrap();
+        let url = Url::parse(&format!("{}{path}", endpoint.base_url())).unwrap();
+        match translate(&endpoint, &url, &verb.parse().unwrap(), body.as_bytes()) {
+            Translation::Call(call) => call,
+            _ => panic!("{verb} {path} is not a call"),
+        }
+    }
+
+    #[test]
+    fn every_route_is_reachable_and_in_the_manual() {
+        let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/routes.md");
+        let manual = std::fs::read_to_string(manual).unwrap();
+        for route in ROUTES {
+            let (verb, path) = route.verb_and_path();
+            assert_eq!(call(verb, path, "").method, route.method);
+            let row =
+                format!("| `{}` | `{}` | {}", route.rest, route.method, route.status.as_str());
+            assert!(manual.contains(&row), "docs/routes.md lacks {row}");
+        }
+    }
+
+    #[test]
+    fn the_path_outranks_the_body_and_the_query() {
+        let call = call("POST", "/session/a%2Fb/btw?sessionId=q&x=1+2", r#"{"sessionId":"b"}"#);
+        assert_eq!(Value::from(call.params), json!({"sessionId": "a/b", "x": "1 2"}));
+    }
+
+    #[test]
+    fn restarting_every_entry_names_none() {
+        let params = |query| {
+            Value::from(call("POST", &format!("/workspace/mcp/s/restart?{query}"), "").params)
+        };
+        assert_eq!(params("entryIndex=*"), json!({"serverName": "s"}));
+        assert_eq!(params("entryIndex=2"), json!({"serverName": "s", "entryIndex": 2}));
+    }
 }

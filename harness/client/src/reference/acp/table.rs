@@ -3,7 +3,7 @@
 use http::StatusCode;
 
 use super::routes::Route;
-use super::routes::Rule::{self, BodyUnder, Flag, Meta, Number};
+use super::routes::Rule::{self, BodyUnder, CreatedIf, Flag, Meta, Number, OmitIf};
 
 pub(super) const PROMPT: &str = "session/prompt";
 pub(super) const CANCEL: &str = "session/cancel";
@@ -12,7 +12,6 @@ pub(super) const LOAD: &str = "session/load";
 pub(super) const RESUME: &str = "session/resume";
 pub(super) const CLOSE: &str = "session/close";
 pub(super) const HEARTBEAT: &str = "_qwen/session/heartbeat";
-pub(super) const DETACH: &str = "_qwen/session/detach";
 
 const OK: StatusCode = StatusCode::OK;
 const CREATED: StatusCode = StatusCode::CREATED;
@@ -31,7 +30,7 @@ const fn route(
 /// The first match wins.
 #[rustfmt::skip]
 pub(super) static ROUTES: &[Route] = &[
-    route("POST /session", "session/new", OK, &[]),
+    route("POST /session", "session/new", OK, &[Meta("sessionId", "qwen-code/sessionId")]),
     route("POST /session/{sessionId}/prompt", PROMPT, OK, &[]),
     route("POST /session/{sessionId}/cancel", CANCEL, NO_CONTENT, &[]),
     route("DELETE /session/{sessionId}", CLOSE, NO_CONTENT, &[]),
@@ -51,7 +50,7 @@ pub(super) static ROUTES: &[Route] = &[
     route("POST /session/{sessionId}/btw", "_qwen/session/btw", OK, &[]),
     route("POST /session/{sessionId}/shell", "_qwen/session/shell", OK, &[]),
     route("POST /session/{sessionId}/branch", "session/fork", CREATED, &[]),
-    route("POST /session/{sessionId}/detach", DETACH, NO_CONTENT, &[]),
+    route("POST /session/{sessionId}/detach", "_qwen/session/detach", NO_CONTENT, &[]),
     route("GET /session/{sessionId}/context", "_qwen/session/context", OK, &[]),
     route("GET /session/{sessionId}/context-usage", "_qwen/session/context_usage", OK, &[Flag("detail")]),
     route("GET /session/{sessionId}/supported-commands", "_qwen/session/supported_commands", OK, &[]),
@@ -93,7 +92,8 @@ pub(super) static ROUTES: &[Route] = &[
     route("POST /workspace/mcp/servers", "_qwen/workspace/mcp/servers/add", OK, &[]),
     route("DELETE /workspace/mcp/servers/{name}", "_qwen/workspace/mcp/servers/remove", OK, &[]),
     route("POST /workspace/set-tool-enabled", "_qwen/workspace/set_tool_enabled", OK, &[]),
-    route("POST /workspace/mcp/{serverName}/restart", "_qwen/workspace/restart_mcp_server", OK, &[Number("entryIndex")]),
+    route("POST /workspace/tools/{toolName}/enable", "_qwen/workspace/set_tool_enabled", OK, &[]),
+    route("POST /workspace/mcp/{serverName}/restart", "_qwen/workspace/restart_mcp_server", OK, &[Number("entryIndex"), OmitIf("entryIndex", "*")]),
     route("GET /workspace/auth/status", "_qwen/workspace/auth/status", OK, &[]),
     route("POST /workspace/auth/device-flow", "_qwen/workspace/auth/device_flow/start", CREATED, &[]),
     route("GET /workspace/auth/device-flow/{id}", "_qwen/workspace/auth/device_flow/get", OK, &[]),
@@ -108,7 +108,7 @@ pub(super) static ROUTES: &[Route] = &[
     route("GET /stat", "_qwen/file/stat", OK, &[]),
     route("GET /list", "_qwen/file/list", OK, &[]),
     route("GET /glob", "_qwen/file/glob", OK, &[Number("maxResults")]),
-    route("POST /file/write", "_qwen/file/write", OK, &[]),
+    route("POST /file/write", "_qwen/file/write", OK, &[CreatedIf("mode", "create")]),
     route("POST /file/edit", "_qwen/file/edit", OK, &[]),
     route("POST /sessions/delete", "_qwen/sessions/delete", OK, &[]),
     route("POST /sessions/archive", "_qwen/sessions/archive", OK, &[]),

@@ -24,7 +24,7 @@ use super::audience::Audience;
 use super::link::{self, Link, Wire};
 use super::message::{INITIALIZE, Outgoing, SessionEvent, initialize_params};
 use super::reply;
-use super::table::{CLOSE, DETACH, HEARTBEAT, LOAD, RESUME};
+use super::table::{CLOSE, HEARTBEAT, LOAD, RESUME};
 use crate::Error;
 use crate::reference::http::{Http, network_error, refusal, send};
 use crate::reference::limits::{GRACE, MAX_FRAME};
@@ -200,7 +200,7 @@ impl Wire for WsWire {
 
     fn succeeded(self: Arc<Self>, method: &str, id: &str) {
         let mut sessions = self.sessions.lock();
-        if matches!(method, CLOSE | DETACH) {
+        if method == CLOSE {
             if let Some(mut session) = sessions.remove(id) {
                 session.audience.end(&Ok(()));
             }

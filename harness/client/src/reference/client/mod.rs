@@ -8,7 +8,7 @@ mod types;
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use futures::{StreamExt, TryStreamExt};
@@ -46,7 +46,8 @@ pub struct DaemonClient {
 /// What the client knows about a session.
 #[derive(Default)]
 struct Remembered {
-    client_id: Option<HeaderValue>,
+    /// With when it was issued.
+    client_id: Option<(Instant, HeaderValue)>,
     /// The epoch of the last numbered event that a subscriber was given.
     epoch: Option<String>,
     /// The prompts under way.
@@ -69,6 +70,11 @@ impl DaemonClient {
     #[must_use]
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
+    }
+
+    /// The same client, over REST.
+    pub(crate) fn over_rest(&self) -> Self {
+        Self { transport: Arc::new(RestSseTransport::new(self.endpoint.clone())), ..self.clone() }
     }
 
     /// Where the daemon is.
@@ -167,9 +173,15 @@ impl DaemonClient {
     }
 
     fn client_id_for(&self, path: &str) -> Option<HeaderValue> {
+        let sessions = self.sessions.lock();
+        // These routes demand an id, of any session. Others would refuse one that has gone stale.
+        if path.starts_with("/workspace/mcp/servers") {
+            let latest = sessions.values().filter_map(|it| it.client_id.as_ref()).max();
+            return latest.map(|(_, id)| id.clone());
+        }
         let session = path.strip_prefix("/session/")?.split(['/', '?']).next()?;
         let session = percent_encoding::percent_decode_str(session).decode_utf8().ok()?;
-        self.sessions.lock().get(&*session)?.client_id.clone()
+        sessions.get(&*session)?.client_id.as_ref().map(|(_, id)| id.clone())
     }
 
     fn remember<T>(&self, session_id: &str, update: impl FnOnce(&mut Remembered) -> T) -> T {

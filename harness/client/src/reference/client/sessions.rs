@@ -1,5 +1,7 @@
 //! Sessions, and the short calls on one.
 
+use std::time::Instant;
+
 use http::{HeaderValue, Method, StatusCode};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -142,6 +144,7 @@ impl DaemonClient {
 
     fn note_client_id(&self, info: SessionInfo) -> SessionInfo {
         let client_id = info.client_id.as_deref().and_then(|id| HeaderValue::from_str(id).ok());
+        let client_id = client_id.map(|id| (Instant::now(), id));
         self.remember(&info.session_id, |session| session.client_id = client_id);
         info
     }

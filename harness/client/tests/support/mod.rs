@@ -1,0 +1,83 @@
+//! What the test targets share. Each uses a part of it.
+#![allow(dead_code)]
+
+#[path = "../../examples/chat.rs"]
+mod chat;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use daemon_transport::{
+    AcpHttpTransport, AcpWsTransport, DaemonClient, DaemonTransport, Endpoint, Entry, FetchOptions,
+    PromptRequest, RestSseTransport, Session, TransportType, Turn,
+};
+
+pub(crate) fn transport(endpoint: &Endpoint, wire: TransportType) -> Arc<dyn DaemonTransport> {
+    match wire {
+        TransportType::Rest => Arc::new(RestSseTransport::new(endpoint.clone())),
+        TransportType::AcpHttp => Arc::new(AcpHttpTransport::new(endpoint.clone())),
+        TransportType::AcpWs => Arc::new(AcpWsTransport::new(endpoint.clone())),
+    }
+}
+
+pub(crate) fn client(endpoint: &Endpoint, wire: TransportType) -> DaemonClient {
+    DaemonClient::with_transport(endpoint.clone(), transport(endpoint, wire))
+}
+
+/// Turns a hang into a failure at the caller's line.
+#[track_caller]
+pub(crate) fn soon<T>(work: impl Future<Output = T>) -> impl Future<Output = T> {
+    let caller = std::panic::Location::caller();
+    async move {
+        let result = tokio::time::timeout(Duration::from_secs(30), work).await;
+        result.unwrap_or_else(|_| panic!("hung at {caller}"))
+    }
+}
+
+pub(crate) async fn say(session: &Session, text: &str) -> Turn {
+    soon(session.prompt(PromptRequest::text(text), FetchOptions::default())).await.unwrap()
+}
+
+pub(crate) fn entries(session: &Session) -> Vec<Entry> {
+    session.view().read(|transcript| transcript.entries().to_vec())
+}
+
+/// The entries of one turn of the scripted model.
+pub(crate) fn greeting(prompt: &str) -> [Entry; 2] {
+    [Entry::User(prompt.into()), Entry::Agent("Hello, world.".into())]
+}
+
+/// Has the chat example write a file, allowed once, and checks what it shows.
+pub(crate) async fn chat_through_a_vote(endpoint: &Endpoint, wire: TransportType) {
+    let mut screen = Vec::new();
+    soon(chat::chat(client(endpoint, wire), &b"WRITE_FILE\n2\n"[..], &mut screen)).await.unwrap();
+    let screen = String::from_utf8(screen).unwrap();
+    let mut rest = screen.as_str();
+    for part in [wire.as_str(), "Allow this? Writing to", "2. Allow", "Hello, world.\n[end_turn]"] {
+        rest = rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in:\n{screen}")).1;
+    }
+}
+
+/// Starts a turn that never ends, runs `cut` once it is under way, and checks the recovery.
+pub(crate) async fn lose_a_turn(session: &Session, cut: impl Future<Output = ()>) {
+    assert!(matches!(say(session, "SAY_HELLO first").await, Turn::Finished(_)));
+    let mut view = session.view();
+    let (turn, ()) = tokio::join!(say(session, "HANG"), async {
+        soon(view.until(|transcript| transcript.entries().get(3).cloned())).await.unwrap();
+        cut.await;
+    });
+    assert!(matches!(turn, Turn::Lost(_)), "{turn:?}");
+    assert_eq!(session.client().transport().transport_type(), TransportType::Rest);
+    assert_eq!(view.read(|transcript| transcript.resyncs()), 1);
+
+    // Over HTTP the daemon is still running it.
+    session.cancel().await.unwrap();
+    assert!(matches!(say(session, "SAY_HELLO again").await, Turn::Finished(_)));
+    let all = entries(session);
+    let (first, rest) = all.split_at(2);
+    let (lost, last) = rest.split_at(rest.len() - 2);
+    assert_eq!(first, greeting("SAY_HELLO first"));
+    assert_eq!(last, greeting("SAY_HELLO again"));
+    let whole = [Entry::User("HANG".into()), Entry::Agent("Hello, ".into())];
+    assert!(whole.starts_with(lost), "{all:?}");
+}
