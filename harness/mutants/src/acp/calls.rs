@@ -1,0 +1,253 @@
+//! Requests, cancels and votes, and matching replies to their callers.
+
+use std::sync::Arc;
+
+use daemon_transport::Error;
+use serde_json::{Value, json};
+use tokio::sync::oneshot;
+
+use super::link::{Link, Outlet, Pending};
+use super::routes::{self, CANCEL, HEARTBEAT, PROMPT, Rpc, VOTE};
+use crate::choices::Choice::*;
+use crate::context::hang;
+use crate::faults::Fault::*;
+use crate::http::{Answer, closed, respond};
+
+/// How a message left.
+pub(super) enum Sent {
+    Accepted,
+    Refused(Answer),
+}
+
+/// A request that has been registered. Dropping it before its reply gives it up.
+struct Waiting<'a> {
+    link: &'a Arc<Link>,
+    id: u64,
+    /// The session, once a prompt is on its way.
+    turn: Option<&'a str>,
+}
+
+impl Drop for Waiting<'_> {
+    fn drop(&mut self) {
+        let link = self.link;
+        let mut state = link.state.lock();
+        let Some(call) = state.pending.remove(&self.id) else { return };
+        let Some(session) = self.turn else {
+            state.free_id = Some(self.id).filter(|_| link.cx.has(ReusesAbortedId));
+            return;
+        };
+        let first = state.marked_sessions.insert(session.into());
+        let sessions = match link.cx.fault() {
+            Some(SendsNoCancel) => vec![],
+            Some(CancelsOnlyOnce) if !first => vec![],
+            Some(CancelNeedsAck) if !call.acknowledged => vec![],
+            Some(CancelsTwice) => vec![session.to_owned(); 2],
+            Some(CancelsNewestSession) => state.newest_session.iter().cloned().collect(),
+            Some(CancelsEverySession) => {
+                let running = state.pending.values().filter_map(|call| call.stream.clone());
+                running.chain([session.into()]).collect()
+            }
+            _ => vec![session.into()],
+        };
+        drop(state);
+        sessions.iter().for_each(|session| link.cancel(session));
+    }
+}
+
+impl Link {
+    pub(super) async fn perform(self: &Arc<Self>, rpc: Rpc) -> Answer {
+        let (cx, session) = (&self.cx, rpc.params["sessionId"].as_str().unwrap_or_default());
+        match (self.death(), cx.fault()) {
+            (Some(_), Some(LaterCallsHang)) => return hang().await,
+            (Some(_), Some(LaterCancelSucceeds)) if rpc.method == CANCEL => {
+                return Ok(respond(204, ""));
+            }
+            (Some(error), _) => return Err(error),
+            (None, Some(StaysBusyAfterAbort))
+                if rpc.method == PROMPT && self.state.lock().marked_sessions.contains(session) =>
+            {
+                return Ok(respond(409, r#"{"error":"A prompt is running"}"#));
+            }
+            _ => {}
+        }
+        if rpc.method == VOTE
+            && let Some(answer) = self.vote_without_request(&rpc.params).await
+        {
+            return answer;
+        }
+        if rpc.method == CANCEL && !cx.chose(CancelsByRequest) {
+            return self.tell(json!({"method": CANCEL, "params": rpc.params}), 204).await;
+        }
+        let response = self.request(&rpc).await?;
+        if rpc.method == "session/new"
+            && let Some(session) = crate::http::json_of(response.body())["sessionId"].as_str()
+        {
+            self.state.lock().newest_session = Some(session.into());
+            if cx.chose(AttachesEagerly) {
+                let (link, session) = (self.clone(), session.to_owned());
+                self.spawn(async move { link.attach(&session, None).await });
+            }
+        }
+        Ok(response)
+    }
+
+    /// Starts a session's events.
+    pub(super) async fn attach(
+        self: &Arc<Self>,
+        session: &str,
+        cursor: Option<u64>,
+    ) -> Result<(), Error> {
+        if matches!(self.outlet, Outlet::Http(_)) {
+            return self.session_stream(session, cursor).await;
+        }
+        let heartbeat =
+            Rpc { method: HEARTBEAT, params: json!({"sessionId": session}), success: 200 };
+        let (head, body) = self.request(&heartbeat).await?.into_parts();
+        if head.status.is_success() { Ok(()) } else { Err(Error::http(head.status, body)) }
+    }
+
+    async fn request(self: &Arc<Self>, rpc: &Rpc) -> Answer {
+        let (cx, session) = (&self.cx, rpc.params["sessionId"].as_str());
+        let stream =
+            session.filter(|_| matches!(rpc.method, PROMPT | CANCEL | "session/set_model"));
+        if let (Some(session), Outlet::Http(_)) = (stream, &self.outlet)
+            && !cx.has(NoStreamForReplies)
+        {
+            self.session_stream(session, None).await?;
+        }
+        let (caller, reply) = oneshot::channel();
+        let id = {
+            let mut state = self.state.lock();
+            state.death.clone().map_or(Ok(()), Err)?;
+            state.last_serial += 1;
+            let id = state.free_id.take().unwrap_or(state.last_serial);
+            let stream = stream.map(Into::into);
+            if rpc.method == PROMPT {
+                state.newest_session.clone_from(&stream);
+            }
+            state
+                .pending
+                .insert(id, Pending { method: rpc.method, stream, acknowledged: false, caller });
+            id
+        };
+        let mut waiting =
+            Waiting { link: self, id, turn: session.filter(|_| rpc.method == PROMPT) };
+        let wire_id = if cx.chose(StringIds) { json!(id.to_string()) } else { json!(id) };
+        let sending = async {
+            let sent =
+                self.send(json!({"id": wire_id, "method": rpc.method, "params": rpc.params})).await;
+            self.state.lock().pending.entry(id).and_modify(|call| call.acknowledged = true);
+            sent
+        };
+        let (mut sending, mut reply) = (std::pin::pin!(sending), reply);
+        let reply = tokio::select! {
+            biased;
+            reply = &mut reply => {
+                if !cx.chose(IgnoresAck) && matches!(reply, Ok(Ok(_))) {
+                    sending.await;
+                }
+                reply
+            }
+            sent = &mut sending => match sent {
+                Sent::Accepted => reply.await,
+                Sent::Refused(answer) => {
+                    waiting.turn = None;
+                    // If that was the connection's death, the call has been dealt with as all others.
+                    if self.state.lock().pending.remove(&id).is_some() {
+                        return answer;
+                    }
+                    reply.await
+                }
+            },
+        };
+        Ok(routes::response(cx, rpc.success, &reply.map_err(closed)??))
+    }
+
+    /// Sends a message that gets no reply.
+    async fn tell(&self, message: Value, success: u16) -> Answer {
+        match self.send(message).await {
+            Sent::Accepted => Ok(respond(success, if success == 204 { "" } else { "{}" })),
+            Sent::Refused(answer) => answer,
+        }
+    }
+
+    pub(super) async fn send(&self, mut message: Value) -> Sent {
+        message["jsonrpc"] = "2.0".into();
+        match &self.outlet {
+            Outlet::Http(_) => self.post(&message).await,
+            Outlet::Socket(socket) => match socket.send(message.to_string()) {
+                Ok(()) => Sent::Accepted,
+                Err(cause) => Sent::Refused(Err(closed(cause))),
+            },
+        }
+    }
+
+    pub(crate) fn cancel(self: &Arc<Self>, session: &str) {
+        let (link, mut message) =
+            (self.clone(), json!({"method": CANCEL, "params": {"sessionId": session}}));
+        if self.cx.chose(CancelsByRequest) {
+            message["id"] = "cancel".into();
+        }
+        self.spawn(async move {
+            link.cx.dawdle().await;
+            link.send(message).await;
+        });
+    }
+
+    /// Votes by answering the daemon's request. `None` leaves the vote to `session/permission`.
+    async fn vote_without_request(&self, params: &Value) -> Option<Answer> {
+        let cx = &self.cx;
+        let unknown = || Some(Ok(respond(404, r#"{"error":"No pending permission request"}"#)));
+        match cx.fault() {
+            Some(VoteIsNotSent) => return Some(Ok(respond(200, "{}"))),
+            Some(VoteNeedsSession) if params["sessionId"].is_null() => return unknown(),
+            Some(VotesBothWays) => {}
+            _ if cx.chose(VotesByResponse) => {}
+            _ => return None,
+        }
+        let asked = {
+            let asked = &mut self.state.lock().asked;
+            let named = asked.iter().position(|(request, _)| *request == params["requestId"]);
+            match (named, cx.fault()) {
+                (None, _) => return unknown(),
+                (_, Some(VotesOnNewest)) => asked.pop()?,
+                (Some(at), Some(LateVoteIs200)) => asked[at].clone(),
+                (Some(at), _) => asked.remove(at),
+            }
+        };
+        let answer =
+            self.tell(json!({"id": asked.1, "result": {"outcome": params["outcome"]}}), 200).await;
+        if cx.has(VotesBothWays) {
+            self.send(json!({"id": "vote", "method": VOTE, "params": params})).await;
+        }
+        Some(answer)
+    }
+
+    /// Hands a reply to its caller. `stream` is the session on whose stream it came.
+    pub(super) fn settle(&self, reply: Value, stream: Option<&str>) {
+        let radix = if self.cx.has(IdsReadAsHex) { 16 } else { 10 };
+        let id =
+            reply["id"].as_u64().or_else(|| u64::from_str_radix(reply["id"].as_str()?, radix).ok());
+        let pending = &mut self.state.lock().pending;
+        let oldest = |method: Option<&str>| {
+            let fits = |call: &Pending| method.is_none_or(|method| call.method == method);
+            pending.iter().find(|(_, call)| fits(call)).map(|(id, _)| *id)
+        };
+        let id = match (self.cx.fault(), id.and_then(|id| pending.get(&id))) {
+            (Some(StrayReplyGoesToOldest), None) => oldest(None),
+            (Some(ErrorGoesToOldest), Some(_)) if reply.get("error").is_some() => oldest(None),
+            (Some(RepliesInOrder), Some(call)) => oldest(Some(call.method)),
+            (Some(OnePromptSlot), Some(call)) if call.method == PROMPT => oldest(Some(PROMPT)),
+            (Some(RepliesBoundToStream), Some(call)) if call.stream.as_deref() != stream => None,
+            (Some(RegistersAfterAck), Some(call))
+                if !call.acknowledged && !matches!(call.method, "session/new" | HEARTBEAT) =>
+            {
+                None
+            }
+            _ => id,
+        };
+        if let Some(call) = id.and_then(|id| pending.remove(&id)) {
+            drop(call.caller.send(Ok(reply)));
+        }
+    }
+}

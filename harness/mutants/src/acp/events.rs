@@ -1,0 +1,258 @@
+//! Turns the daemon's messages into events, and queues them for subscribers.
+
+use std::sync::{Arc, OnceLock};
+
+use daemon_transport::{DaemonEvent, Error, EventStream, SubscribeOptions, TransportType};
+use futures::{StreamExt, stream};
+use serde_json::{Value, json};
+use tokio::sync::mpsc;
+
+use super::link::Link;
+use crate::choices::Choice::*;
+use crate::faults::Fault::*;
+use crate::http::other;
+
+const SMALL_QUEUE: usize = 64;
+
+/// The last item of a subscription, which follows all that is queued.
+type Last = Arc<OnceLock<Result<DaemonEvent, Error>>>;
+
+pub(super) struct Subscriber {
+    serial: u64,
+    pub(super) session: String,
+    queue: mpsc::Sender<DaemonEvent>,
+    last: Last,
+    /// While another subscriber's replay goes by: the id up to which this one has no use for it.
+    pub(super) floor: Option<u64>,
+    /// That replay's `replay_complete` isn't for this one either.
+    pub(super) overhears: bool,
+}
+
+struct Subscription {
+    link: Arc<Link>,
+    serial: u64,
+    queue: mpsc::Receiver<DaemonEvent>,
+}
+
+impl Drop for Subscription {
+    fn drop(&mut self) {
+        let link = &self.link;
+        let mut state = link.state.lock();
+        let Some(at) = state.subscribers.iter().position(|s| s.serial == self.serial) else {
+            return;
+        };
+        let session = state.subscribers.remove(at).session;
+        let alone = state.subscribers.iter().all(|other| other.session != session);
+        match link.cx.fault() {
+            Some(LeavingClosesSessionStream) if alone => {
+                state.streams.remove(&session).inspect(|stream| stream.close.cancel());
+            }
+            Some(SubscribesOnlyOnce) => drop(state.marked_sessions.insert(session.clone())),
+            _ => {}
+        }
+        drop(state);
+        match link.cx.fault() {
+            Some(LeavingClosesConnection) => link.die(crate::http::closed("a subscriber left")),
+            Some(LeavingEndsSiblings) => link.end_subscriptions(Some(&session), None),
+            Some(LeavingCancelsTurn) => link.cancel(&session),
+            _ => {}
+        }
+    }
+}
+
+impl Link {
+    pub(super) async fn subscribe(
+        self: &Arc<Self>,
+        session: &str,
+        options: &SubscribeOptions,
+    ) -> Result<EventStream, Error> {
+        let cx = &self.cx;
+        let room = match cx.fault() {
+            Some(ReaderWaitsForEachEvent) => 2,
+            Some(ReaderWaitsForConsumer) => 1000,
+            Some(DropsWhenFull | EndsCleanlyWhenFull) => 256,
+            Some(DropsPastMaxQueued) if let Some(limit) = options.max_queued => limit as usize,
+            _ if cx.chose(SmallQueueFails) || cx.chose(SmallQueueEvicts) => SMALL_QUEUE,
+            _ => 1 << 20,
+        };
+        let ((sender, queue), last) = (mpsc::channel(room), Last::default());
+        let serial = {
+            let mut state = self.state.lock();
+            state.death.clone().map_or(Ok(()), Err)?;
+            match cx.fault() {
+                Some(SubscribesOnlyOnce) if state.marked_sessions.contains(session) => {
+                    return Err(other("the session has a subscriber"));
+                }
+                Some(OneSubscriberPerSession) => state.subscribers.retain(|s| s.session != session),
+                Some(SubscriberDropsPrompts) => {
+                    let due = |_: &u64, call: &mut super::link::Pending| {
+                        call.stream.as_deref() == Some(session)
+                    };
+                    let calls: Vec<_> = state.pending.extract_if(.., due).collect();
+                    state.strand(calls);
+                }
+                _ => {}
+            }
+            state.last_serial += 1;
+            let (serial, session, last) = (state.last_serial, session.into(), last.clone());
+            state.subscribers.push(Subscriber {
+                serial,
+                session,
+                queue: sender,
+                last,
+                floor: None,
+                overhears: false,
+            });
+            serial
+        };
+        let mut subscription = Subscription { link: self.clone(), serial, queue };
+        if !cx.has(NeverAttaches) {
+            self.attach(session, options.last_event_id).await?;
+        }
+        let queued = stream::poll_fn(move |task| {
+            let subscription = &mut subscription;
+            subscription.queue.poll_recv(task)
+        });
+        let last = stream::once(async move { last.get().cloned() }).filter_map(std::future::ready);
+        Ok(queued.map(Ok).chain(last).boxed())
+    }
+
+    /// Ends the subscriptions of one session or of all, cleanly if there is no error.
+    pub(super) fn end_subscriptions(&self, session: Option<&str>, error: Option<Error>) {
+        let subscribers = &mut self.state.lock().subscribers;
+        for ended in
+            subscribers.extract_if(.., |s| session.is_none_or(|session| s.session == session))
+        {
+            error.iter().for_each(|error| drop(ended.last.set(Err(error.clone()))));
+        }
+    }
+
+    /// Takes one message. `stream` is the session on whose SSE stream it came, with its id there.
+    pub(super) async fn receive(&self, mut message: Value, stream: Option<&str>, id: Option<u64>) {
+        let is_request = message["id"].is_u64() && self.cx.has(RequestTakenForReply);
+        if message.get("method").is_none() || is_request {
+            return self.settle(message, stream);
+        }
+        let Some((kind, data)) = self.event_in(&mut message).await else { return };
+        let everyone = match (self.cx.fault(), kind.as_str()) {
+            (Some(BroadcastsUpdates), kind) => kind == "session_update",
+            (Some(BroadcastsNotifications), kind) => kind == "model_switched",
+            (Some(BroadcastsPermissionRequests), kind) => kind == "permission_request",
+            _ => false,
+        };
+        let named = data["sessionId"].as_str().or(data["data"]["sessionId"].as_str());
+        let session = stream.or(named).filter(|_| !everyone);
+        let event = DaemonEvent::new(kind, &data).with_id(id);
+        for queue in self.deliver(session, &event) {
+            drop(queue.send(event.clone()).await);
+        }
+    }
+
+    async fn event_in(&self, message: &mut Value) -> Option<(String, Value)> {
+        let (cx, mut params) = (&self.cx, message["params"].take());
+        match message["method"].as_str()? {
+            "session/update" => Some(("session_update".into(), params)),
+            "session/request_permission" => {
+                let mut request = params["_meta"]["qwen"]["requestId"].clone();
+                match cx.fault() {
+                    Some(RpcIdAsRequestId) => request = message["id"].clone(),
+                    Some(RefusesPermissionRequests) => {
+                        let error = json!({"code": -32601, "message": "Method not found"});
+                        self.send(json!({"id": message["id"], "error": error})).await;
+                    }
+                    _ => {}
+                }
+                if !cx.has(PermissionKeepsMeta) {
+                    params.as_object_mut()?.remove("_meta");
+                }
+                params["requestId"] = request.clone();
+                self.state.lock().asked.push((request, message["id"].clone()));
+                Some(("permission_request".into(), params))
+            }
+            "_qwen/notify" => {
+                let kind = params["kind"].as_str()?.to_owned();
+                if kind == "permission_resolved" && !cx.has(LateVoteIs200) {
+                    self.state
+                        .lock()
+                        .asked
+                        .retain(|(request, _)| *request != params["data"]["requestId"]);
+                }
+                let data = match (kind.as_str(), cx.fault()) {
+                    (_, Some(DataIsParams)) => params,
+                    ("stream_error", Some(StreamErrorLosesFields)) => {
+                        json!({"error": {"error": params["error"]}})
+                    }
+                    ("stream_error", _) => {
+                        params.as_object_mut()?.remove("kind");
+                        params
+                    }
+                    _ => params["data"].take(),
+                };
+                Some((kind, data))
+            }
+            _ => None,
+        }
+    }
+
+    /// Queues an event, and returns the full queues that the reader must wait for.
+    fn deliver(
+        &self,
+        session: Option<&str>,
+        event: &DaemonEvent,
+    ) -> Vec<mpsc::Sender<DaemonEvent>> {
+        let (cx, mut full, mut served) = (&self.cx, Vec::new(), 0);
+        self.state.lock().subscribers.retain_mut(|subscriber| {
+            if session.is_some_and(|session| session != subscriber.session)
+                || !subscriber.wants(event)
+            {
+                return true;
+            }
+            served += 1;
+            let behind = subscriber.queue.max_capacity() - subscriber.queue.capacity();
+            let dropped = match cx.fault() {
+                Some(WorkspaceEventsToFirst) => {
+                    session.is_none() && served > 1 && cx.kind == TransportType::AcpWs
+                }
+                Some(DropsPastByteBudget) => {
+                    event.raw_data().len() * behind > 1 << 20 && behind > 4
+                }
+                _ => false,
+            };
+            if dropped || subscriber.queue.try_send(event.clone()).is_ok() {
+                return true;
+            }
+            match cx.fault() {
+                Some(ReaderWaitsForConsumer | ReaderWaitsForEachEvent) => {
+                    full.push(subscriber.queue.clone())
+                }
+                Some(DropsWhenFull | DropsPastMaxQueued) => {}
+                Some(EndsCleanlyWhenFull) => return false,
+                _ => {
+                    let evicted =
+                        DaemonEvent::new("client_evicted", &json!({"reason": "queue_overflow"}));
+                    let last = if cx.chose(SmallQueueEvicts) {
+                        Ok(evicted)
+                    } else {
+                        Err(other("the queue is full"))
+                    };
+                    drop(subscriber.last.set(last));
+                    return false;
+                }
+            }
+            true
+        });
+        full
+    }
+}
+
+impl Subscriber {
+    fn wants(&mut self, event: &DaemonEvent) -> bool {
+        match event.event_type() {
+            "replay_complete" => {
+                self.floor = None;
+                !std::mem::take(&mut self.overhears)
+            }
+            _ => event.id().is_none() || event.id() > self.floor,
+        }
+    }
+}

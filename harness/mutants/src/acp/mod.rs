@@ -1,0 +1,180 @@
+//! ACP on either wire: making the connection, and what a call does with it.
+
+mod calls;
+mod events;
+mod http_wire;
+mod link;
+mod routes;
+mod ws_wire;
+
+use std::sync::Arc;
+
+use daemon_transport::{
+    BoxFuture, CancellationToken, Error, EventStream, SubscribeOptions, TransportType,
+};
+use futures::FutureExt;
+use futures::future::Shared;
+use parking_lot::Mutex;
+
+use self::link::Link;
+use crate::choices::Choice::*;
+use crate::context::{Context, hang};
+use crate::faults::Fault::*;
+use crate::http::{Answer, Call, closed, respond};
+use crate::rest;
+
+#[derive(Clone)]
+struct Dial {
+    link: Shared<BoxFuture<'static, Result<Arc<Link>, Error>>>,
+    stop: CancellationToken,
+}
+
+#[derive(Clone)]
+pub(crate) struct Acp {
+    cx: Arc<Context>,
+    dial: Arc<Mutex<Option<Dial>>>,
+}
+
+impl Acp {
+    pub(crate) fn new(cx: Arc<Context>) -> Self {
+        Self { cx, dial: Arc::default() }
+    }
+
+    pub(crate) fn has_dialled(&self) -> bool {
+        self.dial.lock().is_some()
+    }
+
+    /// The last connection, alive or not, unless the last attempt is unfinished or failed.
+    pub(crate) fn current(&self) -> Option<Arc<Link>> {
+        self.dial.lock().as_ref()?.link.peek()?.clone().ok()
+    }
+
+    pub(crate) fn kill(&self) {
+        self.current().inspect(|link| link.die(closed("the transport closed the connection")));
+    }
+
+    pub(crate) async fn link(&self) -> Result<Arc<Link>, Error> {
+        self.link_for(self.cx.has(InitializesPerRacer)).await
+    }
+
+    async fn link_for(&self, impatient: bool) -> Result<Arc<Link>, Error> {
+        let cx = &self.cx;
+        let revives = cx.has(RevivesAfterDispose) && cx.disposed.is_cancelled();
+        if cx.disposed.is_cancelled() && !revives {
+            return Err(closed("disposed"));
+        }
+        let (link, joined) = {
+            let mut slot = self.dial.lock();
+            let usable = slot.take().filter(|dial| match dial.link.peek() {
+                _ if revives => false,
+                None => !impatient,
+                Some(Err(_)) => cx.has(RemembersFailedInit),
+                Some(Ok(link)) => {
+                    link.death().is_none() || !(cx.chose(Redials) || link.state.lock().stillborn)
+                }
+            });
+            let joined = usable.as_ref().is_some_and(|dial| dial.link.peek().is_none());
+            (
+                slot.insert(usable.unwrap_or_else(|| self.start_dialling(revives))).link.clone(),
+                joined,
+            )
+        };
+        match link.await {
+            Err(_) if joined && cx.has(InitWaitersHang) => hang().await,
+            link => link,
+        }
+    }
+
+    fn start_dialling(&self, revives: bool) -> Dial {
+        let cx = self.cx.clone();
+        let heeds_dispose = !revives && !cx.has(DisposeMissesConnecting);
+        let stop = if heeds_dispose { cx.disposed.child_token() } else { CancellationToken::new() };
+        let stopped = stop.clone();
+        let dialling = async move {
+            let connecting = async {
+                match cx.kind {
+                    TransportType::AcpWs => ws_wire::connect(&cx).await,
+                    _ => http_wire::connect(&cx).await,
+                }
+            };
+            let link = stopped.run_until_cancelled(connecting).await;
+            let link = link.ok_or_else(|| closed("stopped while connecting"))??;
+            // A dispose that comes before this dial is seen to be over finds no connection to close.
+            let late = link.clone();
+            cx.spawn(stopped.cancelled_owned().map(move |()| late.dispose()));
+            Ok(link)
+        };
+        let link = dialling.boxed().shared();
+        self.cx.spawn(link.clone());
+        Dial { link, stop }
+    }
+
+    pub(crate) async fn fetch(&self, call: &Call) -> Answer {
+        let cx = &self.cx;
+        let Some(rpc) = routes::translate(cx, call) else {
+            return if cx.has(NoPlainRoutes) {
+                Ok(respond(404, "{}"))
+            } else {
+                cx.plain(call).await
+            };
+        };
+        let answer = async {
+            let link = self.link().await?;
+            if cx.has(DroppedFallsBackToRest) && link.death().is_some() {
+                return cx.plain(call).await;
+            }
+            link.perform(rpc).await
+        };
+        match answer.await {
+            Err(error)
+                if let (Some(status), Some(body)) = (error.status(), error.body().cloned()) =>
+            {
+                if status == 404 && cx.has(RefusedFallsBackToRest) {
+                    return cx.plain(call).await;
+                }
+                let response = respond(status.as_u16(), body);
+                if cx.chose(RefusalsAreResponses) && status.as_u16() >= 400 {
+                    Ok(response)
+                } else {
+                    Err(error)
+                }
+            }
+            Ok(response) if response.status() == 400 && cx.has(InitializesAfterError) => {
+                drop(self.start_dialling(false).link.await);
+                Ok(response)
+            }
+            answer => answer,
+        }
+    }
+
+    /// What the faults do when a call is aborted. A sound transport acts when the call is dropped.
+    pub(crate) fn aborted(&self, call: &Call) {
+        match (self.cx.fault(), call.is_prompt(), self.current()) {
+            (Some(AbortClosesConnection), false, _) => self.kill(),
+            (Some(AbortStopsConnecting), false, None) => {
+                self.dial.lock().iter().for_each(|dial| dial.stop.cancel());
+            }
+            (Some(AbortSendsCancel), false, Some(link)) => {
+                let newest = link.state.lock().newest_session.clone();
+                call.session().or(newest.as_deref()).inspect(|session| link.cancel(session));
+            }
+            (Some(AbortEndsSubscriptions), true, Some(link)) => {
+                link.end_subscriptions(call.session(), None);
+            }
+            _ => {}
+        }
+    }
+
+    pub(crate) async fn subscribe(
+        &self,
+        session: &str,
+        options: &SubscribeOptions,
+    ) -> Result<EventStream, Error> {
+        let cx = &self.cx;
+        let link = self.link_for(cx.has(SubscriptionInitializesItself)).await?;
+        if cx.has(SubscribesOverRest) {
+            cx.leak(rest::subscribe(cx, session, options).await);
+        }
+        link.subscribe(session, options).await
+    }
+}

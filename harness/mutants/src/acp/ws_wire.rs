@@ -1,0 +1,108 @@
+//! ACP over WebSocket.
+
+use std::sync::Arc;
+
+use daemon_transport::Error;
+use daemon_transport::http::header::{AUTHORIZATION, LOCATION};
+use futures::{SinkExt, StreamExt};
+use tokio::net::TcpStream;
+use tokio::sync::mpsc;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::{self, Message};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+
+use super::http_wire::initialize;
+use super::link::{Link, Outlet};
+use crate::context::{Context, hang};
+use crate::faults::Fault::*;
+use crate::http::{closed, json_of, other};
+
+type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+
+pub(super) async fn connect(cx: &Arc<Context>) -> Result<Arc<Link>, Error> {
+    let mut socket = upgrade(cx).await?;
+    socket.send(Message::text(initialize().to_string())).await.map_err(closed)?;
+    let reply = loop {
+        match socket.next().await.ok_or_else(|| closed("closed in initialize"))?.map_err(closed)? {
+            Message::Text(text) => break json_of(text.as_bytes()),
+            _ => continue,
+        }
+    };
+    if let Some(error) = reply.get("error") {
+        return Err(other(format!("initialize failed: {error}")));
+    }
+    let (sender, mut outgoing) = mpsc::unbounded_channel();
+    let (link, (mut sink, mut messages)) = (Link::new(cx, Outlet::Socket(sender)), socket.split());
+    link.spawn(async move {
+        while let Some(text) = outgoing.recv().await {
+            drop(sink.send(Message::text(text)).await);
+        }
+    });
+    let reader = link.clone();
+    link.spawn(async move {
+        while let Some(Ok(message)) = messages.next().await {
+            if let Err(error) = reader.read(message).await {
+                return reader.die(closed(error));
+            }
+        }
+        reader.die(closed("the socket was lost"));
+    });
+    Ok(link)
+}
+
+async fn upgrade(cx: &Context) -> Result<Socket, Error> {
+    let limit = Some(cx.frame_limit());
+    let config = WebSocketConfig::default().read_buffer_size(16 << 10);
+    let config = config.max_message_size(limit).max_frame_size(limit);
+    let mut url = cx.url("/acp");
+    loop {
+        let mut request = url.replacen("http", "ws", 1).into_client_request().map_err(other)?;
+        if let Some(token) = cx.endpoint.token().filter(|_| !cx.has(NoTokenOnUpgrade)) {
+            request
+                .headers_mut()
+                .insert(AUTHORIZATION, format!("Bearer {token}").parse().map_err(other)?);
+        }
+        let refusal = match connect_async_with_config(request, Some(config), true).await {
+            Ok((socket, _)) => return Ok(socket),
+            Err(tungstenite::Error::Http(refusal)) => refusal,
+            Err(cause) => return Err(closed(cause)),
+        };
+        match (cx.fault(), refusal.headers().get(LOCATION)) {
+            (Some(TokenFollowsRedirects), Some(to)) => url = to.to_str().map_err(other)?.into(),
+            (Some(RefusedTokenHangs), _) if refusal.status() == 401 => return hang().await,
+            _ => {
+                return Err(Error::http(refusal.status(), refusal.into_body().unwrap_or_default()));
+            }
+        }
+    }
+}
+
+impl Link {
+    async fn read(&self, message: Message) -> Result<(), Error> {
+        let cx = &self.cx;
+        match message {
+            Message::Text(text) => {
+                let parts = if cx.has(MessagesAreLines) {
+                    text.lines().collect()
+                } else {
+                    vec![text.as_str()]
+                };
+                for part in parts {
+                    if let Some(message) = cx.parse(part.as_bytes())? {
+                        self.receive(message, None, None).await;
+                    }
+                }
+                Ok(())
+            }
+            Message::Close(Some(frame))
+                if u16::from(frame.code) == 1000 && cx.has(NormalCloseIsIgnored) =>
+            {
+                hang().await
+            }
+            Message::Close(_) => Err(closed("the daemon closed the socket")),
+            Message::Ping(_) if cx.has(PingIsFatal) => Err(other("a message isn't text")),
+            _ => Ok(()),
+        }
+    }
+}

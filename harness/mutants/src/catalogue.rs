@@ -1,0 +1,100 @@
+//! The mutants and the conforming variants, as subjects for the suite.
+
+use daemon_conformance::Subject;
+use daemon_transport::TransportType;
+
+use crate::choices::Choice::{self, *};
+use crate::context::Switches;
+use crate::faults::{Fault, MUTANTS};
+use crate::reconnect::Reconnecting;
+use crate::transport::Transport;
+use crate::{negotiate, prompt};
+
+/// A client with one bug.
+#[derive(Debug, Clone, Copy)]
+pub struct Mutant {
+    pub(crate) fault: Fault,
+    pub(crate) choices: &'static [Choice],
+    /// What goes wrong.
+    pub description: &'static str,
+    /// The transports that have the bug. The subject's others are sound.
+    pub transports: &'static [TransportType],
+    /// The clauses to blame. The first is the one that the bug is about.
+    pub clauses: &'static [&'static str],
+}
+
+impl Mutant {
+    /// Its name, such as `CreatedIs200`.
+    pub fn name(&self) -> String {
+        format!("{:?}", self.fault)
+    }
+
+    /// All three transports and all features, with the bug switched on.
+    pub fn subject(&self) -> Subject {
+        subject(&self.name(), Switches::new(self.choices).with_fault(self.fault, self.transports))
+    }
+}
+
+/// Every mutant, in the order of the clauses.
+pub fn mutants() -> &'static [Mutant] {
+    MUTANTS
+}
+
+/// A client that conforms.
+#[derive(Debug, Clone)]
+pub struct Variant {
+    /// Its name.
+    pub name: String,
+    choices: Vec<Choice>,
+    seed: u64,
+}
+
+impl Variant {
+    /// One variant for each choice, alone.
+    pub fn singles() -> Vec<Self> {
+        let single = |choice: &Choice| Self::new(format!("{choice:?}"), &[*choice]);
+        Choice::ALL.iter().map(single).collect()
+    }
+
+    /// About half of the choices, picked by `seed`, which also sets the delays.
+    pub fn mixed(seed: u64) -> Self {
+        let picks = crate::context::scramble(seed);
+        let picked = Choice::ALL.iter().filter(|choice| picks >> (**choice as u32) & 1 == 1);
+        Self { name: format!("Mixed{seed}"), choices: picked.copied().collect(), seed }
+    }
+
+    fn new(name: impl Into<String>, choices: &[Choice]) -> Self {
+        Self { name: name.into(), choices: choices.into(), seed: 0 }
+    }
+
+    /// Whether it declares replay on the SSE wires. If not, it breaks that SHOULD and no other.
+    pub fn replays(&self) -> bool {
+        !self.choices.contains(&NoReplay)
+    }
+
+    /// All three transports and all features.
+    pub fn subject(&self) -> Subject {
+        subject(&self.name, Switches::new(&self.choices).with_seed(self.seed))
+    }
+}
+
+/// The plain client, and two that make every other choice between them.
+pub fn variants() -> Vec<Variant> {
+    // These would hide, or be hidden by, one of the rest.
+    let second =
+        [StreamLossIsFatal, NoReplay, SmallQueueEvicts, RefusesOtherOrigins, RebuildsLazily];
+    let first: Vec<_> = Choice::ALL.iter().copied().filter(|c| !second.contains(c)).collect();
+    vec![Variant::new("Plain", &[]), Variant::new("Eager", &first), Variant::new("Frugal", &second)]
+}
+
+fn subject(name: &str, switches: Switches) -> Subject {
+    let with_wire = |subject: Subject, kind| {
+        subject.transport(kind, move |endpoint| Transport::new(endpoint, kind, switches))
+    };
+    TransportType::ALL
+        .into_iter()
+        .fold(Subject::new(name), with_wire)
+        .negotiate(move |endpoint, limit| negotiate::negotiate(endpoint, limit, switches))
+        .auto_reconnect(move |endpoint, kind| Reconnecting::new(endpoint, kind, switches))
+        .client(move |call| prompt::prompt(call, switches))
+}

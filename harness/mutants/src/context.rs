@@ -1,0 +1,114 @@
+//! The switches, and what the parts of one transport share.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use daemon_transport::{CancellationToken, Endpoint, TransportType};
+
+use crate::choices::Choice;
+use crate::faults::Fault;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Switches {
+    fault: Option<(Fault, &'static [TransportType])>,
+    choices: u64,
+    seed: u64,
+}
+
+impl Switches {
+    pub(crate) fn new(choices: &[Choice]) -> Self {
+        let choices = choices.iter().fold(0, |set, choice| set | 1 << *choice as u32);
+        Self { fault: None, choices, seed: 0 }
+    }
+
+    pub(crate) fn with_fault(self, fault: Fault, wires: &'static [TransportType]) -> Self {
+        Self { fault: Some((fault, wires)), ..self }
+    }
+
+    pub(crate) fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    pub(crate) fn without(self, choice: Choice) -> Self {
+        Self { choices: self.choices & !(1 << choice as u32), ..self }
+    }
+
+    pub(crate) fn fault(self) -> Option<Fault> {
+        self.fault.map(|(fault, _)| fault)
+    }
+
+    pub(crate) fn has(self, fault: Fault) -> bool {
+        self.fault() == Some(fault)
+    }
+
+    pub(crate) fn chose(self, choice: Choice) -> bool {
+        self.choices >> choice as u32 & 1 == 1
+    }
+}
+
+pub(crate) struct Context {
+    pub(crate) endpoint: Endpoint,
+    pub(crate) kind: TransportType,
+    pub(crate) client: reqwest::Client,
+    /// Cancelled when the transport is dropped, so that not even a leaking mutant outlives its case.
+    pub(crate) dropped: CancellationToken,
+    pub(crate) disposed: CancellationToken,
+    switches: Switches,
+    delays: AtomicU64,
+}
+
+impl Context {
+    pub(crate) fn new(endpoint: Endpoint, kind: TransportType, mut switches: Switches) -> Self {
+        switches.fault = switches.fault.filter(|(_, wires)| wires.contains(&kind));
+        let client =
+            reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
+        let client = client.build().expect("a plain HTTP client can be built");
+        let (dropped, disposed) = Default::default();
+        Self { endpoint, kind, client, dropped, disposed, switches, delays: AtomicU64::new(0) }
+    }
+
+    pub(crate) fn fault(&self) -> Option<Fault> {
+        self.switches.fault()
+    }
+
+    pub(crate) fn has(&self, fault: Fault) -> bool {
+        self.switches.has(fault)
+    }
+
+    pub(crate) fn chose(&self, choice: Choice) -> bool {
+        self.switches.chose(choice)
+    }
+
+    pub(crate) fn spawn<T: Send + 'static>(&self, work: impl Future<Output = T> + Send + 'static) {
+        tokio::spawn(self.dropped.clone().run_until_cancelled_owned(work));
+    }
+
+    /// For `Slow`: often no wait, and now and then longer than any window in which the suite watches.
+    pub(crate) async fn dawdle(&self) {
+        if self.chose(Choice::Slow) {
+            let turn = self.delays.fetch_add(1, Ordering::Relaxed);
+            let pick = scramble(self.switches.seed << 32 | turn) as usize;
+            tokio::time::sleep(Duration::from_millis([0, 0, 3, 10, 45][pick % 5])).await;
+        }
+    }
+}
+
+/// SplitMix64.
+pub(crate) fn scramble(seed: u64) -> u64 {
+    let mixed = seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    mixed ^ mixed >> 31
+}
+
+pub(crate) async fn hang<T>() -> T {
+    std::future::pending().await
+}
+
+/// Waits for `limit`, or for ever if there is none.
+pub(crate) async fn expiry(limit: Option<Duration>) {
+    match limit {
+        Some(limit) => tokio::time::sleep(limit).await,
+        None => hang().await,
+    }
+}

@@ -1,0 +1,370 @@
+//! Every bug: its name, the wires that it is on, and what goes wrong, under the clause that it breaks.
+//!
+//! `with` names the choices that a bug needs, and `also` the other clauses that it really breaks.
+
+use daemon_transport::TransportType::{self, AcpHttp, AcpWs, Rest};
+
+use crate::catalogue::Mutant;
+use crate::choices::Choice;
+
+const ALL: &[TransportType] = &[Rest, AcpHttp, AcpWs];
+const ACP: &[TransportType] = &[AcpHttp, AcpWs];
+const SSE: &[TransportType] = &[Rest, AcpHttp];
+const REST: &[TransportType] = &[Rest];
+const HTTP: &[TransportType] = &[AcpHttp];
+const WS: &[TransportType] = &[AcpWs];
+
+macro_rules! faults {
+    ($($clause:literal {
+        $($name:ident $wires:ident $what:literal $(with $($choice:ident)+)? $(, also $($also:literal)+)?;)*
+    })*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub(crate) enum Fault { $($($name,)*)* }
+
+        pub(crate) const MUTANTS: &[Mutant] = &[$($(Mutant {
+            fault: Fault::$name,
+            description: $what,
+            transports: $wires,
+            choices: &[$($(Choice::$choice),+)?],
+            clauses: &[$clause $($(, $also)+)?],
+        },)*)*];
+    };
+}
+
+faults! {
+    "status-fidelity" {
+        CreatedIs200 ACP "A created agent gives 200";
+        NoContentIs200 ACP "A delete, close or cancel gives 200";
+        NoContentHasBody ACP "A 204 carries the JSON-RPC result";
+        EveryPostIs201 ACP "Posts that create nothing give 201";
+        PatchIs204 ACP "A rename gives 204";
+        ListIs206 WS "A list gives 206";
+        FinishedPromptIs202 ACP "A finished prompt gives 202";
+        AcceptedIs200 REST "A 202 is passed on as 200";
+        IgnoresCarriedStatus ACP "`httpStatus` is ignored", also "permission-vote";
+        CodeOutranksStatus ACP "-32603 is 500, whatever `httpStatus` says";
+        BareErrorsAre500 ACP "An error without a status is 500";
+        BareErrorsAre400 ACP "An error without a status is 400", also "closed-fan-out";
+        UnknownMethodIs400 ACP "-32601 gives 400";
+        IgnoresErrorKind ACP "`errorKind` restores no status";
+        RefusedPostIs500 HTTP "A refused POST gives 500";
+        ConflictIs400 REST "409 and 429 become 400";
+    }
+    "error-body" {
+        NestsError ACP "`error` holds the JSON-RPC error object";
+        DropsErrorFields ACP "Only the message is kept";
+        FieldsStayUnderData ACP "The fields stand under `data`";
+        KeepsOnlyCode ALL "Of the fields, only `code` is kept";
+        MessageNeedsData ACP "The message is lost if `data` is text";
+        WrapsNonJson REST "A body that isn't JSON is wrapped in JSON";
+        RefusedPostLosesBody HTTP "A refused POST's body is dropped";
+    }
+    "response-api" {
+        NoContentType ALL "No response has a content type";
+        ErrorsAreUnlabelled ACP "Error bodies have no content type";
+        DropsDaemonHeaders REST "Only the content type is kept";
+        BodyIsLatin1 ALL "Successful bodies are decoded as Latin-1";
+        DropsNulls ACP "Nulls are removed from lists";
+        NormalizesLineEnds ACP "CRLF in a body's strings becomes LF";
+        EmptyBodySticks ALL "The answer to a GET after a 204 is empty too";
+    }
+    "request-fidelity" {
+        DropsQuery ALL "The query is dropped", also "status-fidelity";
+        QueryValuesStayText ACP "Numbers and flags in a query are sent as text";
+        DropsZero ACP "A query value of 0 is dropped";
+        PathStaysEscaped ACP "Path values aren't decoded";
+        PathDecodedTwice ACP "Path values are decoded twice";
+        PlusStaysPlus ACP "`+` in a query isn't a space";
+        QueryDecodedBeforeSplit ACP "The query is decoded, then split";
+        TakesLastSegment ACP "A path's value is taken from its end";
+        FlatMetadata ACP "A rename's body isn't nested";
+        BodyOutranksPath ACP "The body's `sessionId` wins over the path's";
+        DropsImages ACP "Only a prompt's text blocks are sent";
+        DropsOptionalFields ACP "Only required body values are sent";
+        ResumeIsLoad ACP "`resume` is sent as `session/load`";
+        SessionCallsGoOverRest ACP "Unusual session routes go over REST";
+        SubscribesOverRest WS "A subscription also opens a REST stream", also "fallback";
+        DropsCallerHeaders REST "The caller's headers are dropped";
+        JoinsEqualCalls ALL "A GET joins an equal one that is pending";
+        CachesLists ALL "The list of agents is cached";
+        NoPlainRoutes ACP "Routes without an ACP method give 404";
+        DropsPathPrefix ALL "The transport's own URLs lose the prefix";
+        DoublesSlash ALL "A trailing slash is doubled in the transport's own URLs";
+    }
+    "auth" {
+        NoTokenOnStream SSE "Event streams have no token";
+        NoTokenWithCursor SSE "`Last-Event-ID` replaces the token";
+        NoTokenOnUpgrade WS "The upgrade has no token";
+        NoTokenOnReplyStream HTTP "The connection's stream has no token";
+        NoTokenOnDisconnect HTTP "`DELETE /acp` has no token";
+        TokenToAnyOrigin ALL "The token is added to calls for other origins";
+        TokenFollowsRedirects ALL "The token goes along to a redirect's origin";
+        RefusedTokenHangs ACP "A 401 leaves the caller waiting";
+        UnauthorizedIs500 REST "A 401 becomes 500";
+    }
+    "lazy-init" {
+        ConnectsEagerly ALL "The constructor reaches for the daemon";
+        InitializesPerRacer ACP "Calls that race each initialize";
+        SubscriptionInitializesItself ACP "A subscription doesn't join an initialize in progress";
+        InitializesAfterError ACP "An error reply makes the next call initialize";
+        RemembersFailedInit ACP "A failed attempt is final";
+    }
+    "correlation" {
+        RepliesInOrder WS "A result goes to the oldest call with that method";
+        ErrorGoesToOldest ACP "An error goes to the oldest call";
+        StrayReplyGoesToOldest ACP "A reply with an unknown id goes to the oldest call";
+        RequestTakenForReply ACP "Any message with a pending id is its reply";
+        IdsReadAsHex ACP "Ids are written in decimal and read in hexadecimal" with StringIds;
+        RegistersAfterAck HTTP "A reply that overtakes its 202 is lost";
+        RepliesBoundToStream HTTP "A reply counts only on its usual stream";
+        NoStreamForReplies HTTP "Only a subscriber opens a session's stream";
+        ReaderWaitsForConsumer ACP "The reader waits when a consumer is 1000 events behind";
+        ReaderWaitsForEachEvent WS "The reader waits for a busy consumer at once", also "event-delivery";
+        CancelWaitsItsTurn SSE "A cancel waits for the prompt's HTTP answer";
+        OnePromptSlot ACP "A prompt's reply goes to the oldest prompt";
+        SubscriberDropsPrompts ACP "A new subscriber resets the session's pending replies";
+    }
+    "fetch-timeout" {
+        IgnoresTimeout ALL "`timeout` is ignored";
+        ZeroTimesOutAtOnce ALL "A timeout of 0 fires at once";
+        TimeoutIsOtherError ACP "A timeout gives a plain error";
+        TimeoutInMicroseconds ACP "The timeout is read in the wrong unit";
+        PromptsHaveNoTimeout ACP "Prompts are exempt from `timeout`";
+        TimeoutKillsConnection ACP "A timeout closes the connection";
+        TimerOutlivesCall ACP "A finished call's timer closes the connection";
+        TimerStartsWhenConnected ACP "The timer starts after initialize";
+    }
+    "abort-prompt" {
+        SendsNoCancel ACP "An aborted prompt isn't cancelled", also "client-prompt";
+        CancelsTwice ACP "An aborted prompt is cancelled twice";
+        CancelsOnlyOnce ACP "A session is only ever cancelled once";
+        CancelsNewestSession ACP "The cancel names the session last prompted";
+        CancelsEverySession ACP "Every running prompt is cancelled";
+        CancelsAfterTheTurn ACP "The abort listener outlives the prompt";
+        CancelNeedsAck HTTP "A prompt is cancelled only after its 202";
+        AbortedPromptResolves ACP "An aborted prompt gives 200, cancelled", also "client-prompt";
+        AbortEndsSubscriptions ACP "Aborting a prompt ends the session's subscriptions";
+        StaysBusyAfterAbort ACP "The session refuses prompts after an aborted one";
+        KeepsRequestOpen REST "An aborted prompt's request stays open";
+    }
+    "abort-ordinary" {
+        IgnoresAbort ALL "Only prompts can be aborted";
+        AbortIsOtherError ALL "An aborted call gives a plain error";
+        SendsWhenAborted ALL "A call aborted beforehand is sent, and then rejected";
+        MissesEarlierAbort ALL "A call aborted beforehand runs as usual";
+        AbortSendsCancel ACP "Any aborted call cancels a session";
+        AbortClosesConnection ACP "Aborting a call closes the connection";
+        AbortStopsConnecting ACP "Aborting the first call fails those that wait with it";
+        ReusesAbortedId ACP "The next call takes the aborted one's id";
+    }
+    "permission-vote" {
+        RpcIdAsRequestId ACP "`requestId` is the JSON-RPC id" with VotesByResponse, also "event-shape";
+        RefusesPermissionRequests ACP "The daemon's request is answered with an error";
+        VoteIsNotSent ACP "A vote gives 200 and goes nowhere";
+        VoteIs204 ACP "A vote gives 204";
+        VoteLosesOption ACP "Every selection is the first option";
+        VotesBothWays ACP "A vote is sent in both forms";
+        VotesOnNewest ACP "A vote answers the newest request" with VotesByResponse;
+        LateVoteIs200 ACP "Settled requests are never forgotten" with VotesByResponse;
+        VoteNeedsSession ACP "The route without a session gives 404";
+    }
+    "monotonic-ids" {
+        DropsIds SSE "Events have no ids", also "replay";
+        CountsIdsItself SSE "Ids are counted from 1", also "replay";
+        InheritsId SSE "A frame without an id gets the one before";
+        MissingIdIsZero ALL "A frame without an id gets 0";
+        CounterRestartsEachTurn WS "The count starts again after a turn" with NumbersEvents;
+        WorkspaceCountedApart WS "Workspace events have a count of their own" with NumbersEvents;
+        PermissionRequestLosesId SSE "A permission request has no id";
+        ReplayCompleteHasId SSE "`replay_complete` takes the last id";
+        IdsSharedBySessions SSE "Ids are raised above those of other sessions";
+    }
+    "event-shape" {
+        TypeIsUpdateKind ACP "An update's type is its `sessionUpdate`";
+        UnwrapsUpdate ACP "An update's data is its `update`";
+        DataIsParams ACP "A notification's data is all of its params";
+        WrongVersion ALL "`v` is 2";
+        StripsSessionId ACP "`sessionId` is removed from data";
+        StripsMeta ACP "An update loses its `_meta`";
+        DropsFalsyValues ACP "Null, false and 0 are removed from data";
+        InnerTypeWins ACP "A `type` in the data replaces the event's";
+        StreamErrorLosesFields ACP "`stream_error` is read as if it had `data`";
+        PermissionKeepsMeta ACP "A permission request keeps its `_meta`";
+    }
+    "event-delivery" {
+        DropsUnknownTypes ALL "Events of unknown types are dropped";
+        DropsWorkspaceEvents ALL "Workspace events are dropped";
+        EndsAfterTurn ALL "The stream ends with a turn";
+        EndsAfterTurnError ALL "The stream ends with a failed turn";
+        DropsEqualEvents ALL "An event equal to the last is dropped";
+        RepeatsNotifications ACP "`model_switched` is delivered twice";
+        UpdatesOvertake ACP "An update overtakes a notification";
+        OneSubscriberPerSession ACP "A new subscriber replaces the last";
+        BroadcastsUpdates ACP "Updates reach every session's subscribers";
+        BroadcastsNotifications ACP "Notifications reach every session's subscribers";
+        BroadcastsPermissionRequests ACP "Permission requests reach every session's subscribers";
+        WorkspaceEventsToFirst WS "An event without a session reaches one subscriber";
+        NeverAttaches WS "A subscriber gets nothing until a call names the session";
+    }
+    "backlog" {
+        DropsWhenFull ACP "Events are dropped past 256";
+        DropsPastMaxQueued ACP "Events are dropped past `maxQueued`";
+        DropsPastByteBudget ACP "Large events are dropped for a busy consumer";
+        EndsCleanlyWhenFull ACP "A full queue ends the stream as if all were well";
+        IgnoresMaxQueued REST "`maxQueued` isn't passed on";
+        CursorDisplacesMaxQueued REST "`maxQueued` is lost beside a cursor";
+        SwallowsEviction SSE "`client_evicted` is dropped";
+    }
+    "framing" {
+        DecodesEachChunk SSE "Each chunk is decoded as UTF-8 by itself";
+        ForgetsPartialLine SSE "Short chunks that end no line are dropped";
+        OnlyLf SSE "CR isn't a line end";
+        NoBareCr SSE "A bare CR isn't a line end";
+        SplitCrlfIsTwoEnds SSE "A CRLF split between chunks ends two lines";
+        LastDataLineWins SSE "Only the last `data` line is kept";
+        CommentResetsFrame SSE "A comment discards the frame so far";
+        CommentIsEvent SSE "A heartbeat comment yields an event";
+        NeedsSpace SSE "`data:` must be followed by a space";
+        KeepsBom SSE "A BOM is part of the first line";
+        EmptyDataIsFatal SSE "A frame with empty data ends the stream";
+        UnknownFieldIsFatal SSE "An unknown field ends the stream";
+        FlushesAtEnd SSE "An unfinished frame is dispatched at the end";
+        CursorMovesOnIdLine REST "The cursor moves before the frame is whole" with ResumesStreams;
+        SalvagesHalfFrame REST "Half a frame yields an event with its text";
+        CapsFramesAt512K ALL "Frames over 512 KiB are refused";
+        CapsFramesAt4M ALL "Frames over 4 MiB are refused";
+        NoFrameCap ALL "An endless frame is buffered for ever";
+        GarbageIsEvent ALL "An unparseable frame yields an event";
+        GarbageEndsCleanly REST "An unparseable frame ends the stream as if all were well";
+        PingIsFatal WS "A ping closes the connection";
+        MessagesAreLines WS "A message is split at line ends";
+    }
+    "subscribe-errors" {
+        RefusalEndsCleanly SSE "A refused subscription ends as if all were well", also "auth";
+        RefusalLosesStatus SSE "A refusal has no status";
+        IgnoresContentType SSE "Any success is read as a stream";
+        IgnoresStreamStatus SSE "Anything labelled as a stream is read as one";
+        LeaksRefusedBody SSE "An answer that isn't a stream is left open";
+        UnreachableEndsCleanly ALL "A failure to connect ends the subscription cleanly";
+    }
+    "abort-subscription" {
+        SubscriptionIgnoresAbort ALL "A subscription's signal is ignored";
+        AbortIsClosedError ALL "An aborted subscription fails as closed";
+        AbortNeedsPendingRead ALL "An abort between two reads is missed";
+        AbortNeedsOpenStream ALL "An abort while connecting is missed";
+        LeavingClosesConnection ACP "Ending a subscription closes the connection";
+        LeavingEndsSiblings ACP "Ending a subscription ends the session's others";
+        LeavingClosesSessionStream HTTP "The last subscriber closes the session's stream";
+        LeavingCancelsTurn ACP "Ending a subscription cancels the turn";
+        SubscribesOnlyOnce ACP "A session that was left can't be subscribed to again";
+        LeaksStreamSocket REST "An ended subscription keeps its socket";
+    }
+    "connect-timeout" {
+        IgnoresConnectTimeout ALL "`connectTimeoutMs` is ignored";
+        ConnectTimerEndsOpenStream ALL "The timer runs on after connecting";
+        ConnectTimerSkipsHandshake ACP "The timer starts after initialize";
+        ConnectTimeoutIsCapped SSE "Connecting gets 50 ms at most";
+        ConnectTimeoutEndsCleanly ALL "The timeout ends the subscription as if all were well";
+    }
+    "replay" {
+        IgnoresCursor SSE "`lastEventId` is ignored";
+        ZeroIsNoCursor SSE "A cursor of 0 is dropped";
+        CursorSkipsOne SSE "The cursor is one too high";
+        CursorRepeatsOne SSE "The cursor is one too low";
+        SwallowsReplayComplete ALL "`replay_complete` is dropped";
+        SwallowsResync SSE "`state_resync_required` is dropped";
+        FiltersByCursor ALL "Events at or below the cursor are dropped, come what may" with NumbersEvents;
+        OpenStreamIgnoresCursor HTTP "A cursor counts only if the stream isn't open yet";
+        ReplaysToEveryone HTTP "A second cursor's replay reaches the first subscriber";
+        ClaimsReplay WS "`supportsReplay` is true on WebSocket";
+        DeniesItsReplay SSE "`supportsReplay` is false, yet the cursor is honoured";
+    }
+    "closed-fan-out" {
+        CallsOutliveConnection ACP "Pending calls hang when the connection dies";
+        OnlyFirstCallFails ACP "One pending call fails when the connection dies";
+        SubscriptionsOutliveConnection WS "Subscriptions hang when the connection dies";
+        DeathEndsCleanly ACP "Subscriptions end cleanly when the connection dies";
+        DeathIsOtherError ACP "A dead connection gives a plain error";
+        NormalCloseIsIgnored WS "Close code 1000 goes unnoticed", also "connected";
+        LaterCallsHang ACP "Calls on a dead connection wait for ever";
+        LaterCancelSucceeds ACP "A notification on a dead connection gives 204";
+        InitWaitersHang ACP "Calls that joined a failed initialize hang";
+        ForgottenIsPlain404 HTTP "A forgotten connection's id is used on";
+        LostReplyStreamIsIgnored HTTP "The end of the connection's stream goes unnoticed";
+        LostSessionStreamStrandsCalls HTTP "A prompt outlives its session's stream";
+        RefusedReplyStreamIsIgnored HTTP "A refused connection stream goes unnoticed";
+        ResumesWithoutCursor SSE "A lost stream is opened again from the present" with ResumesStreams;
+        ForgetsCursorOnRetry SSE "The second attempt to resume has no cursor" with ResumesStreams;
+        EndedStreamHangs SSE "A subscription outlives its stream's orderly end";
+        CutAnswerIsSuccess REST "An answer that is cut gives an empty 200";
+        CutStreamEndsCleanly REST "A cut stream ends as if all were well";
+        CutStreamIsOtherError REST "A cut stream gives a plain error";
+    }
+    "connected" {
+        NeverConnected ALL "`connected` is always false";
+        ConnectedAfterDeath ACP "`connected` stays true when the connection dies";
+        ConnectedAfterDispose ACP "`connected` stays true after dispose";
+        OnlyCallsNoticeDeath ACP "`connected` turns false only when a call fails";
+        RestDisconnectsOnFailure REST "A failed call makes `connected` false";
+        RestStartsDisconnected REST "`connected` is false until the first call";
+        WrongType HTTP "`type` says rest";
+    }
+    "dispose" {
+        DisposeStrandsCalls ACP "Pending calls hang after dispose";
+        DisposeAbortsCalls ACP "Pending calls fail as aborted";
+        DisposeStrandsSubscriptions ACP "Subscriptions hang after dispose";
+        DisposeLeaksSockets ACP "Sockets stay open after dispose";
+        DisposeWaitsForDelete HTTP "Streams are closed only when `DELETE /acp` is answered";
+        DisposeMissesConnecting ACP "A connection in the making survives dispose";
+        EarlyDisposeIsLost ACP "Dispose before first use does nothing";
+        RevivesAfterDispose ACP "A call after dispose connects again";
+    }
+    "fallback" {
+        RefusedFallsBackToRest ACP "A wire that gives 404 is replaced by REST";
+        DroppedFallsBackToRest ACP "Calls on a dead connection go over REST";
+        ResendsAfterDrop SSE "A POST whose connection drops is sent again";
+        RetriesUnavailable ALL "A POST that gives 503 is sent again";
+        LoadLosesHistory REST "The answer to `load` keeps only the session's id";
+    }
+    "negotiate" {
+        TakesFirstListed ALL "The daemon's order decides";
+        TakesLastListed ALL "The daemon's order decides, backwards";
+        PrefersHttp ALL "`acp-http` ranks above `acp-ws`";
+        IgnoresAdvert ALL "Wires that aren't advertised are tried";
+        MatchesByPrefix ALL "`acp-ws-next` counts as `acp-ws`";
+        TrustsAdvert ALL "An advertised wire isn't probed";
+        ProbeWaitsForEver ALL "A probe has no timeout";
+        SkipsToRest ALL "After one failed probe, REST is taken";
+        NeedsTransportsField ALL "A missing or empty list is an error";
+        NeedsCapabilities ALL "A failed `/capabilities` is an error";
+        OnlyProposalSpellings ALL "`rest` and `acp-http` aren't known";
+        OnlyPublishedSpellings ALL "`rest+sse` and `acp-http+sse` aren't known";
+    }
+    "auto-reconnect" {
+        NeverRebuilds ALL "The wrapper keeps the dead transport";
+        RebuildsPerCaller ALL "Each failed caller rebuilds";
+        RebuildsOnlyOnce ALL "The second drop is final";
+        RebuildsAfterDispose ALL "The closed error of dispose rebuilds";
+        RebuildsOnAnyError ALL "An abort rebuilds";
+        KeepsLateRebuild ALL "A rebuild in progress survives dispose";
+        StraightToRest ALL "The preferred wire isn't tried again";
+        NoRestFallback ALL "REST isn't tried";
+        StaleType ALL "`type` stays that of the first transport";
+        StaleReplay ALL "`supportsReplay` stays that of the first transport";
+        ResendsPrompts ALL "A prompt that failed as closed is sent again";
+        LoadsSessions ALL "The wrapper loads sessions itself";
+        ResubscribesWithoutCursor ALL "The wrapper subscribes again from the present";
+        HidesLostSession ALL "A subscriber isn't told that its stream is gone";
+    }
+    "client-prompt" {
+        ReturnsThe202 ALL "The 202's body is the result";
+        TakesAnyTurnsEnd ALL "Any turn's end will do";
+        WaitsWithoutCursor ALL "Events before the 202 are missed";
+        FailureIsEndTurn ALL "A failed turn is a success";
+        AlwaysEndTurn ALL "The stop reason is always `end_turn`";
+        LostStreamIsEndTurn ALL "A lost stream is a finished turn";
+        AbortLeavesTurn ALL "An abort after the 202 cancels nothing";
+        EarlyAbortLeavesTurn ALL "An abort before the answer cancels nothing";
+        AbortCancelsRunningTurn ALL "Aborting a queued prompt cancels the running one";
+    }
+}

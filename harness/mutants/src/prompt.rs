@@ -1,0 +1,143 @@
+//! The client's `prompt`: one whole turn, over any transport.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use daemon_conformance::PromptCall;
+use daemon_transport::http::Method;
+use daemon_transport::{Error, EventStream, FetchOptions, SubscribeOptions, TransportType};
+use futures::{FutureExt, StreamExt};
+use serde_json::{Value, json};
+
+use crate::choices::Choice::{AwaitsTurns, NoReplay, SubscribesBeforePrompting};
+use crate::context::Switches;
+use crate::faults::Fault::*;
+use crate::http::{closed, json_of, other, request};
+use crate::transport::Transport;
+
+/// How long an aborted prompt's 202 is waited for, since only its id can remove a queued prompt.
+const GRACE: Duration = Duration::from_millis(250);
+
+struct Turn {
+    call: PromptCall,
+    switches: Switches,
+}
+
+pub(crate) async fn prompt(call: PromptCall, switches: Switches) -> Result<Value, Error> {
+    let result = Arc::new(Turn { call, switches }).run().await;
+    match (result, switches.fault()) {
+        (Ok(_), Some(AlwaysEndTurn)) => Ok(finished()),
+        (result, _) => result,
+    }
+}
+
+fn finished() -> Value {
+    json!({"stopReason": "end_turn"})
+}
+
+impl Turn {
+    async fn run(self: Arc<Self>) -> Result<Value, Error> {
+        let (abort, switches) = (&self.call.cancel, self.switches);
+        if self.call.transport.transport_type() != TransportType::Rest {
+            let options = FetchOptions::default().with_cancel(abort.clone());
+            return self.ask(Method::POST, "prompt", options).await;
+        }
+        // A transport without replay can't say what came before the 202, so the client has its own stream.
+        let rest = switches.without(NoReplay).without(AwaitsTurns);
+        let rest = Transport::new(self.call.endpoint.clone(), TransportType::Rest, rest);
+        let follow = |cursor| {
+            let mut options = SubscribeOptions::default();
+            options.last_event_id = cursor;
+            daemon_transport::DaemonTransport::subscribe_events(
+                &rest,
+                &self.call.session_id,
+                options,
+            )
+        };
+        let mut early = None;
+        if switches.chose(SubscribesBeforePrompting) {
+            // A replay's first event shows that the stream is open.
+            let mut events = follow(Some(0));
+            events.next().await.transpose()?;
+            early = Some(events);
+        }
+        let turn = self.clone();
+        let mut answer =
+            async move { turn.ask(Method::POST, "prompt", FetchOptions::default()).await }.boxed();
+        let Some(accepted) = abort.run_until_cancelled(&mut answer).await else {
+            let turn = self.clone();
+            if !switches.has(EarlyAbortLeavesTurn) {
+                tokio::spawn(async move {
+                    let accepted = tokio::time::timeout(GRACE, answer).await;
+                    turn.withdraw(&accepted.ok().and_then(Result::ok).unwrap_or_default()).await;
+                });
+            }
+            return Err(Error::aborted());
+        };
+        let accepted = accepted?;
+        if accepted["stopReason"].is_string() || switches.has(ReturnsThe202) {
+            return Ok(accepted);
+        }
+        let cursor = accepted["lastEventId"].as_u64();
+        let events = early.unwrap_or_else(|| follow(cursor));
+        if let Some(end) = abort.run_until_cancelled(self.end_of(&accepted, events)).await {
+            return end;
+        }
+        if !switches.has(AbortLeavesTurn) {
+            self.withdraw(&accepted).await;
+        }
+        Err(Error::aborted())
+    }
+
+    async fn end_of(&self, accepted: &Value, mut events: EventStream) -> Result<Value, Error> {
+        let mut replaying = self.switches.has(WaitsWithoutCursor);
+        loop {
+            let event = match events.next().await {
+                Some(Ok(event)) => event,
+                _ if self.switches.has(LostStreamIsEndTurn) => return Ok(finished()),
+                Some(Err(error)) => return Err(error),
+                None => return Err(closed("the stream ended before the turn")),
+            };
+            let data = event.data();
+            let own =
+                data["promptId"] == accepted["promptId"] || self.switches.has(TakesAnyTurnsEnd);
+            match event.event_type() {
+                "replay_complete" => replaying = false,
+                _ if replaying || !own => {}
+                "turn_complete" => return Ok(data),
+                "turn_error" if self.switches.has(FailureIsEndTurn) => return Ok(finished()),
+                "turn_error" => return Err(other(&data["message"])),
+                _ => {}
+            }
+        }
+    }
+
+    async fn withdraw(&self, accepted: &Value) {
+        let options = FetchOptions::default();
+        drop(match accepted["promptId"].as_str() {
+            Some(id) if !self.switches.has(AbortCancelsRunningTurn) => {
+                self.ask(Method::DELETE, &format!("pending-prompts/{id}"), options).await
+            }
+            _ => self.ask(Method::POST, "cancel", options).await,
+        });
+    }
+
+    async fn ask(
+        &self,
+        method: Method,
+        route: &str,
+        options: FetchOptions,
+    ) -> Result<Value, Error> {
+        let PromptCall { endpoint, transport, session_id, request: body, .. } = &self.call;
+        let url = format!("{}/session/{session_id}/{route}", endpoint.base_url());
+        let body = if route == "prompt" { body.to_string() } else { "{}".into() };
+        let mut request = request(method, url, body.into())?;
+        request.headers_mut().insert("prefer", "respond-async".try_into().map_err(other)?);
+        let (head, body) = transport.fetch(request, options).await?.into_parts();
+        match head.status.is_success() {
+            true => Ok(json_of(&body)),
+            false if self.switches.has(FailureIsEndTurn) => Ok(finished()),
+            false => Err(Error::http(head.status, body)),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! REST's event stream, and following a turn on it.
+
+use std::sync::Arc;
+
+use daemon_transport::{DaemonEvent, Error, ErrorKind, EventStream, SubscribeOptions};
+use futures::{StreamExt, stream};
+
+use crate::choices::Choice::*;
+use crate::context::{Context, hang};
+use crate::faults::Fault::*;
+use crate::http::{Answer, Call, closed, json_of, other, respond};
+use crate::sse::Frames;
+
+/// How often a lost stream is asked for again.
+pub(crate) const RESUME_ATTEMPTS: usize = 3;
+
+pub(crate) async fn fetch(cx: &Arc<Context>, call: &Call) -> Answer {
+    let response = cx.plain(call).await?;
+    let awaits = cx.chose(AwaitsTurns) && !call.headers.contains_key("prefer");
+    let Some(session) = call.session().filter(|_| awaits && response.status() == 202) else {
+        return Ok(response);
+    };
+    let accepted = json_of(response.body());
+    let mut options = SubscribeOptions::default();
+    options.last_event_id = accepted["lastEventId"].as_u64();
+    let mut events = subscribe(cx, session, &options).await?;
+    while let Some(event) = events.next().await.transpose()? {
+        let status = match event.event_type() {
+            "turn_complete" => 200,
+            "turn_error" => 500,
+            _ => continue,
+        };
+        if event.data()["promptId"] == accepted["promptId"] {
+            return Ok(respond(status, event.raw_data().to_owned()));
+        }
+    }
+    Err(closed("the stream ended before the turn"))
+}
+
+pub(crate) async fn subscribe(
+    cx: &Arc<Context>,
+    session: &str,
+    options: &SubscribeOptions,
+) -> Result<EventStream, Error> {
+    let cursor = options.last_event_id;
+    let mut url = cx.url(&format!("/session/{session}/events"));
+    let forgets = cx.has(IgnoresMaxQueued) || cx.has(CursorDisplacesMaxQueued) && cursor.is_some();
+    if let Some(limit) = options.max_queued.filter(|_| !forgets) {
+        url += &format!("?maxQueued={limit}");
+    }
+    let frames = cx.open_events(cx.client.get(&url), cursor).await?;
+    let reader = Reader { cx: cx.clone(), url, frames: Some(frames), cursor };
+    let events = stream::try_unfold(reader, async |mut reader| {
+        Ok(reader.next().await?.map(|event| (event, reader)))
+    });
+    Ok(events.boxed())
+}
+
+struct Reader {
+    cx: Arc<Context>,
+    url: String,
+    frames: Option<Frames>,
+    cursor: Option<u64>,
+}
+
+impl Reader {
+    async fn next(&mut self) -> Result<Option<DaemonEvent>, Error> {
+        while let Some(frames) = &mut self.frames {
+            let ending = match frames.next().await {
+                Ok(Some(frame)) => {
+                    let Some(kind) = frame.message["type"].as_str() else { continue };
+                    self.cursor = frame.id.or(self.cursor);
+                    return Ok(Some(
+                        DaemonEvent::new(kind, &frame.message["data"]).with_id(frame.id),
+                    ));
+                }
+                Err(error) if error.kind() != ErrorKind::Closed => {
+                    return if self.cx.has(GarbageEndsCleanly) { Ok(None) } else { Err(error) };
+                }
+                ending => ending.err(),
+            };
+            if self.cx.has(CursorMovesOnIdLine) {
+                self.cursor = frames.id.or(self.cursor);
+            }
+            self.frames = self.cx.resume(self.cursor, || self.cx.client.get(&self.url)).await;
+            match (ending, self.cx.fault()) {
+                _ if self.frames.is_some() => {}
+                (None, Some(EndedStreamHangs)) => hang().await,
+                (None, _) | (_, Some(CutStreamEndsCleanly)) => {}
+                (Some(error), Some(CutStreamIsOtherError)) => return Err(other(error)),
+                (Some(error), _) => return Err(error),
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Drop for Reader {
+    fn drop(&mut self) {
+        if self.cx.has(LeaksStreamSocket) {
+            self.cx.leak(self.frames.take());
+        }
+    }
+}
+
+impl Context {
+    /// Opens a lost stream again, if that was chosen and a cursor makes it safe.
+    pub(crate) async fn resume(
+        self: &Arc<Self>,
+        cursor: Option<u64>,
+        request: impl Fn() -> reqwest::RequestBuilder,
+    ) -> Option<Frames> {
+        let cursor = cursor.filter(|_| self.chose(ResumesStreams))?;
+        for attempt in 0..RESUME_ATTEMPTS {
+            let forgets =
+                self.has(ResumesWithoutCursor) || self.has(ForgetsCursorOnRetry) && attempt > 0;
+            if let Ok(frames) = self.open_events(request(), Some(cursor).filter(|_| !forgets)).await
+            {
+                return Some(frames);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,144 @@
+//! A subscription on any wire: its cursor, its connect timeout and its abort.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use daemon_transport::{Error, ErrorKind, EventStream, SubscribeOptions, TransportType};
+use futures::{FutureExt, StreamExt, TryStreamExt, stream};
+use tokio::sync::mpsc;
+
+use crate::choices::Choice::*;
+use crate::context::{Context, expiry};
+use crate::faults::Fault::*;
+use crate::http::{closed, other};
+use crate::rest;
+use crate::tamper::Tamper;
+use crate::transport::Core;
+
+impl Context {
+    pub(crate) fn replays(&self) -> bool {
+        self.kind != TransportType::AcpWs && !self.chose(NoReplay)
+    }
+}
+
+pub(crate) fn subscribe(
+    core: Arc<Core>,
+    session: String,
+    options: SubscribeOptions,
+) -> EventStream {
+    let (cx, abort) = (core.cx.clone(), options.cancel.clone().unwrap_or_default());
+    let mut tamper = Tamper::new(core.clone(), options.last_event_id);
+    let opened = Arc::new(tokio::sync::Notify::new());
+    let (opening, told) = (open(core, session, options), opened.clone());
+    let opening = opening.inspect(move |_| told.notify_one());
+    let mut events = stream::once(opening).try_flatten().boxed();
+    if cx.chose(SubscribesEagerly) {
+        events = read_ahead(&cx, events, 1);
+    }
+    let events = events.flat_map(move |item| stream::iter(tamper.pass(item)));
+    let events = events.take_while(|item| std::future::ready(item.is_some()));
+    let events = events.filter_map(std::future::ready).boxed();
+
+    let ending = match cx.fault() {
+        Some(AbortIsClosedError) => Some(closed("aborted")),
+        _ => cx.chose(AbortEndsWithError).then(Error::aborted),
+    };
+    let heard = abort.clone();
+    let aborted = {
+        let cx = cx.clone();
+        async move {
+            match cx.fault() {
+                Some(SubscriptionIgnoresAbort) => std::future::pending().await,
+                Some(AbortNeedsOpenStream) => opened.notified().await,
+                _ => {}
+            }
+            heard.cancelled().await;
+        }
+    };
+    let reads = stream::unfold(Some((events, aborted.boxed())), move |state| {
+        let (ending, missed) =
+            (ending.clone(), cx.has(AbortNeedsPendingRead) && abort.is_cancelled());
+        async move {
+            let (mut events, mut aborted) = state?;
+            tokio::select! {
+                biased;
+                () = &mut aborted, if !missed => Some((Err(ending?), None)),
+                item = events.next() => {
+                    let item = item?;
+                    let state = item.is_ok().then_some((events, aborted));
+                    Some((item, state))
+                }
+            }
+        }
+    });
+    reads.boxed()
+}
+
+async fn open(
+    core: Arc<Core>,
+    session: String,
+    mut options: SubscribeOptions,
+) -> Result<EventStream, Error> {
+    let cx = &core.cx;
+    let cursor = options.last_event_id.filter(|_| cx.replays());
+    options.last_event_id = match cx.fault() {
+        Some(IgnoresCursor) => None,
+        Some(ZeroIsNoCursor) => cursor.filter(|cursor| *cursor > 0),
+        Some(CursorSkipsOne) => cursor.map(|cursor| cursor + 1),
+        Some(CursorRepeatsOne) => cursor.map(|cursor| cursor.saturating_sub(1)),
+        _ => cursor,
+    };
+    let limit = options.connect_timeout.filter(|limit| !limit.is_zero());
+    let limit = match (cx.fault(), &core.acp) {
+        (Some(IgnoresConnectTimeout), _) => None,
+        (Some(ConnectTimeoutIsCapped), _) => {
+            limit.map(|limit| limit.min(Duration::from_millis(50)))
+        }
+        (Some(ConnectTimerSkipsHandshake), Some(acp)) => acp.link().await.map(|_| limit)?,
+        _ => limit,
+    };
+    let opening = async {
+        cx.dawdle().await;
+        match &core.acp {
+            Some(acp) => acp.subscribe(&session, &options).await,
+            None => rest::subscribe(cx, &session, &options).await,
+        }
+    };
+    let opened = tokio::select! {
+        opened = opening => opened,
+        () = expiry(limit) => Err(Error::timeout()),
+    };
+    match (opened, cx.fault()) {
+        (Ok(events), Some(ConnectTimerEndsOpenStream)) => {
+            let timer = stream::once(expiry(limit).map(|()| Some(Err(Error::timeout()))));
+            let events = stream::select(events.map(Some).chain(stream::iter([None])), timer);
+            Ok(events.scan((), |(), item| std::future::ready(item)).boxed())
+        }
+        (Ok(events), _) if cx.chose(ReadsAhead) => Ok(read_ahead(cx, events, 1 << 20)),
+        (Ok(events), _) => Ok(events),
+        (Err(error), fault) => match (error.kind(), fault) {
+            (ErrorKind::Http, Some(RefusalLosesStatus)) => Err(other(error)),
+            (ErrorKind::Http, Some(RefusalEndsCleanly))
+            | (ErrorKind::Closed, Some(UnreachableEndsCleanly))
+            | (ErrorKind::Timeout, Some(ConnectTimeoutEndsCleanly)) => Ok(stream::empty().boxed()),
+            _ => Err(error),
+        },
+    }
+}
+
+/// Reads `events` in a task, until the stream that is returned is dropped.
+fn read_ahead(cx: &Context, mut events: EventStream, room: usize) -> EventStream {
+    let (sender, mut queue) = mpsc::channel(room);
+    cx.spawn(async move {
+        let forward = async {
+            while let Some(item) = events.next().await {
+                drop(sender.send(item).await);
+            }
+        };
+        tokio::select! {
+            () = forward => {}
+            () = sender.closed() => {}
+        }
+    });
+    stream::poll_fn(move |task| queue.poll_recv(task)).boxed()
+}

@@ -1,0 +1,178 @@
+//! The faults that spoil a sound response or event on its way to the caller.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use daemon_transport::http::header::CONTENT_TYPE;
+use daemon_transport::http::{Method, Response};
+use daemon_transport::{Bytes, DaemonEvent, Error, TransportType};
+use serde_json::{Value, json};
+
+use crate::choices::Choice::NumbersEvents;
+use crate::context::Context;
+use crate::faults::Fault::*;
+use crate::http::{Call, json_of, respond};
+use crate::transport::Core;
+
+pub(crate) fn response(
+    cx: &Context,
+    call: &Call,
+    mut response: Response<Bytes>,
+) -> Response<Bytes> {
+    let Some(fault) = cx.fault() else { return response };
+    let (status, body, path) =
+        (response.status().as_u16(), response.body().clone(), call.url.path());
+    let vote = path.contains("/permission/");
+    let text = || String::from_utf8_lossy(&body);
+    match (fault, status) {
+        (CreatedIs200, 201) | (NoContentIs200, 204) | (AcceptedIs200, 202) => respond(200, body),
+        (NoContentHasBody, 204) => respond(204, "{}"),
+        (EveryPostIs201, 200) if call.method == Method::POST && !vote => respond(201, body),
+        (PatchIs204, 200) if call.method == Method::PATCH => respond(204, ""),
+        (ListIs206, 200) if path.ends_with("/agents") => respond(206, body),
+        (FinishedPromptIs202, 200) if call.is_prompt() => respond(202, body),
+        (VoteIs204, 200) if vote => respond(204, ""),
+        (ConflictIs400, 409 | 429) => respond(400, body),
+        (UnauthorizedIs500, 401) => respond(500, body),
+        (KeepsOnlyCode, 400..) if let Value::Object(mut fields) = json_of(&body) => {
+            fields.retain(|name, _| name == "error" || name == "code");
+            respond(status, Value::Object(fields).to_string())
+        }
+        (WrapsNonJson, 400..) if json_of(&body).is_null() => {
+            respond(status, json!({"error": text()}).to_string())
+        }
+        (NoContentType, _) | (ErrorsAreUnlabelled, 400..) => {
+            response.headers_mut().remove(CONTENT_TYPE);
+            response
+        }
+        (DropsDaemonHeaders, _) => respond(status, body),
+        (BodyIsLatin1, 200) => {
+            respond(200, body.iter().copied().map(char::from).collect::<String>())
+        }
+        (DropsNulls, 200) => respond(200, text().replace(",null,", ",")),
+        (NormalizesLineEnds, 200) => respond(200, text().replace(r"\r\n", r"\n")),
+        (LoadLosesHistory, 200) if path.ends_with("/load") => {
+            respond(200, json!({"sessionId": call.session()}).to_string())
+        }
+        _ => response,
+    }
+}
+
+const KNOWN_PREFIXES: [&str; 13] = [
+    "session_",
+    "permission_",
+    "prompt_",
+    "pending_",
+    "turn_",
+    "agent_",
+    "memory_",
+    "model_",
+    "state_",
+    "replay_",
+    "client_",
+    "slow_",
+    "stream_",
+];
+
+type Item = Result<DaemonEvent, Error>;
+
+/// Numbers and spoils the events of one subscription.
+pub(crate) struct Tamper {
+    core: Arc<Core>,
+    cursor: Option<u64>,
+    count: u64,
+    workspace_count: u64,
+    last_id: Option<u64>,
+    kept: Option<DaemonEvent>,
+}
+
+impl Tamper {
+    pub(crate) fn new(core: Arc<Core>, cursor: Option<u64>) -> Self {
+        Self { core, cursor, count: 0, workspace_count: 0, last_id: None, kept: None }
+    }
+
+    /// What the consumer gets for `item`. `None` ends the stream.
+    pub(crate) fn pass(&mut self, item: Item) -> Vec<Option<Item>> {
+        let Ok(event) = item else { return vec![Some(item)] };
+        let id = self.id_for(&event);
+        let event = self.reshape(event).with_id(id);
+        let Some(fault) = self.core.cx.fault() else { return vec![Some(Ok(event))] };
+        let events = match (fault, event.event_type()) {
+            (DropsUnknownTypes, kind) if !KNOWN_PREFIXES.iter().any(|p| kind.starts_with(p)) => {
+                vec![]
+            }
+            (DropsWorkspaceEvents, "agent_changed" | "memory_changed")
+            | (SwallowsEviction, "client_evicted")
+            | (SwallowsReplayComplete, "replay_complete")
+            | (SwallowsResync, "state_resync_required") => vec![],
+            (FiltersByCursor, _) if id.is_some() && id <= self.cursor => vec![],
+            (EndsAfterTurn, "turn_complete") | (EndsAfterTurnError, "turn_error") => {
+                return vec![Some(Ok(event)), None];
+            }
+            (DropsEqualEvents, _) => {
+                let last = self.kept.replace(event.clone());
+                // The suite's markers repeat, and come without an id.
+                let repeats = last.is_some_and(|last| last.raw_data() == event.raw_data());
+                if repeats && !event.raw_data().contains("[marker") { vec![] } else { vec![event] }
+            }
+            (RepeatsNotifications, "model_switched") => vec![event.clone(), event],
+            (UpdatesOvertake, "model_switched") => self.kept.replace(event).into_iter().collect(),
+            (UpdatesOvertake, _) => [event].into_iter().chain(self.kept.take()).collect(),
+            _ => vec![event],
+        };
+        events.into_iter().map(|event| Some(Ok(event))).collect()
+    }
+
+    fn id_for(&mut self, event: &DaemonEvent) -> Option<u64> {
+        let (cx, kind) = (&self.core.cx, event.event_type());
+        let mut id = event.id();
+        if cx.kind == TransportType::AcpWs && cx.chose(NumbersEvents)
+            || cx.has(CountsIdsItself) && id.is_some()
+        {
+            let apart = cx.has(WorkspaceCountedApart) && kind == "agent_changed";
+            let count = if apart { &mut self.workspace_count } else { &mut self.count };
+            *count += 1;
+            id = Some(*count);
+        }
+        if cx.has(CounterRestartsEachTurn) && kind == "turn_complete" {
+            self.count = 0;
+        }
+        self.last_id = id.or(self.last_id);
+        match (cx.fault(), kind) {
+            (Some(DropsIds), _) | (Some(PermissionRequestLosesId), "permission_request") => None,
+            (Some(InheritsId), _) | (Some(ReplayCompleteHasId), "replay_complete") => self.last_id,
+            (Some(MissingIdIsZero), _) => id.or(Some(0)),
+            (Some(IdsSharedBySessions), _) => id.map(|id| {
+                let first = self.count == 0;
+                self.count += 1;
+                let highest = self.core.highest_id.fetch_max(id, Relaxed);
+                if first { id } else { id.max(highest) }
+            }),
+            _ => id,
+        }
+    }
+
+    fn reshape(&self, event: DaemonEvent) -> DaemonEvent {
+        let (mut kind, update) =
+            (event.event_type().to_owned(), event.event_type() == "session_update");
+        let fault = match self.core.cx.fault() {
+            Some(WrongVersion) => return event.with_version(2),
+            Some(fault @ (TypeIsUpdateKind | UnwrapsUpdate | StripsMeta)) if update => fault,
+            Some(fault @ (StripsSessionId | DropsFalsyValues | InnerTypeWins)) => fault,
+            _ => return event,
+        };
+        let mut data = event.data();
+        let text = |value: &Value| value.as_str().map(str::to_owned);
+        match (fault, data.as_object_mut()) {
+            (StripsSessionId, Some(fields)) => drop(fields.remove("sessionId")),
+            (DropsFalsyValues, Some(fields)) => {
+                fields.retain(|_, value| !(value.is_null() || *value == false || *value == 0));
+            }
+            (StripsMeta, _) => drop(data["update"].as_object_mut().map(|u| u.remove("_meta"))),
+            (UnwrapsUpdate, _) => data = data["update"].take(),
+            (TypeIsUpdateKind, _) => kind = text(&data["update"]["sessionUpdate"]).unwrap_or(kind),
+            _ => kind = text(&data["type"]).unwrap_or(kind),
+        }
+        DaemonEvent::new(kind, &data)
+    }
+}

@@ -1,0 +1,270 @@
+//! The trait's implementation: what is the same on every wire.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use daemon_transport::http::{Method, Request};
+use daemon_transport::{
+    BoxFuture, Bytes, CancellationToken, DaemonTransport, Endpoint, Error, EventStream,
+    FetchOptions, SubscribeOptions, TransportType,
+};
+use futures::FutureExt;
+use futures::future::Shared;
+use parking_lot::Mutex;
+
+use crate::acp::Acp;
+use crate::choices::Choice::*;
+use crate::context::{Context, Switches, expiry};
+use crate::faults::Fault::*;
+use crate::http::{Answer, Call, closed, other, respond};
+use crate::{rest, subscription, tamper};
+
+pub(crate) struct Transport(Arc<Core>);
+
+pub(crate) struct Core {
+    pub(crate) cx: Arc<Context>,
+    /// `None` on REST.
+    pub(crate) acp: Option<Acp>,
+    // The rest is what one fault or another remembers.
+    pub(crate) highest_id: AtomicU64,
+    shared_calls: Mutex<HashMap<String, Shared<BoxFuture<'static, Answer>>>>,
+    prompt_in_flight: tokio::sync::Mutex<()>,
+    used: AtomicBool,
+    failed: AtomicBool,
+    after_no_content: AtomicBool,
+}
+
+impl Transport {
+    pub(crate) fn new(endpoint: Endpoint, kind: TransportType, switches: Switches) -> Self {
+        let cx = Arc::new(Context::new(endpoint, kind, switches));
+        let acp = (kind != TransportType::Rest).then(|| Acp::new(cx.clone()));
+        let (highest_id, shared_calls, prompt_in_flight, used, failed, after_no_content) =
+            Default::default();
+        let core = Core {
+            cx,
+            acp,
+            highest_id,
+            shared_calls,
+            prompt_in_flight,
+            used,
+            failed,
+            after_no_content,
+        };
+        let core = Arc::new(core);
+        if core.cx.has(ConnectsEagerly) {
+            let eager = core.clone();
+            core.cx.spawn(async move {
+                match &eager.acp {
+                    Some(acp) => drop(acp.link().await),
+                    None => drop(eager.cx.client.get(eager.cx.url("/health")).send().await),
+                }
+            });
+        }
+        Self(core)
+    }
+
+    /// Makes the connection, to see whether the wire works.
+    pub(crate) async fn probe(&self) -> Result<(), Error> {
+        match &self.0.acp {
+            Some(acp) => acp.link().await.map(drop),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Drop for Transport {
+    fn drop(&mut self) {
+        self.0.cx.dropped.cancel();
+    }
+}
+
+impl Core {
+    /// Runs a call until it is answered, aborted or out of time.
+    async fn bounded(self: &Arc<Self>, call: Call, options: FetchOptions) -> Answer {
+        let (cx, prompt) = (&self.cx, call.is_prompt());
+        let mut abort = options.cancel.unwrap_or_default();
+        if abort.is_cancelled() {
+            match cx.fault() {
+                Some(MissesEarlierAbort) => abort = CancellationToken::new(),
+                Some(SendsWhenAborted) => drop(self.answer(&call).await),
+                _ => {}
+            }
+        } else if cx.has(IgnoresAbort) && !prompt {
+            abort = CancellationToken::new();
+        }
+        let limit = match (options.timeout, cx.fault()) {
+            (_, Some(IgnoresTimeout)) => None,
+            (_, Some(PromptsHaveNoTimeout)) if prompt => None,
+            (Some(Duration::ZERO), fault) if fault != Some(ZeroTimesOutAtOnce) => None,
+            (limit, Some(TimeoutInMicroseconds)) => limit.map(|limit| limit / 1000),
+            (limit, _) => limit,
+        };
+        let timer = async {
+            if let Some(acp) = self.acp.as_ref().filter(|_| cx.has(TimerStartsWhenConnected)) {
+                drop(acp.link().await);
+            }
+            expiry(limit).await;
+        };
+        let (core, sent) = (self.clone(), call.clone());
+        let mut work = async move { core.answer(&sent).await }.boxed();
+        tokio::select! {
+            biased;
+            () = abort.cancelled() => {
+                if cx.has(KeepsRequestOpen) && prompt {
+                    cx.leak(work);
+                }
+                self.aborted(&call)
+            }
+            () = timer => self.timed_out(),
+            answer = &mut work => {
+                self.outlive(&call, abort, limit);
+                answer
+            }
+        }
+    }
+
+    fn aborted(&self, call: &Call) -> Answer {
+        self.acp.iter().for_each(|acp| acp.aborted(call));
+        match (self.cx.fault(), call.is_prompt()) {
+            (Some(AbortedPromptResolves), true) => {
+                Ok(respond(200, r#"{"stopReason":"cancelled"}"#))
+            }
+            (Some(AbortIsOtherError), false) => Err(other("the call was given up")),
+            _ => Err(Error::aborted()),
+        }
+    }
+
+    fn timed_out(&self) -> Answer {
+        match (self.cx.fault(), &self.acp) {
+            (Some(TimeoutKillsConnection), Some(acp)) => acp.kill(),
+            (Some(TimeoutIsOtherError), _) => return Err(other("no answer")),
+            _ => {}
+        }
+        Err(if self.cx.chose(TimeoutIsAbort) { Error::aborted() } else { Error::timeout() })
+    }
+
+    /// The faults that leave a finished call's timer or abort listener behind.
+    fn outlive(&self, call: &Call, abort: CancellationToken, limit: Option<Duration>) {
+        let Some(link) = self.acp.as_ref().and_then(Acp::current) else { return };
+        match (self.cx.fault(), call.session().map(str::to_owned)) {
+            (Some(TimerOutlivesCall), _) => self.cx.spawn(async move {
+                expiry(limit).await;
+                link.die(closed("a timer ran out"));
+            }),
+            (Some(CancelsAfterTheTurn), Some(session)) if call.is_prompt() => {
+                self.cx.spawn(async move {
+                    abort.cancelled().await;
+                    link.cancel(&session);
+                });
+            }
+            _ => {}
+        }
+    }
+
+    async fn answer(self: &Arc<Self>, call: &Call) -> Answer {
+        let cx = &self.cx;
+        cx.dawdle().await;
+        let _turn = match call.url.path().rsplit('/').next() {
+            Some("prompt" | "cancel") if cx.has(CancelWaitsItsTurn) && self.acp.is_none() => {
+                Some(self.prompt_in_flight.lock().await)
+            }
+            _ => None,
+        };
+        let mut answer = match cx.fault() {
+            Some(JoinsEqualCalls | CachesLists) if call.method == Method::GET => {
+                self.share(call).await
+            }
+            _ => self.send(call.clone()).await,
+        };
+        let unavailable = answer.as_ref().is_ok_and(|response| response.status() == 503);
+        if cx.has(RetriesUnavailable) && unavailable && call.method == Method::POST {
+            answer = self.send(call.clone()).await;
+        }
+        self.used.store(true, Relaxed);
+        self.failed.fetch_or(answer.is_err(), Relaxed);
+        cx.dawdle().await;
+        let mut response = answer?;
+        let stale = self.after_no_content.swap(response.status() == 204, Relaxed);
+        if cx.has(EmptyBodySticks) && stale && call.method == Method::GET {
+            response.body_mut().clear();
+        }
+        Ok(tamper::response(cx, call, response))
+    }
+
+    fn share(self: &Arc<Self>, call: &Call) -> Shared<BoxFuture<'static, Answer>> {
+        let (mut calls, key) = (self.shared_calls.lock(), call.url.to_string());
+        let caches = self.cx.has(CachesLists) && key.ends_with("/agents");
+        let reusable = calls.get(&key).filter(|earlier| match earlier.peek() {
+            Some(answer) => caches && answer.as_ref().is_ok_and(|r| r.status().is_success()),
+            None => self.cx.has(JoinsEqualCalls),
+        });
+        let shared = reusable.cloned();
+        let shared = shared.unwrap_or_else(|| self.send(call.clone()).boxed().shared());
+        calls.insert(key, shared.clone());
+        shared
+    }
+
+    fn send(&self, mut call: Call) -> impl Future<Output = Answer> + use<> {
+        let (cx, acp) = (self.cx.clone(), self.acp.clone());
+        async move {
+            if cx.has(DropsQuery) {
+                call.url.set_query(None);
+            }
+            match acp {
+                Some(acp) => acp.fetch(&call).await,
+                None if cx.disposed.is_cancelled() => Err(closed("disposed")),
+                None => rest::fetch(&cx, &call).await,
+            }
+        }
+    }
+}
+
+impl DaemonTransport for Transport {
+    fn fetch(&self, request: Request<Bytes>, options: FetchOptions) -> BoxFuture<'_, Answer> {
+        async move { self.0.bounded(Call::read(request)?, options).await }.boxed()
+    }
+
+    fn subscribe_events(&self, session: &str, options: SubscribeOptions) -> EventStream {
+        subscription::subscribe(self.0.clone(), session.into(), options)
+    }
+
+    fn transport_type(&self) -> TransportType {
+        if self.0.cx.has(WrongType) { TransportType::Rest } else { self.0.cx.kind }
+    }
+
+    fn supports_replay(&self) -> bool {
+        let cx = &self.0.cx;
+        cx.has(ClaimsReplay) || cx.replays() && !cx.has(DeniesItsReplay)
+    }
+
+    fn connected(&self) -> bool {
+        let Core { cx, acp, used, failed, .. } = &*self.0;
+        let link = acp.as_ref().map(Acp::current);
+        match cx.fault() {
+            Some(NeverConnected) => false,
+            Some(ConnectedAfterDispose) if cx.disposed.is_cancelled() => true,
+            _ if cx.disposed.is_cancelled() => false,
+            Some(ConnectedAfterDeath | RestStartsDisconnected) => used.load(Relaxed),
+            Some(OnlyCallsNoticeDeath | RestDisconnectsOnFailure) => !failed.load(Relaxed),
+            _ => match link {
+                None => true,
+                Some(None) => cx.chose(ConnectedUntilDead) && !used.load(Relaxed),
+                Some(Some(link)) => link.death().is_none(),
+            },
+        }
+    }
+
+    fn dispose(&self) {
+        let Core { cx, acp, used, .. } = &*self.0;
+        let ignored = match acp {
+            None => cx.chose(RestIgnoresDispose),
+            Some(acp) => cx.has(EarlyDisposeIsLost) && !used.load(Relaxed) && !acp.has_dialled(),
+        };
+        if !ignored {
+            cx.disposed.cancel();
+            acp.iter().filter_map(Acp::current).for_each(|link| link.dispose());
+        }
+    }
+}
