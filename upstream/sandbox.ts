@@ -20,6 +20,15 @@ const START_MS = 120_000;
 const STOP_MS = 15_000;
 const LOG_CHARS = 8_000;
 
+const SERVE_ARGS = [
+  '--hostname=127.0.0.1',
+  '--port=0',
+  '--no-web',
+  '--enable-session-shell',
+  // On a busy machine its agent can take more than the usual 10 s to start.
+  `--initialize-timeout-ms=${START_MS}`,
+];
+
 // Nothing here may call out, or ask the model for more than the turn itself.
 const SETTINGS = {
   general: { enableAutoUpdate: false },
@@ -51,8 +60,7 @@ export class Sandbox {
     writeFileSync(join(workspace, 'README.md'), '# Demo\n\nHello.\n');
     this.#model = await startModel(workspace);
 
-    const serve = ['serve', '--hostname=127.0.0.1', '--port=0', '--no-web', '--enable-session-shell'];
-    const daemon = spawn(process.execPath, [CLI, ...serve, ...serveArgs], {
+    const daemon = spawn(process.execPath, [CLI, 'serve', ...SERVE_ARGS, ...serveArgs], {
       cwd: workspace,
       // Its own process group, so that its agents can be ended with it.
       detached: true,

@@ -12,7 +12,7 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 use crate::transcript::{Transcript, is_noise};
 
 /// Only a failing conversation waits this long.
-pub(crate) const DEADLINE: Duration = Duration::from_secs(60);
+pub(crate) const DEADLINE: Duration = Duration::from_secs(120);
 
 #[derive(Default)]
 pub(crate) struct Frame {

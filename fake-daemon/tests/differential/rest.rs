@@ -110,6 +110,14 @@ pub(crate) async fn replay(party: &Party) {
     let mut resumed = party.events(&link.session, &[("last-event-id", "0")]).await;
     resumed.until("retry: 3000").await;
     party.note(resumed.next("a frame").await.label);
+
+    party.note("without a prompt, only a name makes a session outlive its closing");
+    for metadata in [json!({}), json!({"displayName": "kept"})] {
+        link.new_session().await;
+        link.call("PATCH /session/$s/metadata", "", metadata).await;
+        link.call("DELETE /session/$s", "", Value::Null).await;
+        party.call(&format!("POST /session/{}/load", link.session), json!({})).await;
+    }
 }
 
 /// Overflows the ring, and resumes from every kind of place.
