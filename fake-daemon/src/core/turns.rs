@@ -275,7 +275,7 @@ fn conclusion(prompt: &Prompt, names: Value, ending: Ending) -> (Outcome, Event)
     let (reason, detail) = match &ending {
         Ending::Failed { code, message } => {
             let data = merged(names, json!({"message": message, "code": code.to_string()}));
-            return (Err(Refusal::internal(&**message)), Event::new("turn_error", data));
+            return (Err(Refusal::internal(message)), Event::new("turn_error", data));
         }
         Ending::Answered => {
             let point = json!({"assistantRecordUuid": uuid(), "checkpointUuid": uuid()});
