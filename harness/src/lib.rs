@@ -18,6 +18,7 @@ mod clause;
 mod cli;
 mod driver;
 mod error;
+mod explore;
 mod json;
 mod protocol;
 mod report;
@@ -33,6 +34,7 @@ mod yaml;
 #[doc(hidden)]
 pub use crate::cli::main as command_line;
 pub use crate::error::Error;
+pub use crate::explore::{Explorer, Finding};
 pub use crate::run::{CaseResult, Outcome};
 pub use crate::subject::{PromptCall, Subject};
 pub use crate::suite::Suite;

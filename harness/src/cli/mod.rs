@@ -2,6 +2,7 @@
 
 mod diff;
 mod files;
+mod explore;
 mod list;
 mod run;
 mod schema;
@@ -25,6 +26,8 @@ use crate::subject::Subject;
 enum Command {
     /// Run scenarios on a subject
     Run(Box<run::Arguments>),
+    /// Run generated scenarios, and write each failure as a short scenario
+    Explore(explore::Arguments),
     /// Compare the shapes of events across transports
     Diff(diff::Arguments),
     /// Show each clause with its rule and its cases
@@ -49,6 +52,7 @@ pub fn main() -> ExitCode {
     let conforms = runtime.block_on(async {
         match command {
             Command::Run(arguments) => run::run(*arguments).await,
+            Command::Explore(arguments) => explore::explore(arguments).await,
             Command::Diff(arguments) => diff::diff(arguments).await,
             Command::List(arguments) => list::list(&arguments),
             Command::Serve(arguments) => serve::serve(arguments).await,

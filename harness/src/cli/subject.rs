@@ -19,7 +19,7 @@ pub(super) struct SubjectOptions {
     pub(super) driver: Option<String>,
     /// Only this transport. May be repeated
     #[arg(long = "transport", value_name = "TYPE", value_delimiter = ',', value_parser = transport_names())]
-    transports: Vec<TransportType>,
+    pub(super) transports: Vec<TransportType>,
     /// How many cases run at once, each with a driver of its own
     #[arg(long, short, value_name = "N", default_value = DEFAULT_JOBS.to_string())]
     pub(super) jobs: NonZeroUsize,

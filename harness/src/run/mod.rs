@@ -95,6 +95,18 @@ impl Runner {
         &self.hello.name
     }
 
+    pub(crate) fn transports(&self) -> &[TransportType] {
+        &self.hello.transports
+    }
+
+    pub(crate) fn replays(&self, transport: TransportType) -> bool {
+        !self.without_replay.contains(&transport)
+    }
+
+    pub(crate) fn deadline(&self) -> Duration {
+        self.deadline
+    }
+
     pub(crate) fn skip_reason(&self, case: &Case) -> Option<String> {
         let needs = &case.needs;
         if let Some(missing) =
@@ -177,7 +189,7 @@ impl Runner {
         };
         let link = Link::new(driver.clone(), daemon.token());
         let mut play = Play::new(case, link, daemon, deadline, timer_ms);
-        let mut stopped = play.steps(!self.without_replay.contains(&case.transport)).await.err();
+        let mut stopped = play.steps(self.replays(case.transport)).await.err();
         let mut trace = stopped.as_ref().map(|_| play.trace());
 
         // A missed deadline is the transport's fault only if the driver still answers.

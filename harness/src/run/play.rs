@@ -98,8 +98,12 @@ impl<'a> Play<'a> {
                 self.check_counts_again().await?;
             }
             self.link.record(Lane::Scenario, format!("line {}", planned.line), &planned.body);
+            let usual = self.deadline;
+            self.deadline = planned.deadline.unwrap_or(usual);
             self.due = Instant::now() + self.deadline;
-            self.step(planned, step).await.map_err(at_this_step)?;
+            let played = self.step(planned, step).await;
+            self.deadline = usual;
+            played.map_err(at_this_step)?;
         }
         self.check_counts_again().await
     }

@@ -143,6 +143,7 @@ impl Expander<'_> {
                     line: line_of(step),
                     setup,
                     only_if_replay: None,
+                    deadline: None,
                     body: step.value.clone(),
                 };
                 self.add(case, &mut checker, planned, variables)

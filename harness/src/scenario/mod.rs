@@ -10,6 +10,7 @@ pub(crate) mod template;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use daemon_transport::TransportType;
 use serde_json::Value;
@@ -45,6 +46,8 @@ pub(crate) struct PlannedStep {
     pub(crate) setup: bool,
     /// Runs only if the transport's `supportsReplay` has this value.
     pub(crate) only_if_replay: Option<bool>,
+    /// In place of the run's deadline.
+    pub(crate) deadline: Option<Duration>,
     pub(crate) body: Value,
 }
 

@@ -1,0 +1,126 @@
+//! `daemon-conformance explore`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::subject::SubjectOptions;
+use super::{interrupted, show};
+use crate::error::Error;
+use crate::explore::{CONFIRMATIONS, DEFAULT_CASES, Finding, Progress, Scope, Tally};
+use crate::report::{self, shell_word};
+use crate::run::Target;
+
+/// How many lines of progress a log gets.
+const LOG_LINES: usize = 20;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    subject: SubjectOptions,
+    /// The same seed gives the same scenarios
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
+    /// How many scenarios to generate, over all transports
+    #[arg(long, value_name = "N", default_value = DEFAULT_CASES.to_string())]
+    cases: NonZeroUsize,
+    /// The folder that gets a scenario for each failure. It is made when the first is found
+    #[arg(long, value_name = "DIR", default_value = "explored")]
+    out: PathBuf,
+    /// Leave out a clause that is known to fail. May be repeated
+    #[arg(long = "skip-clause", value_name = "ID", value_delimiter = ',', num_args = 1..)]
+    skipped: Vec<String>,
+    /// Fail on a broken SHOULD too
+    #[arg(long)]
+    strict: bool,
+}
+
+pub(super) async fn explore(arguments: Arguments) -> Result<bool, Error> {
+    let cases = arguments.cases.get();
+    let scope = Scope {
+        seed: arguments.seed,
+        cases,
+        transports: arguments.subject.transports.clone(),
+        skipped: arguments.skipped.clone(),
+        jobs: arguments.subject.jobs.get(),
+        max_findings: usize::MAX,
+        folder: arguments.out.clone(),
+    };
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}");
+    let bar = ProgressBar::new(cases as u64).with_style(style.expect("the template is valid"));
+    let mut tally = Tally::default();
+    let searching = async {
+        let runner = arguments.subject.start(Target::Fake).await?;
+        scope.search(runner, &mut tally, |progress| arguments.tell(&bar, &progress)).await
+    };
+    let searched = tokio::select! {
+        biased;
+        () = interrupted() => Err(Error::new("interrupted")),
+        searched = searching => searched,
+    };
+    bar.finish_and_clear();
+    if tally.cases > 0 {
+        show(&report::printable(&arguments.summary(&tally)));
+    }
+    searched?;
+    Ok(!tally.findings.iter().any(|finding| finding.outcome().fails_the_run(arguments.strict)))
+}
+
+impl Arguments {
+    fn tell(&self, bar: &ProgressBar, progress: &Progress<'_>) -> Result<(), Error> {
+        let (cases, in_a_log) = (self.cases.get(), bar.is_hidden());
+        match progress {
+            Progress::Ran(done) if in_a_log && done.is_multiple_of(cases.div_ceil(LOG_LINES)) => {
+                show(&format!("explored {done} of {cases} cases\n"));
+            }
+            Progress::Ran(done) => {
+                bar.set_message("");
+                bar.set_position(*done as u64);
+            }
+            Progress::Shrinking(transport) if in_a_log => {
+                show(&format!("shrinking a failure on {transport}\n"));
+            }
+            Progress::Shrinking(transport) => {
+                bar.set_message(format!("shrinking a failure on {transport}"));
+            }
+            Progress::Found(finding) => {
+                bar.suspend(|| show(&format!("\n{}\n", self.describe(finding))));
+                std::fs::create_dir_all(&self.out)
+                    .and_then(|()| std::fs::write(&finding.path, finding.scenario()))
+                    .map_err(|cause| Error::new(format!("{}: {cause}", finding.path)))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn describe(&self, finding: &Finding) -> String {
+        let mut rerun = format!("daemon-conformance run --scenarios {}", shell_word(&finding.path));
+        rerun.extend(self.subject.driver.iter().map(|it| format!(" --driver {}", shell_word(it))));
+        if finding.confirmed < CONFIRMATIONS {
+            rerun += " --repeat 100";
+        }
+        report::failure(&finding.result, &rerun)
+    }
+
+    fn summary(&self, tally: &Tally) -> String {
+        let mut text = String::from("\n");
+        for finding in &tally.findings {
+            let (outcome, transport) = (finding.outcome(), finding.transport().to_string());
+            text +=
+                &format!("{outcome:5} {transport:8} {} ({} steps", finding.path, finding.steps());
+            if finding.confirmed < CONFIRMATIONS {
+                text +=
+                    &format!("; a race: {} of {CONFIRMATIONS} reruns failed", finding.confirmed);
+            }
+            text += &format!("): {}\n", finding.result.case.title);
+        }
+        text + &format!(
+            "seed {}: {} cases, {} distinct failures, {} cases stopped by a known one\n",
+            self.seed,
+            tally.cases,
+            tally.findings.len(),
+            tally.cut_short
+        )
+    }
+}

@@ -1,0 +1,64 @@
+//! Tells a repeat of a failure from a new one, without shrinking it.
+
+use std::collections::BTreeSet;
+
+use daemon_transport::TransportType;
+
+use super::script::{Blame, Script, Trait};
+use super::trial::Failure;
+
+/// After this many failures with one blame have shrunk to nothing new, further ones are taken for repeats.
+const DEAD_ENDS: usize = 2;
+
+/// What a shrunk failure needs. A case that has all of it meets the same fault.
+pub(super) struct Cause {
+    transport: TransportType,
+    kind_of_step: String,
+    traits: BTreeSet<Trait>,
+    blame: Blame,
+}
+
+impl Cause {
+    pub(super) fn of(failure: &Failure) -> Self {
+        Self {
+            transport: failure.script.transport,
+            kind_of_step: failure.step().kind().to_owned(),
+            traits: failure.script.traits_up_to(failure.culprit).collect(),
+            blame: failure.step().blame,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Known {
+    causes: Vec<Cause>,
+    /// The blame that failures had before they were shrunk.
+    dead_ends: Vec<(TransportType, Blame)>,
+}
+
+impl Known {
+    /// Whether a failure of this step would be a repeat.
+    pub(super) fn explains(&self, script: &Script, position: usize) -> bool {
+        let step = &script.steps[position];
+        let dead_ends = self.dead_ends.iter().filter(|it| **it == (script.transport, step.blame));
+        dead_ends.count() >= DEAD_ENDS
+            || self.causes.iter().any(|cause| {
+                cause.transport == script.transport
+                    && cause.kind_of_step == step.kind()
+                    && cause.traits.is_subset(&script.traits_up_to(position).collect())
+            })
+    }
+
+    pub(super) fn has_reported(&self, cause: &Cause) -> bool {
+        self.causes.iter().any(|it| (it.transport, it.blame) == (cause.transport, cause.blame))
+    }
+
+    pub(super) fn learn(&mut self, cause: Cause) {
+        self.causes.push(cause);
+    }
+
+    pub(super) fn learn_dead_end(&mut self, cause: Cause, first_blame: Blame) {
+        self.dead_ends.push((cause.transport, first_blame));
+        self.learn(cause);
+    }
+}

@@ -1,0 +1,191 @@
+//! Prompts, their turns, and the cancels that the daemon may see.
+
+use super::calls::{Call, SENT};
+use super::connection::Phase;
+use super::{Claim, Model, positions, require};
+
+const ABORTED: Claim = Claim::of("abort-prompt", "An aborted prompt is rejected as aborted");
+const CANCELS: Claim = Claim::of("abort-prompt", "On ACP, aborting a prompt sends a cancel");
+const ABANDONS: Claim = Claim::of("abort-prompt", "On REST, aborting a prompt closes its request");
+const NO_OTHER_CANCEL: Claim =
+    Claim::routine("abort-prompt", "The daemon sees no cancel that wasn't asked for");
+
+#[derive(Default)]
+pub(super) struct Turns {
+    state: State,
+    /// The cancels that must have been sent, and those that may have been.
+    least_cancels: usize,
+    most_cancels: usize,
+    /// The last prompt, if it ended by itself.
+    finished: Option<String>,
+}
+
+#[derive(Default, Clone, Copy, PartialEq)]
+enum State {
+    #[default]
+    Idle,
+    /// The daemon has a turn that lasts until something ends it.
+    Hanging,
+    /// The turn is over or soon will be, and its call has not been awaited.
+    Ending,
+    /// A cancel must come, and would stop the next turn if that didn't wait for it.
+    Cancelling,
+    /// A prompt or a cancel may or may not be on its way, so nothing could be said of another turn.
+    Unknown,
+}
+
+impl Turns {
+    pub(super) fn is_idle(&self) -> bool {
+        self.state == State::Idle
+    }
+}
+
+fn stopped_by(reason: &str) -> String {
+    format!("status: 200, reply: {{stopReason: {reason}}}")
+}
+
+fn prompt_of(call: &str) -> String {
+    format!("op: prompt, params: {{$contains: {call}}}")
+}
+
+impl Model<'_> {
+    pub(super) fn prompt(&mut self) -> Option<()> {
+        let session =
+            self.session(|it| matches!(it.turns.state, State::Idle | State::Cancelling))?;
+        let name = self.call_name()?;
+        self.see_cancel(session);
+        let (hangs, seen) =
+            self.choose(&[(true, true), (false, false), (true, true), (true, false)]);
+        let text = format!("{name} {}", if hangs { "HANG" } else { "SAY_HELLO" });
+        let request = format!(
+            "request: POST /session/{}/prompt, body: {{prompt: [{{type: text, text: {text}}}]}}",
+            self.sessions[session].id
+        );
+        let call = self.start(&name, &request, stopped_by("end_turn"));
+        call.turn_of = Some(session);
+        if !hangs {
+            call.answer();
+        }
+        if seen {
+            self.expect(SENT, format!("daemon.saw: {{{}}}", prompt_of(&name)));
+        }
+        self.changes.push(prompt_of(&name));
+        let turns = &mut self.sessions[session].turns;
+        turns.finished = None;
+        turns.state = match (hangs, seen) {
+            (false, _) => State::Ending,
+            (true, true) => State::Hanging,
+            (true, false) => State::Unknown,
+        };
+        Some(())
+    }
+
+    pub(super) fn finish(&mut self) -> Option<()> {
+        let session = self.hanging()?;
+        let (reason, id) = (self.choose(&["end_turn", "max_tokens"]), &self.sessions[session].id);
+        self.stage(format!("daemon.finish: {{session: {id}, stopReason: {reason}}}"));
+        self.end_turn(session, reason);
+        Some(())
+    }
+
+    pub(super) fn cancel(&mut self) -> Option<()> {
+        require(self.link.is_sound())?;
+        let session = self.hanging()?;
+        let id = &self.sessions[session].id;
+        self.expect(SENT, format!("call: {{request: POST /session/{id}/cancel, status: 2xx}}"));
+        self.await_cancel(session);
+        self.end_turn(session, "cancelled");
+        Some(())
+    }
+
+    fn hanging(&mut self) -> Option<usize> {
+        self.pick(positions(&self.sessions, |it| it.turns.state == State::Hanging))
+    }
+
+    fn end_turn(&mut self, session: usize, reason: &str) {
+        self.sessions[session].turns.state = State::Ending;
+        let of_this_turn = |call: &&mut Call| call.turn_of == Some(session) && !call.is_aborted();
+        for call in self.calls.iter_mut().filter(of_this_turn) {
+            call.reply = stopped_by(reason);
+            call.answer();
+        }
+    }
+
+    /// The outcome of this call was asserted.
+    pub(super) fn forget_prompt(&mut self, call: &Call) {
+        if let Some(session) = call.turn_of.and_then(|session| self.sessions.get_mut(session))
+            && session.turns.state == State::Ending
+            && !call.is_aborted()
+        {
+            session.turns.state = State::Idle;
+            session.turns.finished = Some(call.name.clone());
+        }
+    }
+
+    pub(super) fn abort_prompt(&mut self) -> Option<()> {
+        let pending = positions(&self.calls, |call| call.turn_of.is_some() && !call.is_aborted());
+        let name = match self.pick(pending) {
+            Some(call) => self.abort_pending_prompt(call),
+            None => self.sessions.iter_mut().find_map(|session| session.turns.finished.take())?,
+        };
+        self.expect(ABORTED, format!("abort: {name}"));
+        self.upset("abort-prompt", "a prompt was aborted");
+        let seen = format!("daemon.saw: {{{}}}", prompt_of(&name));
+        let unanswered = self.calls.iter().any(|call| call.name == name && !call.answered);
+        let was_seen = self.script.steps.iter().any(|step| step.text == seen);
+        if !self.on_acp() && self.link.is_sound() && unanswered && was_seen {
+            self.expect(ABANDONS, format!("daemon.saw: {{{}, abandoned: true}}", prompt_of(&name)));
+        }
+        Some(())
+    }
+
+    fn abort_pending_prompt(&mut self, call: usize) -> String {
+        let must_cancel = self.on_acp() && self.link.is_sound();
+        let call = &mut self.calls[call];
+        call.fail("aborted", ABORTED);
+        if let Some(session) = call.turn_of.and_then(|session| self.sessions.get_mut(session)) {
+            let turns = &mut session.turns;
+            turns.most_cancels += 1;
+            if must_cancel && turns.state == State::Hanging {
+                (turns.state, turns.least_cancels) = (State::Cancelling, turns.least_cancels + 1);
+            } else {
+                turns.state = State::Unknown;
+            }
+        }
+        call.name.clone()
+    }
+
+    /// Waits for a cancel that the caller sent, which may be a notification.
+    pub(super) fn await_cancel(&mut self, session: usize) {
+        let turns = &mut self.sessions[session].turns;
+        turns.least_cancels += 1;
+        turns.most_cancels += 1;
+        self.expect(SENT, self.least_cancels(session));
+    }
+
+    fn see_cancel(&mut self, session: usize) -> Option<()> {
+        require(self.sessions[session].turns.state == State::Cancelling)?;
+        self.expect(CANCELS, self.least_cancels(session));
+        self.sessions[session].turns.state = State::Idle;
+        Some(())
+    }
+
+    fn least_cancels(&self, session: usize) -> String {
+        let (id, least) = (&self.sessions[session].id, self.sessions[session].turns.least_cancels);
+        format!("daemon.saw: {{op: cancel, session: {id}, atLeast: {least}}}")
+    }
+
+    pub(super) fn count_cancels(&mut self) -> Option<()> {
+        require(self.link.phase == Phase::Open)?;
+        let mut sessions = 0..self.sessions.len();
+        if sessions.any(|session| self.see_cancel(session).is_some()) && self.choose(&[true, false])
+        {
+            return Some(());
+        }
+        // Without an upset, nothing would have made a transport cancel.
+        self.upset?;
+        let most: usize = self.sessions.iter().map(|session| session.turns.most_cancels).sum();
+        self.expect(NO_OTHER_CANCEL, format!("daemon.saw: {{op: cancel, atMost: {most}}}"));
+        Some(())
+    }
+}

@@ -1,0 +1,118 @@
+//! Runs generated cases in order, and follows up each failure that isn't a repeat.
+
+use std::path::PathBuf;
+use std::pin::pin;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use daemon_transport::TransportType;
+use futures::StreamExt;
+
+use super::finding::Finding;
+use super::known::{Cause, Known};
+use super::model::{self, Setting};
+use super::plan;
+use super::shrink::shrink;
+use super::trial::{Bench, Failure};
+use crate::error::Error;
+
+/// Cases are started this many times `jobs` ahead, so that a slow one leaves no job idle.
+const LOOKAHEAD: usize = 4;
+
+/// What a search tells as it goes.
+pub(crate) enum Progress<'a> {
+    /// This many cases are done.
+    Ran(usize),
+    /// A case has failed.
+    Shrinking(TransportType),
+    Found(&'a Finding),
+}
+
+/// How the cases of a search ended.
+#[derive(Debug, Default)]
+pub(crate) struct Tally {
+    pub(crate) cases: usize,
+    /// Stopped by a failure that was already reported, or by a skipped clause.
+    pub(crate) cut_short: usize,
+    pub(crate) findings: Vec<Finding>,
+}
+
+pub(super) struct Search {
+    pub(super) bench: Bench,
+    /// Cases take these in turn.
+    pub(super) settings: Vec<Setting>,
+    pub(super) seed: u64,
+    pub(super) cases: usize,
+    pub(super) max_findings: usize,
+    pub(super) folder: PathBuf,
+}
+
+impl Search {
+    /// Fills in `tally` as it goes, so that an interrupted search keeps what it has found.
+    pub(super) async fn run(
+        &self,
+        tally: &mut Tally,
+        mut tell: impl FnMut(Progress<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let known = Arc::new(RwLock::new(Known::default()));
+        let attempts = futures::stream::iter(0..self.cases).map(|case| {
+            let (setting, known) = (self.setting(case).clone(), known.clone());
+            let script = model::script(&setting, &plan::actions(&plan::generate(self.seed, case)));
+            self.bench.attempt(script, move |script, step| {
+                setting.skipped.contains(script.steps[step].blame.clause())
+                    || known.read().unwrap_or_else(PoisonError::into_inner).explains(script, step)
+            })
+        });
+        let mut attempts = pin!(attempts.buffered(self.bench.jobs.saturating_mul(LOOKAHEAD)));
+        while tally.findings.len() < self.max_findings
+            && let Some(attempt) = attempts.next().await
+        {
+            if let Some(failure) = attempt?.filter(|failure| !failure.step().excused) {
+                match self.follow_up(tally.cases, failure, &known, &mut tell).await? {
+                    Some(finding) => tell(Progress::Found(tally.findings.push_mut(finding)))?,
+                    None => tally.cut_short += 1,
+                }
+            }
+            tally.cases += 1;
+            tell(Progress::Ran(tally.cases))?;
+        }
+        Ok(())
+    }
+
+    fn setting(&self, case: usize) -> &Setting {
+        &self.settings[case % self.settings.len()]
+    }
+
+    async fn follow_up(
+        &self,
+        case: usize,
+        failure: Failure,
+        known: &RwLock<Known>,
+        tell: &mut impl FnMut(Progress<'_>) -> Result<(), Error>,
+    ) -> Result<Option<Finding>, Error> {
+        let known = || known.write().unwrap_or_else(PoisonError::into_inner);
+        let (setting, blame) = (self.setting(case), failure.step().blame);
+        if !setting.reports(failure.step()) || known().explains(&failure.script, failure.culprit) {
+            return Ok(None);
+        }
+        tell(Progress::Shrinking(setting.transport))?;
+        let plan = plan::generate(self.seed, case);
+        let shrunk = shrink(&self.bench, setting, plan, &failure).await?;
+        // Only the first failure is sure to have had the full deadline, so it stands if the shrunk one doesn't.
+        for (failure, is_sure) in shrunk.map(|it| (it, false)).into_iter().chain([(failure, true)])
+        {
+            let cause = Cause::of(&failure);
+            if !setting.reports(failure.step()) || known().has_reported(&cause) {
+                known().learn_dead_end(cause, blame);
+                break;
+            }
+            let name = format!("{}-{}-{case}.yaml", failure.step().blame.clause(), self.seed);
+            let path = self.folder.join(name).display().to_string();
+            let finding = Finding::confirm(&self.bench, failure, path).await?;
+            if is_sure || finding.confirmed > 0 {
+                known().learn(cause);
+                return Ok(Some(finding));
+            }
+        }
+        Ok(None)
+    }
+}

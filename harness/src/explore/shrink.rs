@@ -1,0 +1,168 @@
+//! Makes a failing plan as short and as plain as it can be.
+//!
+//! Actions are removed in batches of candidates that run side by side, since one that fails may wait out a deadline.
+//! proptest then simplifies the choices of those that are left.
+
+use std::collections::HashSet;
+
+use futures::future::try_join_all;
+
+use super::model::{self, Setting};
+use super::plan::{self, Action, ActionTree};
+use super::script::Script;
+use super::trial::{Bench, Failure};
+use crate::error::Error;
+use crate::scenario::Level;
+
+/// How often a candidate is run before it is trusted.
+const RERUNS: usize = 4;
+
+struct Shrinker<'a> {
+    bench: &'a Bench,
+    setting: &'a Setting,
+    original: &'a Failure,
+    shrunk: Option<Failure>,
+    /// Whether the best fails every time. A shorter plan that only fails now and then is no improvement on that.
+    is_steady: bool,
+    /// Scripts that didn't fail in the same way.
+    rejected: HashSet<String>,
+}
+
+/// Gives `None` if nothing simpler fails.
+pub(super) async fn shrink(
+    bench: &Bench,
+    setting: &Setting,
+    mut plan: Vec<ActionTree>,
+    original: &Failure,
+) -> Result<Option<Failure>, Error> {
+    plan.truncate(original.step().action + 1);
+    let script = model::script(setting, &plan::actions(&plan));
+    let mut shrinker = Shrinker {
+        bench,
+        setting,
+        original,
+        shrunk: None,
+        is_steady: false,
+        rejected: HashSet::new(),
+    };
+    shrinker.is_steady = shrinker.rerun(&script).await? == RERUNS;
+    shrinker.remove_actions(&mut plan).await?;
+    shrinker.simplify_actions(&mut plan).await?;
+    shrinker.remove_actions(&mut plan).await?;
+    Ok(shrinker.shrunk)
+}
+
+impl Shrinker<'_> {
+    fn best(&self) -> &Failure {
+        self.shrunk.as_ref().unwrap_or(self.original)
+    }
+
+    async fn remove_actions(&mut self, plan: &mut Vec<ActionTree>) -> Result<(), Error> {
+        loop {
+            let actions = plan::actions(plan);
+            let subsets = self.subsets(&actions);
+            let candidates = subsets.iter().map(|kept| {
+                model::script(self.setting, &Vec::from_iter(kept.iter().map(|&at| actions[at])))
+            });
+            let Some(winner) = self.first_to_fail(candidates.collect()).await? else {
+                return Ok(());
+            };
+            let kept: Vec<usize> =
+                subsets[winner].iter().copied().take(self.best().step().action + 1).collect();
+            let mut positions = 0..;
+            plan.retain(|_| positions.next().is_some_and(|at| kept.contains(&at)));
+        }
+    }
+
+    /// The positions to keep in each candidate, the boldest first. Actions that wrote no step are in none.
+    fn subsets(&self, actions: &[Action]) -> Vec<Vec<usize>> {
+        let steps = model::script(self.setting, actions).steps;
+        let used: Vec<usize> =
+            (0..actions.len()).filter(|&at| steps.iter().any(|step| step.action == at)).collect();
+        let without =
+            |gone: &[usize]| used.iter().copied().filter(|at| !gone.contains(at)).collect();
+        let (_, earlier) = used.split_last().unwrap_or((&0, &[]));
+        let sizes = std::iter::successors(Some(earlier.len()), |size| Some(size / 2));
+        let runs = sizes.take_while(|size| *size > 0).flat_map(|size| earlier.chunks(size));
+        let mut subsets: Vec<Vec<usize>> = runs.map(without).collect();
+        // What starts a call and what ends it may only go together.
+        if earlier.len() <= 8 {
+            for (count, first) in earlier.iter().enumerate() {
+                subsets.extend(earlier[..count].iter().map(|second| without(&[*first, *second])));
+            }
+        }
+        subsets
+    }
+
+    async fn simplify_actions(&mut self, plan: &mut [ActionTree]) -> Result<(), Error> {
+        for position in 0..plan.len() {
+            let mut accepted = plan::actions(plan);
+            let mut moved = plan[position].simplify();
+            while moved {
+                let actions = plan::actions(plan);
+                let script = model::script(self.setting, &actions);
+                let unchanged = script.whole() == model::script(self.setting, &accepted).whole();
+                moved = if unchanged || self.first_to_fail(vec![script]).await?.is_some() {
+                    accepted = actions;
+                    plan[position].simplify()
+                } else {
+                    plan[position].complicate()
+                };
+            }
+            plan[position] = Box::new(proptest::strategy::Just(accepted[position]));
+        }
+        Ok(())
+    }
+
+    /// Makes the first candidate that fails in the same way the best, and returns its position.
+    async fn first_to_fail(&mut self, candidates: Vec<Script>) -> Result<Option<usize>, Error> {
+        let mut distinct = HashSet::new();
+        let untried: Vec<(usize, Script)> = (0..)
+            .zip(candidates)
+            .filter(|(_, script)| self.is_promising(script) && distinct.insert(script.whole()))
+            .collect();
+        let copies = if self.is_steady { 1 } else { RERUNS };
+        for batch in untried.chunks(self.bench.jobs.div_ceil(copies)) {
+            let attempts = batch.iter().map(|(_, script)| self.failures(script, copies));
+            for ((position, script), mut failures) in
+                batch.iter().zip(try_join_all(attempts).await?)
+            {
+                let count = failures.len();
+                match failures.pop() {
+                    Some(failure) if !self.is_steady || self.rerun(script).await? == RERUNS => {
+                        self.is_steady |= count == RERUNS && self.rerun(script).await? == RERUNS;
+                        self.shrunk = Some(failure);
+                        return Ok(Some(*position));
+                    }
+                    _ => drop(self.rejected.insert(script.whole())),
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_promising(&self, script: &Script) -> bool {
+        script.steps.iter().any(|step| step.kind() == self.best().step().kind())
+            && !self.rejected.contains(&script.whole())
+    }
+
+    async fn rerun(&self, script: &Script) -> Result<usize, Error> {
+        Ok(self.failures(script, RERUNS).await?.len())
+    }
+
+    /// Runs a script several times, and returns the failures that could take the place of the best.
+    async fn failures(&self, script: &Script, copies: usize) -> Result<Vec<Failure>, Error> {
+        let attempts = (0..copies).map(|_| self.bench.attempt(script.clone(), |_, _| true));
+        let failures = try_join_all(attempts).await?.into_iter().flatten();
+        Ok(failures.filter(|failure| self.will_do(failure)).collect())
+    }
+
+    /// The clause may change: that is how an upset that had no part in the failure sheds the blame.
+    fn will_do(&self, failure: &Failure) -> bool {
+        let (step, best) = (failure.step(), self.best().step());
+        failure.has_symptom_of(self.original)
+            && failure.culprit <= self.best().culprit
+            && !step.excused
+            && (step.blame.level == Level::Must || best.blame.level == Level::Should)
+    }
+}

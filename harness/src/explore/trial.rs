@@ -1,0 +1,102 @@
+//! Runs a generated script, and tells which of its steps failed.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+use tokio_util::task::AbortOnDropHandle;
+
+use super::script::{Script, Step};
+use crate::error::Error;
+use crate::run::{CaseResult, Outcome, Runner};
+use crate::scenario::{self, Case};
+use crate::yaml::Source;
+
+/// The runner, shared by the search and by shrinking, which together use no more than `jobs` drivers.
+#[derive(Clone)]
+pub(super) struct Bench {
+    runner: Arc<Runner>,
+    free_jobs: Arc<Semaphore>,
+    pub(super) jobs: usize,
+    /// For steps that are expected to fail. A miss of this deadline is never reported by itself.
+    short_deadline: Duration,
+}
+
+pub(super) struct Failure {
+    pub(super) script: Script,
+    /// The position of the step that failed.
+    pub(super) culprit: usize,
+    pub(super) result: CaseResult,
+}
+
+impl Failure {
+    pub(super) fn step(&self) -> &Step {
+        &self.script.steps[self.culprit]
+    }
+
+    pub(super) fn broke_the_driver(&self) -> bool {
+        self.result.outcome == Outcome::Error
+    }
+
+    pub(super) fn has_symptom_of(&self, other: &Self) -> bool {
+        self.step().kind() == other.step().kind()
+            && self.broke_the_driver() == other.broke_the_driver()
+    }
+}
+
+impl Bench {
+    pub(super) fn new(runner: Arc<Runner>, jobs: usize) -> Self {
+        let deadline = runner.deadline();
+        let short_deadline = (deadline / 16).max(Duration::from_millis(150)).min(deadline);
+        Self { runner, free_jobs: Arc::new(Semaphore::new(jobs)), jobs, short_deadline }
+    }
+
+    /// Starts at once. `is_hurried` is asked, when a job is free, which steps get the short deadline.
+    pub(super) fn attempt<H>(
+        &self,
+        script: Script,
+        is_hurried: H,
+    ) -> impl Future<Output = Result<Option<Failure>, Error>> + use<H>
+    where
+        H: Fn(&Script, usize) -> bool + Send + 'static,
+    {
+        self.spawn(move |bench| async move {
+            let mut case = case_of("explored.yaml".into(), script.whole())?;
+            for (position, step) in case.steps.iter_mut().enumerate() {
+                step.deadline = is_hurried(&script, position).then_some(bench.short_deadline);
+            }
+            let result = bench.runner.run(&Arc::new(case)).await;
+            if result.outcome == Outcome::Pass {
+                return Ok(None);
+            }
+            let line = result.evidence.as_ref().map(|evidence| evidence.line);
+            let culprit = result.case.steps.iter().position(|step| Some(step.line) == line);
+            let culprit = culprit.ok_or_else(|| Error::new(result.message.clone()))?;
+            Ok(Some(Failure { script, culprit, result }))
+        })
+    }
+
+    /// Runs a case as `run` would.
+    pub(super) fn run(&self, case: Arc<Case>) -> impl Future<Output = Result<CaseResult, Error>> {
+        self.spawn(|bench| async move { Ok(bench.runner.run(&case).await) })
+    }
+
+    fn spawn<T, F, W>(&self, work: W) -> impl Future<Output = Result<T, Error>> + use<T, F, W>
+    where
+        T: Send + 'static,
+        F: Future<Output = Result<T, Error>> + Send,
+        W: FnOnce(Self) -> F + Send + 'static,
+    {
+        let (bench, free_jobs) = (self.clone(), self.free_jobs.clone());
+        let task = AbortOnDropHandle::new(tokio::spawn(async move {
+            let _job = free_jobs.acquire().await;
+            work(bench).await
+        }));
+        async { task.await.map_err(|cause| Error::new(format!("the harness failed: {cause}")))? }
+    }
+}
+
+pub(super) fn case_of(path: String, text: String) -> Result<Case, Error> {
+    let mut cases = scenario::expand(Source { path, text })?;
+    cases.pop().ok_or_else(|| Error::new("a generated scenario has no case"))
+}
