@@ -3,13 +3,13 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
+use super::interrupted;
 use super::subject::SubjectOptions;
-use super::{interrupted, show};
 use crate::error::Error;
 use crate::explore::{CONFIRMATIONS, DEFAULT_CASES, Finding, Progress, Scope, Tally};
-use crate::report::{self, shell_word};
+use crate::report::{self, shell_word, show};
 use crate::run::Target;
 
 /// How many lines of progress a log gets.
@@ -47,8 +47,7 @@ pub(super) async fn explore(arguments: Arguments) -> Result<bool, Error> {
         max_findings: usize::MAX,
         folder: arguments.out.clone(),
     };
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}");
-    let bar = ProgressBar::new(cases as u64).with_style(style.expect("the template is valid"));
+    let bar = report::bar(cases);
     let mut tally = Tally::default();
     let searching = async {
         let runner = arguments.subject.start(Target::Fake).await?;

@@ -1,8 +1,8 @@
 //! The command line. Each command has a file of its own.
 
 mod diff;
-mod files;
 mod explore;
+mod files;
 mod list;
 mod run;
 mod schema;

@@ -1,11 +1,17 @@
 use std::collections::BTreeSet;
 
-use daemon_transport::TransportType;
+use bytes::Bytes;
+use daemon_transport::{
+    BoxFuture, DaemonTransport, Error, ErrorKind, EventStream, FetchOptions, RestSseTransport,
+    SubscribeOptions, TransportType,
+};
+use futures::TryFutureExt;
 
 use super::model::{self, CLAUSES, Setting};
 use super::plan;
 use super::script::Script;
 use super::trial::case_of;
+use crate::{Explorer, Outcome, Subject, Suite};
 
 fn scripts(seed: u64, count: usize, skipped: &[&'static str]) -> Vec<Script> {
     let script = |case: usize| {
@@ -52,5 +58,94 @@ fn whichever_step_fails_the_written_scenario_is_valid_and_has_its_clause() {
                 assert_eq!(case.steps.iter().position(|step| !step.setup), Some(position));
             }
         }
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_short_run_finds_nothing_in_the_reference_client() {
+    let findings = Explorer::new(Subject::reference()).seed(1).cases(48).run().await.unwrap();
+    assert!(findings.is_empty(), "{}\n{}", findings[0].message(), findings[0].scenario());
+}
+
+/// Rejects an aborted prompt with the wrong error, which fails a step at once.
+struct MisnamesAborts(RestSseTransport);
+
+impl DaemonTransport for MisnamesAborts {
+    fn fetch(
+        &self,
+        request: http::Request<Bytes>,
+        options: FetchOptions,
+    ) -> BoxFuture<'_, Result<http::Response<Bytes>, Error>> {
+        let is_prompt = request.uri().path().ends_with("/prompt");
+        let misname = move |error: Error| match error.kind() {
+            ErrorKind::Aborted if is_prompt => Error::other("interrupted"),
+            _ => error,
+        };
+        Box::pin(self.0.fetch(request, options).map_err(misname))
+    }
+
+    fn subscribe_events(&self, session_id: &str, options: SubscribeOptions) -> EventStream {
+        self.0.subscribe_events(session_id, options)
+    }
+
+    fn transport_type(&self) -> TransportType {
+        self.0.transport_type()
+    }
+
+    fn supports_replay(&self) -> bool {
+        self.0.supports_replay()
+    }
+
+    fn connected(&self) -> bool {
+        self.0.connected()
+    }
+
+    fn dispose(&self) {
+        self.0.dispose();
+    }
+}
+
+fn broken() -> Subject {
+    let make = |endpoint| MisnamesAborts(RestSseTransport::new(endpoint));
+    Subject::new("broken").transport(TransportType::Rest, make)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_fault_is_reported_once_as_a_file_that_fails_in_the_same_way() {
+    let findings = Explorer::new(broken()).cases(24).run().await.unwrap();
+    let [finding] = &findings[..] else { panic!("found {findings:#?}") };
+    assert_eq!((finding.clause(), finding.outcome()), ("abort-prompt", Outcome::Fail));
+
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("found.yaml"), finding.scenario()).unwrap();
+    let run = async |subject| {
+        let mut results = Suite::new(subject).scenarios(folder.path()).run(|_| true).await.unwrap();
+        assert_eq!(results.len(), 1);
+        results.remove(0)
+    };
+    let again = run(broken()).await;
+    assert_eq!((again.clause(), again.outcome()), (finding.clause(), finding.outcome()));
+    assert_eq!(again.message(), finding.message());
+    assert_eq!(run(Subject::reference()).await.outcome(), Outcome::Pass);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_skipped_clause_hides_its_fault() {
+    let explorer = Explorer::new(broken()).cases(24).skip_clause("abort-prompt");
+    assert!(explorer.run().await.unwrap().is_empty());
+}
+
+#[tokio::test]
+async fn a_run_that_could_check_nothing_is_an_error() {
+    let explorer = || Explorer::new(broken());
+    let table = [
+        (explorer().skip_clause("abort-promt"), "did you mean `abort-prompt`?"),
+        (explorer().transport(TransportType::AcpWs), "none of the chosen transports"),
+        (explorer().cases(0), "no case ran"),
+        (CLAUSES.into_iter().fold(explorer(), Explorer::skip_clause), "every clause"),
+    ];
+    for (explorer, complaint) in table {
+        let error = explorer.run().await.unwrap_err().to_string();
+        assert!(error.contains(complaint), "{error}");
     }
 }

@@ -14,7 +14,7 @@ pub(crate) use self::failure::failure;
 pub(crate) use self::html::html;
 pub(crate) use self::json::json;
 pub(crate) use self::junit::junit;
-pub(crate) use self::progress::Progress;
+pub(crate) use self::progress::{Progress, bar};
 pub(crate) use self::shapes::shapes;
 pub(crate) use self::summary::summary;
 pub(crate) use self::text::{cut, printable, shell_word, show};

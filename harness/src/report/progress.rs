@@ -14,14 +14,19 @@ pub(crate) struct Progress {
     tally: Tally,
 }
 
+/// Hidden unless stdout is a terminal.
+pub(crate) fn bar(total: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("[{bar:24}] {pos}/{len} {elapsed} {wide_msg}")
+        .expect("the template is valid");
+    let bar = ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::stdout())
+        .with_style(style.progress_chars("=> "));
+    bar.enable_steady_tick(std::time::Duration::from_millis(200));
+    bar
+}
+
 impl Progress {
     pub(crate) fn new(cases: usize, rounds: usize) -> Self {
-        let total = cases.saturating_mul(rounds) as u64;
-        let style = ProgressStyle::with_template("[{bar:24}] {pos}/{len} {elapsed} {wide_msg}")
-            .expect("the template is valid");
-        let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::stdout())
-            .with_style(style.progress_chars("=> "));
-        bar.enable_steady_tick(std::time::Duration::from_millis(200));
+        let bar = bar(cases.saturating_mul(rounds));
         Self { bar, cases, rounds, tally: Tally::new() }
     }
 
