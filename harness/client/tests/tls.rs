@@ -1,4 +1,4 @@
-//! https and wss: `cargo test -p daemon-transport --features _test-tls --test tls`
+//! https and wss: `cargo test --features daemon-transport/_test-tls --test tls`
 
 mod support;
 

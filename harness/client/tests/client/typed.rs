@@ -5,7 +5,7 @@ use std::time::Duration;
 use daemon_transport::{
     ErrorKind, FetchOptions, NewAgent, NewSession, PromptRequest, SubscribeOptions, TransportType,
 };
-use fake_daemon::{Event, Op, Order, Stage};
+use fake_daemon::{Channel, Event, Op, Order, Stage};
 use futures::StreamExt;
 use serde_json::json;
 
@@ -79,4 +79,14 @@ async fn a_cursor_from_before_a_restart_is_told_to_resync() {
         let first = soon(after(cursor).next()).await.unwrap().unwrap();
         assert_eq!(first.event_type(), "state_resync_required", "{wire}");
     }
+}
+
+#[tokio::test]
+async fn a_reply_on_a_session_stream_that_nobody_opened_still_arrives() {
+    let (daemon, endpoint) = daemon().await;
+    let client = client(&endpoint, TransportType::AcpHttp);
+    let id = &client.create_session(NewSession::default()).await.unwrap().session_id;
+    daemon.reroute(Op::Heartbeat, Channel::SessionStream);
+    soon(client.heartbeat(id)).await.unwrap();
+    assert_eq!(daemon.open(Channel::SessionStream), 1);
 }

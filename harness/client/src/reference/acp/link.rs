@@ -13,14 +13,15 @@ use tokio_util::sync::CancellationToken;
 
 use super::calls::{Calls, Pending, Reply};
 use super::message::{self, Incoming, Outgoing, SessionEvent};
-use super::table::PROMPT;
+use super::table::{LOAD, PROMPT, RESUME};
 use crate::Error;
 use crate::reference::http::Http;
-use crate::reference::limits::{CLEANUP, PATIENCE};
+use crate::reference::limits::CLEANUP;
 use crate::reference::queue::Sink;
 use crate::reference::sse::Cursor;
 
-const LONGEST_REMINDER: Duration = Duration::from_secs(4);
+/// A reply this late may be waiting for a session stream that isn't open.
+const OVERDUE: Duration = Duration::from_secs(2);
 
 /// How a connection's messages travel.
 pub(super) trait Wire: Send + Sync {
@@ -189,25 +190,28 @@ pub(super) async fn call(
     params: &Map<String, Value>,
 ) -> Result<Reply, Error> {
     let turn = session.filter(|_| method == PROMPT);
-    if let Some(session) = turn {
-        // A turn's events aren't kept for a stream that isn't open yet.
-        Arc::clone(wire).listen(session).await?;
-    }
     let mut message = Outgoing::new(method, session);
+    if let Some(session) = message.replying_session() {
+        let listening = Arc::clone(wire).listen(session);
+        // Replies are kept for a stream that isn't open yet, but a turn's events aren't.
+        if turn.is_some() {
+            listening.await?;
+        }
+    }
     let pending = wire.link().calls.start(message.replying_session())?;
     message.write_request(pending.id(), params);
     wire.send(message);
 
     let mut sent = Sent { pending, wire: &**wire, turn };
-    let Some(session) = session else { return (&mut sent.pending).await };
-    // A late reply may be waiting for a session stream that isn't open.
-    let mut pause = PATIENCE;
+    // Until a load or a resume is answered, the session has no stream for us.
+    let Some(session) = session.filter(|_| !matches!(method, LOAD | RESUME)) else {
+        return (&mut sent.pending).await;
+    };
     loop {
-        match tokio::time::timeout(pause, &mut sent.pending).await {
+        match tokio::time::timeout(OVERDUE, &mut sent.pending).await {
             Ok(reply) => return reply,
             Err(_) => drop(Arc::clone(wire).listen(session)),
         }
-        pause = LONGEST_REMINDER.min(pause * 2);
     }
 }
 
