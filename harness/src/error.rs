@@ -10,6 +10,10 @@ impl Error {
         Self(message.into())
     }
 
+    pub(crate) fn unwritable(path: &std::path::Path, cause: impl std::fmt::Display) -> Self {
+        Self(format!("can't write {}: {cause}", path.display()))
+    }
+
     /// Prints the error, and returns the exit code that stands for it.
     pub(crate) fn report(&self) -> std::process::ExitCode {
         eprintln!("error: {}", crate::report::printable(&self.0));

@@ -1,6 +1,6 @@
 //! The suite as a library: a `cargo test` target, or results to look at.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
@@ -57,7 +57,8 @@ impl Suite {
     /// A file of known failures, as `run --write-baseline` writes it. It is read when the suite runs.
     ///
     /// In a test target, a known failure is shown as ignored. One that passes fails its test, and an entry that matches
-    /// no case fails the test `baseline`.
+    /// no case fails the test `baseline`. With `WRITE_BASELINE=1` in its environment, `cargo test` runs all cases to
+    /// create or update the file.
     #[must_use]
     pub fn baseline(self, path: impl Into<PathBuf>) -> Self {
         Self { baseline: Some(path.into()), ..self }
@@ -85,9 +86,7 @@ impl Suite {
         if cases.is_empty() {
             return Err(Error::new("no case is selected"));
         }
-        let mut results: Vec<_> = runner.run_all(cases, self.jobs).collect().await;
-        runner.close();
-        results.sort_by(|a, b| a.name().cmp(b.name()));
+        let mut results = self.results(&runner, cases).await;
         results.iter_mut().for_each(|result| baseline.judge(result));
         let mut stale = baseline.unmatched();
         stale.extend(results.iter().filter_map(|result| result.stale.clone()));
@@ -106,6 +105,12 @@ impl Suite {
         arguments.test_threads.get_or_insert(self.jobs);
         let runtime = Runtime::new()
             .map_err(|cause| Error::new(format!("can't start a runtime: {cause}")))?;
+        // Under nextest, each case is a process, and they would all write at once.
+        if let Some(path) = self.baseline.as_ref().filter(|_| !arguments.list && !arguments.exact)
+            && std::env::var_os("WRITE_BASELINE").is_some_and(|value| value == "1")
+        {
+            return runtime.block_on(self.write_baseline(path));
+        }
         let (runner, cases, baseline) = runtime.block_on(self.prepare())?;
         if cases.iter().all(|case| runner.skip_reason(case).is_some()) {
             return Err(Error::new("no case applies to the subject"));
@@ -133,6 +138,26 @@ impl Suite {
         let conclusion = libtest_mimic::run(&arguments, trials.chain(entries).collect());
         runner.close();
         Ok(conclusion.exit_code())
+    }
+
+    async fn write_baseline(&self, path: &Path) -> Result<ExitCode, Error> {
+        let suite = Self { baseline: path.exists().then(|| path.into()), ..self.clone() };
+        let (runner, cases, mut baseline) = suite.prepare().await?;
+        let mut results = self.results(&runner, cases).await;
+        baseline.rewrite(path, &results, true)?;
+        results.iter_mut().for_each(|result| baseline.judge(result));
+        let failures: Vec<_> =
+            results.iter().filter_map(|result| completion(result).err()).collect();
+        failures.iter().filter_map(Failed::message).for_each(report::show);
+        report::show(&format!("{} is up to date\n", path.display()));
+        Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    async fn results(&self, runner: &Arc<Runner>, cases: Vec<Arc<Case>>) -> Vec<CaseResult> {
+        let mut results: Vec<_> = runner.run_all(cases, self.jobs).collect().await;
+        runner.close();
+        results.sort_by(|a, b| a.name().cmp(b.name()));
+        results
     }
 
     async fn prepare(&self) -> Result<(Arc<Runner>, Vec<Arc<Case>>, Baseline), Error> {

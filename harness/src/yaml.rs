@@ -91,10 +91,11 @@ impl Source {
 }
 
 fn broken_limit(error: &serde_saphyr::Error) -> Option<String> {
+    let nesting = format!("{MAX_DEPTH} levels of nesting");
     let limit = match error {
         serde_saphyr::Error::AliasError { error, .. } => return broken_limit(error),
         serde_saphyr::Error::Budget { breach, .. } => match breach {
-            BudgetBreach::Depth { .. } => format!("{MAX_DEPTH} levels of nesting"),
+            BudgetBreach::Depth { .. } => nesting,
             BudgetBreach::Aliases { .. } => format!("{MAX_ALIASES} aliases"),
             BudgetBreach::ScalarBytes { .. } | BudgetBreach::RecordedAnchorBytes { .. } => {
                 format!("{} MiB of text, with its aliases expanded", MAX_TEXT_BYTES >> 20)
@@ -106,6 +107,8 @@ fn broken_limit(error: &serde_saphyr::Error) -> Option<String> {
             }
             _ => return None,
         },
+        // The scanner looks ahead, and may reach its own limit first.
+        _ if error.to_string().starts_with("recursion limit exceeded") => nesting,
         _ => return None,
     };
     Some(format!("the file is past the limit of {limit}"))

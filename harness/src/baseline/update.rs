@@ -1,20 +1,36 @@
 //! Brings a baseline up to date with a run, and writes it.
 
 use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
 
 use indexmap::{IndexMap, IndexSet};
-use serde_json::json;
 use wildmatch::WildMatch;
 
 use super::{Baseline, Entry, Expected, FORMAT_VERSION};
+use crate::error::Error;
 use crate::json::name_of;
 use crate::run::CaseResult;
 
 impl Baseline {
     /// Changes only what `results`, which are not judged yet, contradict or add. Names that match no case are dropped
-    /// only after a `whole` run. Returns whether anything changed.
-    pub(crate) fn update(&mut self, results: &[CaseResult], whole: bool) -> bool {
+    /// only after a `whole` run.
+    pub(crate) fn rewrite(
+        &mut self,
+        path: &Path,
+        results: &[CaseResult],
+        whole: bool,
+    ) -> Result<(), Error> {
         let before = self.to_yaml();
+        self.update(results, whole);
+        let after = self.to_yaml();
+        // Writing loses comments, so it is done only for a reason.
+        if after == before && path.exists() {
+            return Ok(());
+        }
+        std::fs::write(path, after).map_err(|cause| Error::unwritable(path, cause))
+    }
+
+    fn update(&mut self, results: &[CaseResult], whole: bool) {
         // An error says nothing of the transport, so only a person may excuse one.
         let telling = results.iter().filter_map(|result| {
             Some((result, Expected::of(result.outcome).filter(|seen| *seen != Expected::Error)?))
@@ -48,7 +64,6 @@ impl Baseline {
         }
         entries.extend(added.into_values());
         self.entries = entries;
-        self.to_yaml() != before
     }
 
     /// A glob that no longer holds gives way to the names for which it still may.
@@ -65,14 +80,13 @@ impl Baseline {
         Entry { patterns: patterns.collect(), ..entry.clone() }
     }
 
-    pub(crate) fn to_yaml(&self) -> String {
+    fn to_yaml(&self) -> String {
         let mut text = format!(
             "# Known failures, for `daemon-conformance run --baseline`.\nversion: {FORMAT_VERSION}\nknown:{}\n",
             if self.entries.is_empty() { " []" } else { "" }
         );
-        // A JSON string is a YAML one, whatever it holds.
         for entry in &self.entries {
-            text += &format!("  - reason: {}\n", json!(entry.reason));
+            text += &format!("  - reason: {}\n", quoted(&entry.reason));
             match &entry.pinned.iter().map(name_of).collect::<Vec<_>>()[..] {
                 [] => {}
                 [one] => text += &format!("    outcome: {one}\n"),
@@ -80,9 +94,23 @@ impl Baseline {
             }
             text += "    cases:\n";
             text.extend(
-                entry.patterns.iter().map(|name| format!("      - {}\n", json!(name.to_string()))),
+                entry
+                    .patterns
+                    .iter()
+                    .map(|name| format!("      - {}\n", quoted(&name.to_string()))),
             );
         }
         text
     }
+}
+
+/// A JSON string is a YAML one, once the characters that only JSON allows are escaped too.
+fn quoted(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '\u{7f}'..='\u{9f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
+            format!("\\u{:04x}", u32::from(c))
+        }
+        _ => c.into(),
+    };
+    serde_json::json!(text).to_string().chars().map(escaped).collect()
 }

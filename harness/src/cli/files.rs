@@ -46,12 +46,12 @@ impl FileOptions {
         let mut taken = HashSet::new();
         taken.extend(self.baseline.iter().filter_map(|path| path.canonicalize().ok()));
         if let Some(path) = &self.write_baseline {
-            taken.extend(probe(path).map_err(|cause| unwritable(path, &cause))?);
+            taken.extend(probe(path).map_err(|cause| Error::unwritable(path, cause))?);
         }
         for (path, _) in self.reports() {
-            let file = probe(path).map_err(|cause| unwritable(path, &cause))?;
+            let file = probe(path).map_err(|cause| Error::unwritable(path, cause))?;
             if file.is_some_and(|file| !taken.insert(file)) {
-                return Err(unwritable(path, &"another option names the same file"));
+                return Err(Error::unwritable(path, "another option names the same file"));
             }
         }
         Ok(())
@@ -59,8 +59,12 @@ impl FileOptions {
 
     /// One report that can't be written doesn't cost the others.
     pub(super) fn write_reports(&self, verdict: &Verdict) -> Result<(), Error> {
-        let written: Vec<_> =
-            self.reports().map(|(path, render)| write(path, &render(verdict))).collect();
+        let written: Vec<_> = self
+            .reports()
+            .map(|(path, render)| {
+                fs::write(path, render(verdict)).map_err(|cause| Error::unwritable(path, cause))
+            })
+            .collect();
         written.into_iter().collect()
     }
 
@@ -69,10 +73,6 @@ impl FileOptions {
             [(&self.json, report::json), (&self.junit, report::junit), (&self.html, report::html)];
         formats.into_iter().filter_map(|(path, render)| Some((path.as_deref()?, render)))
     }
-}
-
-pub(super) fn write(path: &Path, text: &str) -> Result<(), Error> {
-    fs::write(path, text).map_err(|cause| unwritable(path, &cause))
 }
 
 /// The file's real path, or none for a pipe or a device, whose reader would take a probe for the end.
@@ -87,8 +87,4 @@ fn probe(path: &Path) -> io::Result<Option<PathBuf>> {
         fs::remove_file(&real)?;
     }
     Ok(Some(real))
-}
-
-fn unwritable(path: &Path, cause: &dyn std::fmt::Display) -> Error {
-    Error::new(format!("can't write {}: {cause}", path.display()))
 }

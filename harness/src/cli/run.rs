@@ -9,7 +9,7 @@ use std::sync::Arc;
 use futures::{FutureExt, StreamExt};
 use tokio_util::sync::CancellationToken;
 
-use super::files::{FileOptions, write};
+use super::files::FileOptions;
 use super::subject::SubjectOptions;
 use super::{interrupted, show};
 use crate::baseline::Baseline;
@@ -67,10 +67,7 @@ pub(super) async fn run(arguments: Arguments) -> Result<bool, Error> {
     if let Some(path) = &files.write_baseline {
         let one_file = arguments.scenarios.as_ref().is_some_and(|path| path.is_file());
         let whole = cases.len() == loaded.len() && unfinished == 0 && !one_file;
-        // Rewriting loses comments, so it is done only for a reason.
-        if baseline.update(&results, whole) || !path.exists() {
-            write(path, &baseline.to_yaml())?;
-        }
+        baseline.rewrite(path, &results, whole)?;
         results.iter_mut().for_each(|result| baseline.judge(result));
     }
     let verdict = Verdict {

@@ -69,7 +69,19 @@ pub(super) fn expect_match(place: &str, expected: &Value, actual: &Value) -> Che
     };
     match pattern::mismatch(place, expected, Some(actual)) {
         None => Ok(()),
-        Some(message) => Err(Stop::Unmet(message, Some((pretty(expected), pretty(actual))))),
+        Some(message) => {
+            Err(Stop::Unmet(message, Some((pretty(&literal(expected)), pretty(actual)))))
+        }
+    }
+}
+
+/// A pattern without its `$exactly` wrappers, which would make every line of a diff differ.
+fn literal(pattern: &Value) -> Value {
+    match pattern {
+        Value::Object(fields) => fields.get("$exactly").cloned().unwrap_or_else(|| {
+            fields.iter().map(|(key, field)| (key.clone(), literal(field))).collect()
+        }),
+        other => other.clone(),
     }
 }
 

@@ -1,0 +1,133 @@
+use std::process::Command;
+
+use crate::support::{FAILS, Folder, IS_BLOCKED, PASSES, Ran, WARNS};
+
+fn mixed() -> Folder {
+    Folder::with(&[
+        ("a-bad", FAILS),
+        ("b-blocked", IS_BLOCKED),
+        ("c-good", PASSES),
+        ("d-weak", WARNS),
+    ])
+}
+
+fn against(folder: &Folder, entries: &str, options: &str) -> Ran {
+    folder.write("b.yaml", format!("version: 1\nknown:\n{entries}\n"));
+    folder.run(&format!("--baseline b.yaml {options}"))
+}
+
+#[test]
+fn names_and_globs_make_failures_known() {
+    let folder = mixed();
+    let entries = "- {cases: ['auth/?-b*', auth/d-weak/rest], reason: Not yet}";
+    against(&folder, entries, "--strict").exits(0).says("known   auth/a-bad/rest (Not yet)");
+    assert_eq!(folder.outcomes(), ["known", "known", "pass", "known"]);
+    let blocked = &folder.json("r.json")["cases"][1];
+    assert_eq!([&blocked["observed"], &blocked["reason"]], ["blocked", "Not yet"]);
+}
+
+#[test]
+fn a_glob_is_stale_for_each_case_that_passes_unless_it_allows_that() {
+    let folder = mixed();
+    against(&folder, "- {cases: 'auth/*', reason: All}", "")
+        .exits(1)
+        .says("b.yaml:3: `auth/c-good/rest` passes now");
+    assert_eq!(folder.json("r.json")["conforms"], false);
+    against(&folder, "- {cases: 'auth/*', outcome: [fail, warn, blocked, pass], reason: All}", "")
+        .exits(0);
+}
+
+#[test]
+fn an_entry_that_matches_nothing_is_stale_under_any_filter() {
+    against(&mixed(), "- {cases: auth/gone/rest, reason: Old}", "c-good")
+        .exits(1)
+        .says("`auth/gone/rest` matches no case");
+}
+
+#[test]
+fn entries_for_cases_that_are_left_out_are_not_stale() {
+    let entries =
+        "- {cases: [auth/c-good/rest, auth/a-bad/rest, 'replay/*/acp-ws'], reason: Later}";
+    against(&mixed(), entries, "a-bad --transport rest").exits(0);
+}
+
+#[test]
+fn another_outcome_than_the_pinned_one_fails_the_run() {
+    against(&mixed(), "- {cases: auth/d-weak/rest, outcome: fail, reason: Bad}", "d-weak")
+        .exits(1)
+        .says("ends in `warn`, not `fail`");
+}
+
+#[test]
+fn an_error_is_excused_only_by_name_and_never_recorded() {
+    let folder = Folder::with(&[("a", PASSES)]);
+    let driver = folder.sh_driver("exit 3");
+    against(&folder, "- {cases: auth/a/rest, reason: Crash}", driver).exits(1);
+    against(&folder, "- {cases: auth/a/rest, outcome: error, reason: Crash}", driver).exits(0);
+    folder.run(&format!("{driver} --write-baseline new.yaml")).exits(1);
+    assert!(folder.read("new.yaml").contains("known: []"));
+}
+
+#[test]
+fn a_written_baseline_makes_the_same_run_pass() {
+    let folder = mixed();
+    folder.run("--write-baseline b.yaml").exits(0);
+    folder.run("--baseline b.yaml --strict").exits(0);
+    assert_eq!(folder.outcomes(), ["known", "known", "pass", "known"]);
+}
+
+#[test]
+fn rewriting_keeps_reasons_and_drops_only_what_the_run_disproves() {
+    let folder = mixed();
+    let entries = r#"- {cases: ['auth/*', auth/gone/rest], reason: "Mine: \"é\" #1\u007f"}"#;
+    let reason = "Mine: \"é\" #1\u{7f}";
+    against(&folder, entries, "c-good --write-baseline b.yaml").exits(1).says("matches no case");
+    folder.run("--write-baseline b.yaml").exits(0);
+    folder.run("--baseline b.yaml").exits(0);
+    assert_eq!(folder.outcomes(), ["known", "known", "pass", "known"]);
+    assert_eq!(folder.json("r.json")["cases"][3]["reason"], reason);
+}
+
+#[test]
+fn a_baseline_that_still_holds_is_not_rewritten() {
+    let folder = Folder::with(&[("a", FAILS)]);
+    against(&folder, "- {cases: 'auth/a/*', reason: Mine} # a remark", "--write-baseline b.yaml")
+        .exits(0);
+    assert!(folder.read("b.yaml").contains("# a remark"));
+}
+
+#[test]
+fn a_bad_baseline_is_refused_with_its_line() {
+    let folder = mixed();
+    against(&folder, "- {case: a, reason: b}", "").exits(2).says("b.yaml:3").says("mean `cases`?");
+    folder.write("b.yaml", "version: 2\n");
+    folder.run("--write-baseline b.yaml").exits(2).says("format version 1, not 2");
+    assert_eq!(folder.read("b.yaml"), "version: 2\n");
+    folder.run("--baseline missing.yaml").exits(2).says("missing.yaml");
+}
+
+#[test]
+fn a_test_target_ignores_known_failures_and_fails_stale_entries() {
+    let folder = Folder::with(&[("baseline-bad", FAILS), ("baseline-good", PASSES)]);
+    let run = |write: &str| -> Ran {
+        // Both this binary and the target inside it read these arguments.
+        let arguments = ["baseline", "--skip", "baselines::", "--include-ignored", "--nocapture"];
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        command
+            .args(arguments)
+            .env("WRITE_BASELINE", write)
+            .env("SUITE_FOLDER", folder.path(""))
+            .output()
+            .unwrap()
+            .into()
+    };
+    run("1").exits(0);
+    run("").exits(0).says("ignored (known: Not met yet: It works)");
+    let target = |cases: &str| {
+        folder.write("b.yaml", format!("known: [{{cases: {cases}, reason: Not yet}}]"));
+        run("")
+    };
+    target("auth/baseline-bad/rest").exits(0).says("ignored (known: Not yet)");
+    target("'auth/baseline-*'").exits(101).says("`auth/baseline-good/rest` passes now");
+    target("[auth/baseline-bad/rest, gone]").exits(101).says("`gone` matches no case");
+}

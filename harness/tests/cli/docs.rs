@@ -1,0 +1,79 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use serde_json::Value;
+
+use crate::support::{FAILS, Folder, blocks};
+
+#[test]
+fn every_documented_command_line_is_understood() {
+    let folder = Folder::new();
+    let pages = ["check-your-transport", "drivers", "reports", "serve", "ci"];
+    let scripts = pages.iter().flat_map(|page| blocks(page, "sh")).collect::<String>();
+    let scripts = scripts.replace("\\\n", "");
+    let commands: Vec<_> =
+        scripts.lines().filter_map(|line| line.strip_prefix("daemon-conformance ")).collect();
+    assert!(commands.len() > 10);
+    for command in commands {
+        let arguments = command.split(['>', '#']).next().unwrap();
+        folder.execute(&format!("{arguments} --help")).exits(0);
+    }
+}
+
+#[test]
+fn every_option_is_documented() {
+    for (command, page) in [("run", "check-your-transport"), ("serve", "serve")] {
+        let page = std::fs::read_to_string(format!("docs/{page}.md")).unwrap();
+        let help = Folder::new().execute(&format!("{command} -h")).exits(0).text;
+        for option in help.split_whitespace().filter(|word| word.starts_with("--")) {
+            assert!(option == "--help" || page.contains(&format!("| `{option}")), "{option}");
+        }
+    }
+}
+
+#[test]
+fn the_documented_json_report_has_the_fields_of_a_real_one() {
+    let folder = Folder::with(&[("a", FAILS)]);
+    folder.run("").exits(1);
+    let fields = |report: Value| {
+        [&report, &report["cases"][0]]
+            .map(|map| Vec::from_iter(map.as_object().unwrap().keys().cloned()))
+    };
+    assert_eq!(
+        fields(blocks("reports", "json")[0].parse().unwrap()),
+        fields(folder.json("r.json"))
+    );
+}
+
+#[test]
+fn the_documented_known_failures_name_real_cases() {
+    let folder = Folder::new();
+    folder.write("b.yaml", &blocks("reports", "yaml")[0]);
+    folder.execute("run connected/type --baseline b.yaml").exits(0);
+}
+
+#[test]
+fn the_documented_test_target_is_the_examples() {
+    let example = std::fs::read_to_string("examples/rust-transport/tests/conformance.rs").unwrap();
+    assert_eq!(blocks("check-your-transport", "rust"), [example]);
+}
+
+#[test]
+fn the_reference_driver_holds_the_documented_conversation() {
+    let folder = Folder::new();
+    let mut driver =
+        folder.command("driver").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut requests = driver.stdin.take().unwrap();
+    let mut replies = BufReader::new(driver.stdout.take().unwrap()).lines();
+    for line in blocks("drivers", "text")[0].lines() {
+        match line.split_once(' ').unwrap() {
+            (">", request) => writeln!(requests, "{request}").unwrap(),
+            (_, reply) => assert_eq!(
+                replies.next().unwrap().unwrap().parse::<Value>().unwrap(),
+                reply.parse::<Value>().unwrap()
+            ),
+        }
+    }
+    drop(requests);
+    assert!(driver.wait().unwrap().success());
+}

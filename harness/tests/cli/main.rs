@@ -1,0 +1,25 @@
+//! The real executable, as its users run it.
+#![cfg(unix)]
+
+mod baselines;
+mod docs;
+mod drivers;
+mod limits;
+mod reports;
+mod scenarios;
+mod schema;
+mod serve;
+mod support;
+mod terminal;
+
+/// Stands in for a user's test target.
+#[test]
+#[ignore = "another test runs it, in a process of its own"]
+fn target_with_a_baseline() {
+    use daemon_conformance::{Subject, Suite};
+    if let Some(folder) = std::env::var_os("SUITE_FOLDER").map(std::path::PathBuf::from) {
+        let suite = Suite::new(Subject::reference()).scenarios(folder.join("s"));
+        let code = suite.baseline(folder.join("b.yaml")).test_main();
+        assert_eq!(code, std::process::ExitCode::SUCCESS);
+    }
+}

@@ -1,0 +1,74 @@
+use crate::support::{Folder, PASSES};
+
+pub(crate) const EXAMPLE: &str = "\
+name: Aborting a prompt cancels the turn
+clause: abort-prompt
+transports: [acp-http, acp-ws]     # all three when left out
+level: must                        # the default; or should, or a map by transport
+steps:
+  - session: s                     # creates one, and binds $s to its id
+  - daemon.hold: prompt
+  - start: {as: turn, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: hi}]}}
+  - daemon.saw: {op: prompt, session: $s}
+  - abort: turn
+  - await: {call: turn, error: aborted}
+  - daemon.saw: {op: cancel, session: $s, times: 1}
+";
+
+#[test]
+fn the_example_runs_as_written_and_as_windows_saves_it() {
+    let folder = Folder::new();
+    folder.write("s/plain.yaml", EXAMPLE);
+    let saved = format!("\u{feff}{}", EXAMPLE.replace('\n', "\r\n").replace("POST", "post"));
+    folder.write("s/windows.YML", saved);
+    folder.run("").exits(0).says("abort-prompt/plain/acp-ws");
+    assert_eq!(folder.outcomes(), ["pass"; 4]);
+}
+
+#[test]
+fn the_example_with_a_wrong_count_fails_at_that_line() {
+    let folder = Folder::new();
+    folder.write("s/a.yaml", EXAMPLE.replace("times: 1", "times: 2"));
+    folder
+        .run("--deadline-ms 2000")
+        .exits(1)
+        .says("s/a.yaml:12\n  12 | - daemon.saw: {op: cancel, session: $s, times: 2}")
+        .says("rule of `abort-prompt`")
+        .says("transport -> daemon")
+        .says(
+            "rerun: daemon-conformance run abort-prompt/a/acp-ws --scenarios s --deadline-ms 2000",
+        );
+    assert_eq!(folder.outcomes(), ["fail"; 2]);
+}
+
+#[test]
+fn a_bad_scenario_is_refused_with_its_line_before_anything_runs() {
+    let folder = Folder::with(&[("good", PASSES)]);
+    let without_assertions = EXAMPLE.split("  - daemon.saw").next().unwrap();
+    for (text, line, advice) in [
+        (EXAMPLE.replace("daemon.hold", "daemon.hodl"), 7, "did you mean `daemon.hold`?"),
+        (EXAMPLE.replace("/$s/", "/$ss/"), 8, "`$ss` is not bound"),
+        (EXAMPLE.replace("abort: turn", "abort: tunr"), 10, "did you mean `turn`?"),
+        (EXAMPLE.replace("abort-prompt", "abort-promt"), 2, "did you mean `abort-prompt`?"),
+        (EXAMPLE.replace("times", "tiems"), 12, "did you mean `times`?"),
+        (without_assertions.into(), 8, "the steps assert nothing"),
+    ] {
+        folder.write("s/bad.yaml", text);
+        folder
+            .run("")
+            .exits(2)
+            .says(&format!("s/bad.yaml:{line}: "))
+            .says(advice)
+            .never_says("good");
+    }
+}
+
+#[test]
+fn the_list_has_cases_for_every_clause() {
+    let listed = Folder::new().execute("list").exits(0).text;
+    let clauses: Vec<serde_json::Value> =
+        serde_saphyr::from_str(include_str!("../../src/clauses.yaml")).unwrap();
+    for id in clauses.iter().map(|clause| clause["id"].as_str().unwrap()) {
+        assert!(listed.contains(&format!("\n    {id}/")), "`{id}` has no scenario");
+    }
+}

@@ -1,0 +1,174 @@
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
+
+use daemon_transport::{
+    AcpHttpTransport, AcpWsTransport, DaemonEvent, DaemonTransport, Endpoint, EventStream,
+    RestSseTransport, http,
+};
+use futures::StreamExt;
+use serde_json::{Value, json};
+
+use crate::support::{Folder, blocks, interrupt};
+
+struct Server {
+    child: Child,
+    url: String,
+}
+
+impl Server {
+    fn start(script: &str, options: &str) -> Self {
+        let folder = Folder::new();
+        folder.write("script.yaml", script);
+        let mut command = folder.command(&format!("serve --script script.yaml {options}"));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let url = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { child, url }
+    }
+
+    async fn session<T: DaemonTransport + 'static>(&self, make: fn(Endpoint) -> T) -> Session {
+        let transport = Box::new(make(Endpoint::new(&self.url).unwrap()));
+        let client = Client { transport, url: format!("{}/session", self.url) };
+        let created = client.post("", json!({"sessionScope": "thread"})).await;
+        let id = created["sessionId"].as_str().unwrap();
+        let from_the_start = daemon_transport::SubscribeOptions::default().with_last_event_id(0);
+        let events = client.transport.subscribe_events(id, from_the_start);
+        Session { client: Client { url: format!("{}/{id}", client.url), ..client }, events }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = (self.child.kill(), self.child.wait());
+    }
+}
+
+struct Client {
+    transport: Box<dyn DaemonTransport>,
+    url: String,
+}
+
+impl Client {
+    async fn post(&self, path: &str, body: Value) -> Value {
+        let request = http::Request::post(format!("{}{path}", self.url));
+        let request = request.body(body.to_string().into()).unwrap();
+        let response = self.transport.fetch(request, Default::default()).await.unwrap();
+        serde_json::from_slice(response.body()).unwrap_or_default()
+    }
+}
+
+struct Session {
+    client: Client,
+    events: EventStream,
+}
+
+impl Session {
+    /// The chunks of a turn's answer, and its last event. `cancel` in place of a vote cancels the turn.
+    async fn turn(&mut self, prompt: &str, vote: Option<&str>) -> (Vec<String>, DaemonEvent) {
+        let Self { client, events } = self;
+        let follow = async {
+            let mut chunks = Vec::new();
+            loop {
+                let event = events.next().await.unwrap().unwrap();
+                let data = event.data();
+                match (event.event_type(), vote) {
+                    ("turn_complete" | "turn_error", _) => return (chunks, event),
+                    ("permission_request", None) => _ = client.post("/cancel", json!({})).await,
+                    ("permission_request", Some(option)) => {
+                        let path = format!("/permission/{}", data["requestId"].as_str().unwrap());
+                        let outcome = json!({"outcome": "selected", "optionId": option});
+                        client.post(&path, json!({"outcome": outcome})).await;
+                    }
+                    _ if data["update"]["sessionUpdate"] == "agent_message_chunk" => {
+                        chunks.push(data["update"]["content"]["text"].as_str().unwrap().into());
+                    }
+                    _ => {}
+                }
+            }
+        };
+        let send = client.post("/prompt", json!({"prompt": [{"type": "text", "text": prompt}]}));
+        let both =
+            tokio::time::timeout(Duration::from_secs(60), futures::future::join(follow, send));
+        both.await.expect("the turn hangs").0
+    }
+}
+
+#[tokio::test]
+async fn a_prompt_is_answered_word_by_word_at_a_pace() {
+    let server = Server::start("paceMs: 10", "");
+    let mut session = server.session(RestSseTransport::new).await;
+    let started = Instant::now();
+    let (chunks, end) = session.turn("a change", None).await;
+    assert_eq!(chunks.concat(), "Hello from the fake daemon. You said: a change");
+    assert_eq!((chunks.len(), &end.data()["stopReason"]), (9, &json!("end_turn")));
+    assert!(started.elapsed() >= Duration::from_millis(90));
+}
+
+#[tokio::test]
+async fn the_documented_script_plays_on_every_wire() {
+    let server =
+        Server::start(&blocks("serve", "yaml")[0].replace("paceMs: 30", "paceMs: 0"), "-q");
+    for mut session in [
+        server.session(RestSseTransport::new).await,
+        server.session(AcpHttpTransport::new).await,
+        server.session(AcpWsTransport::new).await,
+    ] {
+        assert_eq!(session.turn("Deploy!", Some("proceed_once")).await.0.concat(), "Deployed.");
+        assert_eq!(
+            session.turn("ship it", Some("cancel")).await.0.concat(),
+            "Nothing was deployed."
+        );
+        let (chunks, end) = session.turn("deploy", None).await;
+        assert_eq!((chunks.len(), &end.data()["stopReason"]), (0, &json!("cancelled")));
+        assert_eq!(session.turn("an essay", None).await.1.data()["stopReason"], "max_tokens");
+        let (_, end) = session.turn("quota", None).await;
+        assert_eq!(
+            (end.event_type(), &end.data()["message"]),
+            ("turn_error", &json!("Out of quota"))
+        );
+        let (chunks, _) = session.turn("permission", Some("proceed_once")).await;
+        assert!(chunks.concat().ends_with("The file is written."));
+    }
+}
+
+fn http_client() -> reqwest::Client {
+    reqwest::Client::builder().no_proxy().build().unwrap()
+}
+
+#[tokio::test]
+async fn the_token_is_required_and_stays_out_of_the_log() {
+    let mut server = Server::start("{}", "--token s3cret");
+    let request = || http_client().get(format!("{}/capabilities?t=s3cret", server.url));
+    assert_eq!(request().send().await.unwrap().status(), 401);
+    assert_eq!(request().bearer_auth("s3cret").send().await.unwrap().status(), 200);
+    let mut log = BufReader::new(server.child.stderr.take().unwrap()).lines();
+    assert!(log.next().unwrap().unwrap().ends_with("-> GET /capabilities?t=<token>"));
+    interrupt(&server.child);
+    assert!(server.child.wait().unwrap().success());
+}
+
+#[tokio::test]
+async fn only_an_allowed_origin_may_call() {
+    let server = Server::start("{}", "--allow-origin http://localhost:5173/");
+    for (method, origin, status) in [
+        (http::Method::OPTIONS, "http://localhost:5173", 204),
+        (http::Method::GET, "http://localhost:5173", 200),
+        (http::Method::GET, "http://localhost:5174", 403),
+    ] {
+        let request = http_client().request(method, format!("{}/health", server.url));
+        let response = request.header("origin", origin).send().await.unwrap();
+        let granted = response.headers().get("access-control-allow-origin");
+        assert_eq!(response.status(), status);
+        assert_eq!(granted.is_some_and(|granted| granted == origin), status != 403);
+    }
+}
+
+#[test]
+fn a_bad_script_or_a_taken_port_is_refused() {
+    let folder = Folder::new();
+    folder.write("script.yaml", "rules:\n- steps:\n  - thnik: hi\n");
+    folder.execute("serve --script script.yaml").exits(2).says("script.yaml:3").says("mean `think`?");
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port();
+    folder.execute(&format!("serve --port {port}")).exits(2).says(&format!("127.0.0.1:{port}"));
+}

@@ -1,0 +1,87 @@
+use std::fs::File;
+use std::io::Read;
+use std::process::Stdio;
+
+use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+
+use crate::drivers::{START_A_CHILD, watch_processes};
+use crate::support::{FAILS, Folder, PASSES, Ran, interrupt};
+
+const GREEN: &str = "\x1b[32m";
+
+fn on_a_terminal(no_color: &str) -> String {
+    let screen = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+    grantpt(&screen).and_then(|()| unlockpt(&screen)).unwrap();
+    let name = ptsname(&screen, []).unwrap().into_string().unwrap();
+    let folder = Folder::with(&[("a", PASSES), ("b", FAILS)]);
+    let mut child = folder
+        .command("run --scenarios s")
+        .envs([("TERM", "xterm"), ("NO_COLOR", no_color)])
+        .stdout(File::options().write(true).open(name).unwrap())
+        .spawn()
+        .unwrap();
+    let mut shown = Vec::new();
+    // On Linux, the end of a terminal's output is an error.
+    let _ = File::from(screen).read_to_end(&mut shown);
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+    String::from_utf8(shown).unwrap()
+}
+
+#[test]
+fn a_terminal_gets_a_bar_and_colours_unless_told_otherwise() {
+    let coloured = on_a_terminal("");
+    assert!(coloured.contains("] 2/2") && coloured.contains(GREEN), "{coloured}");
+    assert!(!coloured.contains("auth/a/rest"), "{coloured}");
+    let plain = on_a_terminal("1");
+    assert!(plain.contains("1 pass, 1 fail") && !plain.contains("\x1b[0m"), "{plain}");
+}
+
+#[test]
+fn a_log_gets_plain_lines_and_ends_with_the_table() {
+    let folder = Folder::with(&[("a", PASSES), ("b", FAILS)]);
+    let ran = folder.run("").exits(1).says("pass    auth/a/rest\n").never_says("\x1b");
+    let table = "clause   rest\nauth     1 pass, 1 fail\n\n2 cases: 1 pass, 1 fail\n";
+    assert!(ran.text.ends_with(table), "{}", ran.text);
+}
+
+#[test]
+fn repeats_show_each_round_and_each_failure_once() {
+    let folder = Folder::with(&[("a", PASSES), ("b", FAILS)]);
+    let ran = folder.run("--repeat 3").exits(1).says("round 3 of 3: 3 pass, 3 fail");
+    assert_eq!(ran.says("came in 3 rounds").text.matches("trace:").count(), 1);
+    assert_eq!(folder.outcomes().len(), 6);
+}
+
+#[test]
+fn an_interrupt_ends_the_drivers_and_keeps_what_has_finished() {
+    let folder = Folder::with(&[("a", "steps: [{state: {type: acp-ws}}]"), ("b", PASSES)]);
+    folder.write("b.yaml", "known: [{cases: auth/b/rest, reason: Mine}]");
+    let all_gone = watch_processes(&folder);
+    let made = std::process::Command::new("mkfifo").arg(folder.path("reached")).status();
+    assert!(made.unwrap().success());
+    let driver = folder.sh_driver(&format!("{START_A_CHILD}echo >reached; wait"));
+    let reports = "--json r.json --junit r.xml --html r.html --write-baseline b.yaml";
+    let mut run =
+        folder.command(&format!("run --scenarios s -j1 --deadline-ms 60000 {driver} {reports}"));
+    let child = run.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    folder.read("reached");
+    interrupt(&child);
+
+    let note = "interrupted after 1 of 2 cases";
+    Ran::from(child.wait_with_output().unwrap()).exits(2).says(note);
+    all_gone();
+    assert_eq!(folder.outcomes(), ["known"]);
+    assert!(folder.read("r.xml").contains(note) && folder.read("r.html").contains(note));
+    assert!(folder.read("b.yaml").contains("auth/b/rest"));
+}
+
+#[test]
+fn completions_know_the_options() {
+    for shell in ["bash", "zsh", "fish"] {
+        Folder::new()
+            .execute(&format!("completions {shell}"))
+            .exits(0)
+            .says("junit")
+            .says("acp-ws");
+    }
+}
