@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 pub(crate) use serde_saphyr::Spanned;
 use serde_saphyr::budget::BudgetBreach;
 
@@ -57,20 +58,22 @@ impl Source {
         };
         serde_saphyr::from_str_with_options(&self.text, options).map_err(|cause| {
             let line = cause.location().map_or(1, |location| location.line() as usize);
-            self.error_at(
-                line,
-                broken_limit(&cause).unwrap_or_else(|| with_suggestion(&cause.to_string())),
-            )
+            let mut cause =
+                broken_limit(&cause).unwrap_or_else(|| with_suggestion(&cause.to_string()));
+            if self.line(line).contains('\u{a0}') {
+                cause += " (this line has a no-break space, which YAML doesn't take for a space)";
+            }
+            self.error_at(line, cause)
         })
     }
 
     /// A file that states no version has the one that this release reads.
     pub(crate) fn check_version(
         &self,
-        stated: Option<&Spanned<u32>>,
+        stated: Option<&Spanned<Value>>,
         read: u32,
     ) -> Result<(), Error> {
-        match stated.filter(|stated| stated.value != read) {
+        match stated.filter(|stated| stated.value != read && stated.value != *read.to_string()) {
             None => Ok(()),
             Some(stated) => Err(self.error_at(
                 line_of(stated),

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use wildmatch::WildMatch;
 
 use crate::error::Error;
@@ -23,7 +24,7 @@ const FORMAT_VERSION: u32 = 1;
 pub(crate) struct BaselineFile {
     /// The version of the format: 1.
     #[schemars(with = "Option<u32>")]
-    version: Option<Spanned<u32>>,
+    version: Option<Spanned<Value>>,
     /// The entries.
     #[schemars(with = "Option<Vec<EntryFields>>")]
     known: Option<Vec<Spanned<EntryFields>>>,
@@ -46,10 +47,15 @@ struct EntryFields {
 )]
 #[serde(rename_all = "lowercase")]
 enum Expected {
+    #[serde(alias = "FAIL")]
     Fail,
+    #[serde(alias = "WARN")]
     Warn,
+    #[serde(alias = "BLOCKED")]
     Blocked,
+    #[serde(alias = "ERROR")]
     Error,
+    #[serde(alias = "PASS")]
     Pass,
 }
 

@@ -17,7 +17,9 @@ pub(crate) fn summary(verdict: &Verdict) -> String {
     let complaints = stale.iter().map(|complaint| {
         format!("{} {}\n", paint(Outcome::Fail, "stale baseline:"), printable(complaint))
     });
-    let mut totals = format!("{} cases: {}", verdict.results.len(), counts(&verdict.totals()));
+    let cases = verdict.results.len();
+    let mut totals =
+        format!("{cases} case{}: {}", if cases == 1 { "" } else { "s" }, counts(&verdict.totals()));
     if !stale.is_empty() {
         totals += "; the baseline is stale, and --write-baseline updates it";
     }

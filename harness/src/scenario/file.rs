@@ -19,7 +19,7 @@ use crate::yaml::Spanned;
 pub(crate) struct ScenarioFile {
     /// The version of the format: 1, which is also the default.
     #[schemars(with = "Option<u32>")]
-    pub(super) version: Option<Spanned<u32>>,
+    pub(super) version: Option<Spanned<Value>>,
     /// What is checked, as a sentence.
     pub(super) name: String,
     /// The id of the clause that takes the blame.
@@ -62,7 +62,9 @@ pub(crate) struct ScenarioFile {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Level {
     #[default]
+    #[serde(alias = "MUST", alias = "Must")]
     Must,
+    #[serde(alias = "SHOULD", alias = "Should")]
     Should,
 }
 

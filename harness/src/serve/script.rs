@@ -18,7 +18,7 @@ const FORMAT_VERSION: u32 = 1;
 pub(crate) struct Script {
     /// The version of the format: 1.
     #[schemars(with = "Option<u32>")]
-    version: Option<Spanned<u32>>,
+    version: Option<Spanned<Value>>,
     /// Milliseconds before each chunk of text.
     #[serde(default = "reading_pace")]
     pub(super) pace_ms: u32,

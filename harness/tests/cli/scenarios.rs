@@ -1,4 +1,4 @@
-use crate::support::{Folder, PASSES};
+use crate::support::{FAILS, Folder, PASSES};
 
 pub(crate) const EXAMPLE: &str = "\
 name: Aborting a prompt cancels the turn
@@ -23,6 +23,16 @@ fn the_example_runs_as_written_and_as_windows_saves_it() {
     folder.write("s/windows.YML", saved);
     folder.run("").exits(0).says("abort-prompt/plain/acp-ws");
     assert_eq!(folder.outcomes(), ["pass"; 4]);
+}
+
+#[test]
+fn a_level_in_capitals_and_a_quoted_version_are_understood() {
+    let folder = Folder::with(&[("a", &format!("version: '1'\nlevel: SHOULD\n{FAILS}"))]);
+    folder.write(
+        "b.yaml",
+        "version: '1'\nknown: [{cases: auth/a/rest, outcome: WARN, reason: Later}]",
+    );
+    folder.run("--baseline b.yaml --strict").exits(0).says("1 case: 1 known");
 }
 
 #[test]
@@ -51,6 +61,7 @@ fn a_bad_scenario_is_refused_with_its_line_before_anything_runs() {
         (EXAMPLE.replace("abort: turn", "abort: tunr"), 10, "did you mean `turn`?"),
         (EXAMPLE.replace("abort-prompt", "abort-promt"), 2, "did you mean `abort-prompt`?"),
         (EXAMPLE.replace("times", "tiems"), 12, "did you mean `times`?"),
+        (EXAMPLE.replace("name: ", "name:\u{a0}"), 1, "no-break space"),
         (without_assertions.into(), 8, "the steps assert nothing"),
     ] {
         folder.write("s/bad.yaml", text);

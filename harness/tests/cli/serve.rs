@@ -167,7 +167,11 @@ async fn only_an_allowed_origin_may_call() {
 fn a_bad_script_or_a_taken_port_is_refused() {
     let folder = Folder::new();
     folder.write("script.yaml", "rules:\n- steps:\n  - thnik: hi\n");
-    folder.execute("serve --script script.yaml").exits(2).says("script.yaml:3").says("mean `think`?");
+    folder
+        .execute("serve --script script.yaml")
+        .exits(2)
+        .says("script.yaml:3")
+        .says("mean `think`?");
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port();
     folder.execute(&format!("serve --port {port}")).exits(2).says(&format!("127.0.0.1:{port}"));
