@@ -8,7 +8,10 @@ each:
 setup:
   - session: s
   - subscribe: {as: a, session: $s}
+  - daemon.emit: {session: $s, notes: before}
+  - receive: {from: a, notes: before}
   - daemon.emit: {session: $s, type: $type, data: $data, unnumbered: true}
-  - next: {from: a, containing: probe, bind: {event: ""}}
+  - daemon.emit: {session: $s, notes: after}
+  - next: {from: a, is: {$not: {$contains: "[note after]"}}, bind: {event: ""}}
 steps:
   - check: {that: event, is: {v: 1, type: $type, data: {$exactly: $data}}}

@@ -8,6 +8,12 @@ each:
     request: POST /workspace/agents
     body: {name: a-$unique, description: A probe, systemPrompt: Answer briefly and stop., scope: workspace}
     with: {error: {status: 503, rpc: {code: -32603, message: Busy, data: {httpStatus: 503}}}}
+  read-dropped: {transports: acp, op: context, request: GET /session/$s/context, body: null, with: {drop: reset}}
+  read-unavailable:
+    op: context
+    request: GET /session/$s/context
+    body: null
+    with: {error: {status: 503, rpc: {code: -32603, message: Busy, data: {httpStatus: 503}}}}
 steps:
   - session: s
   - daemon.answer: {op: $op, with: $with, times: 1}

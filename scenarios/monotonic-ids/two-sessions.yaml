@@ -6,6 +6,7 @@ setup:
   - subscribe: {as: a, session: $s}
   - subscribe: {as: b, session: $t}
   - daemon.emit: {session: $s, notes: [a1, a2, a3]}
+  - next: {from: a, containing: "[note a3]"}
   - daemon.emit: {session: $t, notes: b1}
   - daemon.emit: {session: $s, notes: a4}
   - daemon.emit: {session: $t, notes: b2}

@@ -43,6 +43,8 @@ faults! {
         AcceptedIs200 REST "A 202 is passed on as 200";
         IgnoresCarriedStatus ACP "`httpStatus` is ignored", also "permission-vote";
         CodeOutranksStatus ACP "-32603 is 500, whatever `httpStatus` says";
+        ErrorKindOutranksStatus ACP "`errorKind` wins over `httpStatus`";
+        PromptErrorsAre500 ACP "Any error for a prompt is 500";
         BareErrorsAre500 ACP "An error without a status is 500";
         BareErrorsAre400 ACP "An error without a status is 400", also "closed-fan-out";
         UnknownMethodIs400 ACP "-32601 gives 400";
@@ -97,6 +99,8 @@ faults! {
         NoTokenOnUpgrade WS "The upgrade has no token";
         NoTokenOnReplyStream HTTP "The connection's stream has no token";
         NoTokenOnDisconnect HTTP "`DELETE /acp` has no token";
+        NoTokenOnPlainRoutes ACP "Routes without an ACP method lose the token", also "request-fidelity";
+        NoTokenOnVoteResponse HTTP "A vote sent as a response has no token" with VotesByResponse, also "permission-vote";
         TokenToAnyOrigin ALL "The token is added to calls for other origins";
         TokenFollowsRedirects ALL "The token goes along to a redirect's origin";
         RefusedTokenHangs ACP "A 401 leaves the caller waiting";
@@ -107,6 +111,7 @@ faults! {
         InitializesPerRacer ACP "Calls that race each initialize";
         SubscriptionInitializesItself ACP "A subscription doesn't join an initialize in progress";
         InitializesAfterError ACP "An error reply makes the next call initialize";
+        InitializesPerSession ACP "Each new session initializes again";
         RemembersFailedInit ACP "A failed attempt is final";
     }
     "correlation" {
@@ -114,6 +119,7 @@ faults! {
         ErrorGoesToOldest ACP "An error goes to the oldest call";
         StrayReplyGoesToOldest ACP "A reply with an unknown id goes to the oldest call";
         RequestTakenForReply ACP "Any message with a pending id is its reply";
+        NullResultIsNoReply ACP "A reply whose result is null is ignored";
         IdsReadAsHex ACP "Ids are written in decimal and read in hexadecimal" with StringIds;
         RegistersAfterAck HTTP "A reply that overtakes its 202 is lost";
         RepliesBoundToStream HTTP "A reply counts only on its usual stream";
@@ -154,6 +160,7 @@ faults! {
         MissesEarlierAbort ALL "A call aborted beforehand runs as usual";
         AbortSendsCancel ACP "Any aborted call cancels a session";
         AbortClosesConnection ACP "Aborting a call closes the connection";
+        LateAbortClosesConnection ACP "The abort listener outlives the call, and closes the connection";
         AbortStopsConnecting ACP "Aborting the first call fails those that wait with it";
         ReusesAbortedId ACP "The next call takes the aborted one's id";
     }
@@ -165,6 +172,8 @@ faults! {
         VoteLosesOption ACP "Every selection is the first option";
         VotesBothWays ACP "A vote is sent in both forms";
         VotesOnNewest ACP "A vote answers the newest request" with VotesByResponse;
+        KeepsOneRequest ACP "A session's second request replaces its first" with VotesByResponse;
+        LeavingForgetsRequests ACP "Open requests go with the subscription" with VotesByResponse;
         LateVoteIs200 ACP "Settled requests are never forgotten" with VotesByResponse;
         VoteNeedsSession ACP "The route without a session gives 404";
     }
@@ -178,6 +187,7 @@ faults! {
         PermissionRequestLosesId SSE "A permission request has no id";
         ReplayCompleteHasId SSE "`replay_complete` takes the last id";
         IdsSharedBySessions SSE "Ids are raised above those of other sessions";
+        IdsAre32Bit SSE "Ids wrap at 32 bits";
     }
     "event-shape" {
         TypeIsUpdateKind ACP "An update's type is its `sessionUpdate`";
@@ -203,6 +213,8 @@ faults! {
         BroadcastsUpdates ACP "Updates reach every session's subscribers";
         BroadcastsNotifications ACP "Notifications reach every session's subscribers";
         BroadcastsPermissionRequests ACP "Permission requests reach every session's subscribers";
+        BroadcastsOrphans ACP "Events of a session without subscribers reach everyone";
+        PermissionRequestLags ACP "A permission request is overtaken by the next event";
         WorkspaceEventsToFirst WS "An event without a session reaches one subscriber";
         NeverAttaches WS "A subscriber gets nothing until a call names the session";
     }
@@ -262,6 +274,7 @@ faults! {
     "connect-timeout" {
         IgnoresConnectTimeout ALL "`connectTimeoutMs` is ignored";
         ConnectTimerEndsOpenStream ALL "The timer runs on after connecting";
+        ConnectTimerAwaitsEvent ALL "The timer stops only at the first event";
         ConnectTimerSkipsHandshake ACP "The timer starts after initialize";
         ConnectTimeoutIsCapped SSE "Connecting gets 50 ms at most";
         ConnectTimeoutEndsCleanly ALL "The timeout ends the subscription as if all were well";
@@ -283,6 +296,7 @@ faults! {
         CallsOutliveConnection ACP "Pending calls hang when the connection dies";
         OnlyFirstCallFails ACP "One pending call fails when the connection dies";
         SubscriptionsOutliveConnection WS "Subscriptions hang when the connection dies";
+        OneSubscriberIsTold WS "One subscriber of each session learns that the connection died";
         DeathEndsCleanly ACP "Subscriptions end cleanly when the connection dies";
         DeathIsOtherError ACP "A dead connection gives a plain error";
         NormalCloseIsIgnored WS "Close code 1000 goes unnoticed", also "connected";
@@ -314,7 +328,6 @@ faults! {
         DisposeAbortsCalls ACP "Pending calls fail as aborted";
         DisposeStrandsSubscriptions ACP "Subscriptions hang after dispose";
         DisposeLeaksSockets ACP "Sockets stay open after dispose";
-        DisposeWaitsForDelete HTTP "Streams are closed only when `DELETE /acp` is answered";
         DisposeMissesConnecting ACP "A connection in the making survives dispose";
         EarlyDisposeIsLost ACP "Dispose before first use does nothing";
         RevivesAfterDispose ACP "A call after dispose connects again";
@@ -324,6 +337,7 @@ faults! {
         DroppedFallsBackToRest ACP "Calls on a dead connection go over REST";
         ResendsAfterDrop SSE "A POST whose connection drops is sent again";
         RetriesUnavailable ALL "A POST that gives 503 is sent again";
+        RetriesUnavailableReads ALL "A GET that gives 503 is sent again";
         LoadLosesHistory REST "The answer to `load` keeps only the session's id";
     }
     "negotiate" {

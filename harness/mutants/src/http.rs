@@ -132,7 +132,7 @@ impl Context {
         }
         let mut request =
             self.client.request(call.method.clone(), call.url.clone()).headers(headers);
-        if own || self.has(TokenToAnyOrigin) {
+        if own && !self.has(NoTokenOnPlainRoutes) || self.has(TokenToAnyOrigin) {
             request = self.authorize(request);
         }
         let answer = async {

@@ -114,6 +114,10 @@ async fn open(
             let events = stream::select(events.map(Some).chain(stream::iter([None])), timer);
             Ok(events.scan((), |(), item| std::future::ready(item)).boxed())
         }
+        (Ok(mut events), Some(ConnectTimerAwaitsEvent)) => tokio::select! {
+            first = events.next() => Ok(stream::iter(first).chain(events).boxed()),
+            () = expiry(limit) => Err(Error::timeout()),
+        },
         (Ok(events), _) if cx.chose(ReadsAhead) => Ok(read_ahead(cx, events, 1 << 20)),
         (Ok(events), _) => Ok(events),
         (Err(error), fault) => match (error.kind(), fault) {

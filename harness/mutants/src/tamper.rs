@@ -33,6 +33,7 @@ pub(crate) fn response(
         (FinishedPromptIs202, 200) if call.is_prompt() => respond(202, body),
         (VoteIs204, 200) if vote => respond(204, ""),
         (ConflictIs400, 409 | 429) => respond(400, body),
+        (PromptErrorsAre500, 400..) if call.is_prompt() => respond(500, body),
         (UnauthorizedIs500, 401) => respond(500, body),
         (KeepsOnlyCode, 400..) if let Value::Object(mut fields) = json_of(&body) => {
             fields.retain(|name, _| name == "error" || name == "code");
@@ -117,7 +118,12 @@ impl Tamper {
             }
             (RepeatsNotifications, "model_switched") => vec![event.clone(), event],
             (UpdatesOvertake, "model_switched") => self.kept.replace(event).into_iter().collect(),
-            (UpdatesOvertake, _) => [event].into_iter().chain(self.kept.take()).collect(),
+            (PermissionRequestLags, "permission_request") if event.raw_data().contains("[note") => {
+                self.kept.replace(event).into_iter().collect()
+            }
+            (UpdatesOvertake | PermissionRequestLags, _) => {
+                [event].into_iter().chain(self.kept.take()).collect()
+            }
             _ => vec![event],
         };
         events.into_iter().map(|event| Some(Ok(event))).collect()
@@ -142,12 +148,10 @@ impl Tamper {
             (Some(DropsIds), _) | (Some(PermissionRequestLosesId), "permission_request") => None,
             (Some(InheritsId), _) | (Some(ReplayCompleteHasId), "replay_complete") => self.last_id,
             (Some(MissingIdIsZero), _) => id.or(Some(0)),
-            (Some(IdsSharedBySessions), _) => id.map(|id| {
-                let first = self.count == 0;
-                self.count += 1;
-                let highest = self.core.highest_id.fetch_max(id, Relaxed);
-                if first { id } else { id.max(highest) }
-            }),
+            (Some(IdsSharedBySessions), _) => {
+                id.map(|id| id.max(self.core.highest_id.fetch_max(id, Relaxed)))
+            }
+            (Some(IdsAre32Bit), _) => id.map(|id| id & u64::from(u32::MAX)),
             _ => id,
         }
     }

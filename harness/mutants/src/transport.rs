@@ -153,6 +153,12 @@ impl Core {
                 expiry(limit).await;
                 link.die(closed("a timer ran out"));
             }),
+            (Some(LateAbortClosesConnection), _) if !call.is_prompt() => {
+                self.cx.spawn(async move {
+                    abort.cancelled().await;
+                    link.die(closed("a call was aborted"));
+                })
+            }
             (Some(CancelsAfterTheTurn), Some(session)) if call.is_prompt() => {
                 self.cx.spawn(async move {
                     abort.cancelled().await;
@@ -179,7 +185,9 @@ impl Core {
             _ => self.send(call.clone()).await,
         };
         let unavailable = answer.as_ref().is_ok_and(|response| response.status() == 503);
-        if cx.has(RetriesUnavailable) && unavailable && call.method == Method::POST {
+        let retries =
+            if call.method == Method::GET { RetriesUnavailableReads } else { RetriesUnavailable };
+        if unavailable && cx.has(retries) {
             answer = self.send(call.clone()).await;
         }
         self.used.store(true, Relaxed);

@@ -234,6 +234,9 @@ impl Link {
             pending.iter().find(|(_, call)| fits(call)).map(|(id, _)| *id)
         };
         let id = match (self.cx.fault(), id.and_then(|id| pending.get(&id))) {
+            (Some(NullResultIsNoReply), _) if reply.get("result").is_some_and(Value::is_null) => {
+                None
+            }
             (Some(StrayReplyGoesToOldest), None) => oldest(None),
             (Some(ErrorGoesToOldest), Some(_)) if reply.get("error").is_some() => oldest(None),
             (Some(RepliesInOrder), Some(call)) => oldest(Some(call.method)),

@@ -47,6 +47,7 @@ impl Drop for Subscription {
             Some(LeavingClosesSessionStream) if alone => {
                 state.streams.remove(&session).inspect(|stream| stream.close.cancel());
             }
+            Some(LeavingForgetsRequests) => state.asked.clear(),
             Some(SubscribesOnlyOnce) => drop(state.marked_sessions.insert(session.clone())),
             _ => {}
         }
@@ -141,7 +142,12 @@ impl Link {
             _ => false,
         };
         let named = data["sessionId"].as_str().or(data["data"]["sessionId"].as_str());
-        let session = stream.or(named).filter(|_| !everyone);
+        let is_followed =
+            |session: &&str| self.state.lock().subscribers.iter().any(|s| s.session == *session);
+        let session = stream
+            .or(named)
+            .filter(|_| !everyone)
+            .filter(|session| !self.cx.has(BroadcastsOrphans) || is_followed(session));
         let event = DaemonEvent::new(kind, &data).with_id(id);
         for queue in self.deliver(session, &event) {
             drop(queue.send(event.clone()).await);
@@ -166,7 +172,13 @@ impl Link {
                     params.as_object_mut()?.remove("_meta");
                 }
                 params["requestId"] = request.clone();
-                self.state.lock().asked.push((request, message["id"].clone()));
+                let mut state = self.state.lock();
+                if cx.has(KeepsOneRequest)
+                    && !state.marked_sessions.insert(params["sessionId"].to_string())
+                {
+                    state.asked.pop();
+                }
+                state.asked.push((request, message["id"].clone()));
                 Some(("permission_request".into(), params))
             }
             "_qwen/notify" => {
@@ -179,10 +191,7 @@ impl Link {
                 }
                 let data = match (kind.as_str(), cx.fault()) {
                     (_, Some(DataIsParams)) => params,
-                    ("stream_error", Some(StreamErrorLosesFields)) => {
-                        json!({"error": {"error": params["error"]}})
-                    }
-                    ("stream_error", _) => {
+                    ("stream_error", fault) if fault != Some(StreamErrorLosesFields) => {
                         params.as_object_mut()?.remove("kind");
                         params
                     }

@@ -69,7 +69,9 @@ impl Link {
             _ => None,
         };
         let request = self.to_acp(Method::POST, message["params"]["sessionId"].as_str());
-        let response = match cx.send(cx.authorize(request.json(message))).await {
+        let bare = cx.has(NoTokenOnVoteResponse) && message.get("result").is_some();
+        let request = if bare { request } else { cx.authorize(request) };
+        let response = match cx.send(request.json(message)).await {
             Ok(response) if response.status().is_success() => return Sent::Accepted,
             Ok(response) if response.status() != 404 || cx.has(ForgottenIsPlain404) => response,
             lost => {
@@ -95,7 +97,6 @@ impl Link {
                 if self.cx.has(NoTokenOnDisconnect) { request } else { self.cx.authorize(request) };
             drop(request.send().await);
         }
-        self.sockets.cancel();
     }
 
     async fn open_replies(&self) -> Result<Frames, Error> {

@@ -91,6 +91,14 @@ impl Link {
                 Some(CallsOutliveConnection) => state.strand_calls(0),
                 Some(OnlyFirstCallFails) => state.strand_calls(1),
                 Some(SubscriptionsOutliveConnection) => state.strand_subscribers(),
+                Some(OneSubscriberIsTold) => {
+                    let mut told = HashSet::new();
+                    let rest: Vec<_> = state
+                        .subscribers
+                        .extract_if(.., |s| !told.insert(s.session.clone()))
+                        .collect();
+                    state.strand(rest);
+                }
                 _ => {}
             }
         }
@@ -121,9 +129,7 @@ impl Link {
         if cx.has(DisposeLeaksSockets) {
             return;
         }
-        if !cx.has(DisposeWaitsForDelete) {
-            self.sockets.cancel();
-        }
+        self.sockets.cancel();
         if !cx.chose(DisposesQuietly) {
             cx.spawn(self.clone().disconnect());
         }

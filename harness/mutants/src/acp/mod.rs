@@ -99,6 +99,9 @@ impl Acp {
             };
             let link = stopped.run_until_cancelled(connecting).await;
             let link = link.ok_or_else(|| closed("stopped while connecting"))??;
+            if stopped.is_cancelled() {
+                link.dispose();
+            }
             // A dispose that comes before this dial is seen to be over finds no connection to close.
             let late = link.clone();
             cx.spawn(stopped.cancelled_owned().map(move |()| late.dispose()));
@@ -120,6 +123,12 @@ impl Acp {
         };
         let answer = async {
             let link = self.link().await?;
+            if cx.has(InitializesPerSession)
+                && rpc.method == "session/new"
+                && link.state.lock().newest_session.is_some()
+            {
+                drop(self.start_dialling(false).link.await);
+            }
             if cx.has(DroppedFallsBackToRest) && link.death().is_some() {
                 return cx.plain(call).await;
             }

@@ -143,7 +143,9 @@ pub(super) fn response(cx: &Context, success: u16, reply: &Value) -> Response<By
 
 fn status(cx: &Context, error: &Value) -> u16 {
     let (code, data) = (error["code"].as_i64().unwrap_or_default(), &error["data"]);
-    let ignored = cx.has(IgnoresCarriedStatus) || cx.has(CodeOutranksStatus) && code == -32603;
+    let ignored = cx.has(IgnoresCarriedStatus)
+        || cx.has(ErrorKindOutranksStatus) && data["errorKind"].is_string()
+        || cx.has(CodeOutranksStatus) && code == -32603;
     if let Some(status) = data["httpStatus"].as_u64().filter(|_| !ignored) {
         return status as u16;
     }

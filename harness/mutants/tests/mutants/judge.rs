@@ -6,47 +6,50 @@ use std::time::Duration;
 
 use daemon_conformance::{CaseResult, Outcome, Subject, Suite};
 use futures::{StreamExt, stream};
-use mutants::Mutant;
 
 /// A case that hangs waits this long at first. A busy machine can miss it, so `confirm` has the last word.
 pub(crate) const SHORT: Duration = Duration::from_millis(700);
 pub(crate) const LONG: Duration = Duration::from_secs(5);
-/// Some faults are races, which a mutant can win.
-pub(crate) const ATTEMPTS: usize = 3;
+/// For cases that should pass, and so never wait for it.
+pub(crate) const AMPLE: Duration = Duration::from_secs(30);
 const JOBS: usize = 12;
 
 /// The scenarios under `place`, a path in `scenarios/`.
-pub(crate) fn suite(subject: &Subject, place: &str, deadline: Duration) -> Suite {
+fn suite(subject: &Subject, place: &str, deadline: Duration) -> Suite {
     let scenarios = PathBuf::from_iter([env!("CARGO_MANIFEST_DIR"), "../../scenarios", place]);
     Suite::new(subject.clone()).scenarios(scenarios).deadline(deadline).jobs(JOBS)
 }
 
-/// Runs the cases under `place` on the transports that have the mutant's fault.
-pub(crate) async fn run(mutant: &Mutant, place: &str, deadline: Duration) -> Vec<CaseResult> {
-    let applies =
-        |name: &str| mutant.transports.iter().any(|kind| transport(name) == kind.as_str());
-    let results = suite(&mutant.subject(), place, deadline).run(applies).await;
-    results.unwrap_or_else(|error| panic!("{} on `{place}`: {error}", mutant.name()))
+/// Runs the cases under `place` that `select` accepts.
+pub(crate) async fn run(
+    subject: &Subject,
+    place: &str,
+    deadline: Duration,
+    select: impl Fn(&str) -> bool,
+) -> Vec<CaseResult> {
+    let results = suite(subject, place, deadline).run(select).await;
+    results.unwrap_or_else(|error| panic!("`{place}`: {error}"))
 }
 
-/// Runs each case again by itself with a long deadline, and keeps those for which `holds` holds every time.
-pub(crate) async fn confirm(
-    subject: &Subject,
-    cases: impl IntoIterator<Item = CaseResult>,
-    times: usize,
-    holds: fn(&CaseResult) -> bool,
-) -> Vec<CaseResult> {
-    let again = async |mut case: CaseResult| {
-        let suite = suite(subject, &format!("{}.yaml", scenario(case.name())), LONG);
-        for _ in 0..times {
-            let rerun =
-                suite.run(|name| name == case.name()).await.expect("the case is still there");
-            case = rerun.into_iter().find(holds)?;
-        }
-        Some(case)
+/// Runs one case by itself.
+pub(crate) async fn run_one(subject: &Subject, case: &str, deadline: Duration) -> CaseResult {
+    let file = case.split(['/', '.']).take(2).collect::<Vec<_>>().join("/") + ".yaml";
+    run(subject, &file, deadline, |name| name == case).await.remove(0)
+}
+
+/// The cases that blame the subject. One that only ran out of time must do so again with a long deadline.
+pub(crate) async fn confirm(subject: &Subject, cases: Vec<CaseResult>) -> Vec<CaseResult> {
+    let again = async |case: CaseResult| {
+        if ran_out_of_time(&case) { run_one(subject, case.name(), LONG).await } else { case }
     };
-    let cases = stream::iter(cases.into_iter().filter(holds)).map(again);
-    cases.buffered(4 * JOBS).filter_map(std::future::ready).collect().await
+    let cases = stream::iter(cases.into_iter().filter(blames)).map(again);
+    let cases: Vec<_> = cases.buffered(4 * JOBS).collect().await;
+    cases.into_iter().filter(blames).collect()
+}
+
+/// Whether a step waited in vain. A count that is too low, or a state that never came, doesn't say so.
+pub(crate) fn ran_out_of_time(case: &CaseResult) -> bool {
+    ["didn't happen within", "the daemon", "state"].iter().any(|sign| case.message().contains(sign))
 }
 
 pub(crate) fn blames(case: &CaseResult) -> bool {
@@ -55,11 +58,6 @@ pub(crate) fn blames(case: &CaseResult) -> bool {
 
 pub(crate) fn transport(case: &str) -> &str {
     case.rsplit('/').next().unwrap_or_default()
-}
-
-/// `clause/file`.
-pub(crate) fn scenario(case: &str) -> String {
-    case.split(['/', '[']).take(2).collect::<Vec<_>>().join("/")
 }
 
 /// The case's name without its transport.

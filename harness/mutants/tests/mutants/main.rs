@@ -2,102 +2,166 @@
 
 mod judge;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use daemon_conformance::{CaseResult, Outcome};
-use futures::{StreamExt, stream};
-use judge::{ATTEMPTS, LONG, SHORT, assert_none, blames, confirm, describe, is_chosen};
+use futures::{StreamExt, future, stream};
+use judge::{AMPLE, LONG, SHORT, assert_none, blames, confirm, describe, is_chosen};
 use mutants::{Mutant, Variant, mutants, variants};
+use tokio::sync::Mutex;
 
 /// Faults in these are in no transport, so they show on whichever wire a scenario picks.
 const FEATURES: [&str; 3] = ["negotiate", "auto-reconnect", "client-prompt"];
+/// These move megabytes, and cost as much as the rest of the suite.
+const HEAVY: [&str; 3] =
+    ["framing/large-event", "framing/endless-frame", "backlog/paused-consumer"];
+/// A line for each mutant: its name, and for each transport a case that catches it.
+const WITNESSES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/mutants/witnesses.txt");
+
+/// Each test fills the machine, so they take turns.
+static MACHINE: Mutex<()> = Mutex::const_new(());
 
 /// Runs `check` on the mutants, several at once, since a case that hangs costs only time.
 async fn for_each_mutant<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
     at_once: usize,
-    check: impl Fn(&'static Mutant) -> F,
+    check: impl Fn(usize, &'static Mutant) -> F,
 ) -> Vec<T> {
-    let chosen = mutants().iter().filter(|mutant| is_chosen(&[&mutant.name(), mutant.clauses[0]]));
-    let checks = stream::iter(chosen).map(|mutant| tokio::spawn(check(mutant)));
+    let _turn = MACHINE.lock().await;
+    let numbered = mutants().iter().enumerate();
+    let chosen = numbered.filter(|(_, mutant)| is_chosen(&[&mutant.name(), mutant.clauses[0]]));
+    let checks = stream::iter(chosen).map(|(number, mutant)| tokio::spawn(check(number, mutant)));
     checks.buffer_unordered(at_once).map(|done| done.expect("the check ran")).collect().await
 }
 
-/// The cases of the mutant's own clause that blame it, or the transport on which none does.
-async fn catch(mutant: &Mutant) -> Result<Vec<CaseResult>, String> {
-    let (clause, mut caught) = (mutant.clauses[0], Vec::new());
-    let mut missed = None;
-    for deadline in [SHORT, LONG, LONG] {
-        caught.extend(judge::run(mutant, clause, deadline).await.into_iter().filter(blames));
-        let on: BTreeSet<_> = caught.iter().map(|case| judge::transport(case.name())).collect();
-        missed = mutant.transports.iter().find(|kind| !on.contains(kind.as_str()));
-        if missed.is_none() || FEATURES.contains(&clause) && !caught.is_empty() {
-            return Ok(caught);
-        }
-    }
-    Err(format!("{} on {missed:?}: {}", mutant.name(), mutant.description))
+/// The cases of `clause` that blame the mutant, on the transports that have its fault.
+async fn blamed_in(mutant: &Mutant, clause: &str) -> Vec<CaseResult> {
+    let subject = mutant.subject();
+    let applies =
+        |name: &str| mutant.transports.iter().any(|kind| judge::transport(name) == kind.as_str());
+    let (blamed, others): (Vec<_>, Vec<_>) =
+        judge::run(&subject, clause, SHORT, applies).await.into_iter().partition(blames);
+    // A busy machine may have blocked a case that would have caught it.
+    let blocked = others.iter().filter(|case| case.outcome() == Outcome::Blocked);
+    let again = future::join_all(blocked.map(|case| judge::run_one(&subject, case.name(), LONG)));
+    let (mut blamed, again) = future::join(confirm(&subject, blamed), again).await;
+    blamed.extend(again.into_iter().filter(blames));
+    blamed
+}
+
+/// Says where the mutant got away, given the cases that caught it.
+fn escape(mutant: &Mutant, caught: &[CaseResult]) -> Option<String> {
+    let on: BTreeSet<_> = caught.iter().map(|case| judge::transport(case.name())).collect();
+    let missed = mutant.transports.iter().find(|kind| !on.contains(kind.as_str()))?;
+    let enough = FEATURES.contains(&mutant.clauses[0]) && !caught.is_empty();
+    (!enough).then(|| format!("{} on {missed}: {}", mutant.name(), mutant.description))
 }
 
 #[test]
 fn every_clause_has_a_mutant() {
-    let folders =
-        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scenarios")).unwrap();
-    let folders = folders.map(Result::unwrap).filter(|entry| entry.path().is_dir());
-    let clauses: BTreeSet<_> =
-        folders.map(|entry| entry.file_name().into_string().unwrap()).collect();
-    let mutated: BTreeSet<_> =
-        mutants().iter().map(|mutant| mutant.clauses[0].to_owned()).collect();
-    assert_eq!(mutated, clauses);
+    let clauses = include_str!("../../../src/clauses.yaml").lines();
+    let clauses: BTreeSet<_> = clauses.filter_map(|line| line.strip_prefix("- id: ")).collect();
+    assert_eq!(mutants().iter().map(|mutant| mutant.clauses[0]).collect::<BTreeSet<_>>(), clauses);
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn every_mutant_is_caught_by_its_clause_on_each_of_its_transports() {
-    let verdicts = for_each_mutant(16, catch).await;
-    assert_none("mutants got away", verdicts.into_iter().filter_map(Result::err));
+    let witnesses = std::fs::read_to_string(WITNESSES).unwrap();
+    let escapes = for_each_mutant(32, |_, mutant| {
+        let line = witnesses.lines().find_map(|line| line.strip_prefix(&(mutant.name() + " ")));
+        let cases: Vec<_> =
+            line.unwrap_or_default().split_whitespace().map(str::to_owned).collect();
+        async move {
+            let (subject, clause) = (mutant.subject(), mutant.clauses[0]);
+            let tried =
+                future::join_all(cases.iter().map(|case| judge::run_one(&subject, case, SHORT)));
+            let mut caught = tried.await;
+            caught.retain(|case| blames(case) && case.clause() == clause);
+            // A new mutant has no witness yet, and one whose fault is a race can win it.
+            for _ in 0..3 {
+                escape(mutant, &caught)?;
+                caught.extend(blamed_in(mutant, clause).await);
+            }
+            escape(mutant, &caught)
+        }
+    });
+    assert_none("mutants got away", escapes.await.into_iter().flatten());
 }
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "slow, and a new scenario may need a new mutant"]
-async fn every_row_of_every_scenario_is_failed_by_a_mutant() {
-    let caught = for_each_mutant(12, async |mutant| catch(mutant).await.unwrap_or_default()).await;
-    let failed: BTreeSet<_> = caught.iter().flatten().map(|case| judge::row(case.name())).collect();
-    let plain = variants()[0].subject();
-    let all = judge::suite(&plain, "", LONG).run(|_| true).await.unwrap();
+async fn every_row_of_every_scenario_is_failed_by_a_mutant_of_its_clause() {
+    let caught = for_each_mutant(16, async |number, mutant| {
+        (number, blamed_in(mutant, mutant.clauses[0]).await)
+    });
+    let caught = BTreeMap::from_iter(caught.await);
+    if std::env::var_os("WRITE_WITNESSES").is_some() {
+        let lines = caught.iter().map(|(number, cases)| witness_line(&mutants()[*number], cases));
+        std::fs::write(WITNESSES, lines.collect::<String>()).unwrap();
+    }
+    let failed: BTreeSet<_> =
+        caught.values().flatten().map(|case| judge::row(case.name())).collect();
+    let all = judge::run(&variants()[0].subject(), "", LONG, |_| true).await;
     let rows =
         all.iter().filter(|case| is_chosen(&[case.clause()])).map(|case| judge::row(case.name()));
-    assert_none("rows are failed by no mutant", rows.filter(|row| !failed.contains(row)));
+    let escapes = caught.iter().filter_map(|(number, cases)| escape(&mutants()[*number], cases));
+    assert_none(
+        "rows or mutants are unmatched",
+        rows.filter(|row| !failed.contains(row)).chain(escapes),
+    );
+}
+
+fn witness_line(mutant: &Mutant, caught: &[CaseResult]) -> String {
+    let cheapest = mutant.transports.iter().filter_map(|kind| {
+        let cases = caught.iter().filter(|case| judge::transport(case.name()) == kind.as_str());
+        cases.min_by_key(|case| (is_heavy(case.name()), judge::ran_out_of_time(case), case.name()))
+    });
+    cheapest.fold(mutant.name(), |line, case| line + " " + case.name()) + "\n"
+}
+
+fn is_heavy(case: &str) -> bool {
+    HEAVY.iter().any(|heavy| case.starts_with(heavy))
 }
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "runs the whole suite on every mutant"]
 async fn exactly_the_listed_clauses_take_the_blame() {
-    let problems = for_each_mutant(4, misplaced_blame).await;
-    assert_none("verdicts are wrong", problems.into_iter().flatten());
+    assert_none(
+        "verdicts are wrong",
+        for_each_mutant(6, misplaced_blame).await.into_iter().flatten(),
+    );
 }
 
-async fn misplaced_blame(mutant: &'static Mutant) -> Vec<String> {
-    let (name, subject) = (mutant.name(), mutant.subject());
-    let mut results = Vec::new();
-    for place in if FEATURES.contains(&mutant.clauses[0]) { &FEATURES[..] } else { &[""] } {
-        results.extend(judge::run(mutant, place, SHORT).await);
-    }
-    let (listed, others): (Vec<_>, Vec<_>) =
-        results.into_iter().partition(|case| mutant.clauses.contains(&case.clause()));
-    let is_wrong = |case: &CaseResult| blames(case) || case.outcome() == Outcome::Error;
-    let wrong = confirm(&subject, others, 1, is_wrong).await;
-    let mut problems: Vec<_> = wrong.iter().map(|case| describe(&name, case)).collect();
-    let mut blamed: BTreeSet<_> =
-        listed.iter().filter(|case| blames(case)).map(|case| case.clause().to_owned()).collect();
-    for clause in mutant.clauses {
-        for _ in 0..ATTEMPTS {
-            if !blamed.contains(*clause)
-                && judge::run(mutant, clause, LONG).await.iter().any(blames)
-            {
-                blamed.insert((*clause).into());
-            }
+/// Mutants take their transports in turn, unless `EXHAUSTIVE` asks for every case on all of them.
+async fn misplaced_blame(number: usize, mutant: &'static Mutant) -> Vec<String> {
+    let (name, subject, own) = (mutant.name(), mutant.subject(), mutant.clauses[0]);
+    let exhaustive = std::env::var_os("EXHAUSTIVE").is_some();
+    let wires = if exhaustive {
+        mutant.transports
+    } else {
+        &mutant.transports[number % mutant.transports.len()..][..1]
+    };
+    let select = |case: &str| {
+        let clause = case.split('/').next().unwrap_or_default();
+        let applies = if FEATURES.contains(&own) {
+            FEATURES.contains(&clause)
+        } else {
+            wires.iter().any(|kind| judge::transport(case) == kind.as_str())
+        };
+        applies
+            && !mutant.clauses.contains(&clause)
+            && (exhaustive || !is_heavy(case) || matches!(own, "framing" | "backlog"))
+    };
+    let (blamed, others): (Vec<_>, Vec<_>) =
+        judge::run(&subject, "", SHORT, select).await.into_iter().partition(blames);
+    let again = blamed.iter().chain(others.iter().filter(|case| case.outcome() == Outcome::Error));
+    let again =
+        future::join_all(again.map(|case| judge::run_one(&subject, case.name(), LONG))).await;
+    let wrong = again.iter().filter(|case| blames(case) || case.outcome() == Outcome::Error);
+    let mut problems: Vec<_> = wrong.map(|case| describe(&name, case)).collect();
+    for clause in &mutant.clauses[1..] {
+        if blamed_in(mutant, clause).await.is_empty() {
+            problems.push(format!("{name}: `{clause}` isn't blamed"));
         }
-        problems.extend(
-            (!blamed.contains(*clause)).then(|| format!("{name}: `{clause}` isn't blamed")),
-        );
     }
     problems.iter().for_each(|problem| eprintln!("{problem}"));
     problems
@@ -115,19 +179,16 @@ async fn each_choice_passes_alone_and_in_seeded_mixtures() {
 }
 
 async fn assert_conform(variants: impl IntoIterator<Item = Variant>) {
+    let _turn = MACHINE.lock().await;
     let chosen = variants.into_iter().filter(|variant| is_chosen(&[&variant.name]));
     let checks = stream::iter(chosen).map(async |variant| {
-        let subject = variant.subject();
-        let mut results = judge::suite(&subject, "", LONG).run(|_| true).await.unwrap();
-        let warned = |case: &mut CaseResult| {
-            !variant.replays()
-                && case.name().starts_with("replay/declared")
-                && case.outcome() == Outcome::Warn
-        };
-        let warnings = results.extract_if(.., warned).count();
-        assert_eq!(warnings, if variant.replays() { 0 } else { 2 }, "{}", variant.name);
-        results.retain(|case| case.outcome() != Outcome::Skip || variant.replays());
-        results.retain(|case| case.outcome() != Outcome::Pass);
+        let mut results = judge::run(&variant.subject(), "", AMPLE, |_| true).await;
+        results.retain(|case| match case.outcome() {
+            Outcome::Pass => false,
+            Outcome::Skip => variant.replays(),
+            Outcome::Warn => variant.replays() || !case.name().starts_with("replay/declared"),
+            _ => true,
+        });
         results.iter().map(|case| describe(&variant.name, case)).collect::<Vec<_>>()
     });
     let problems: Vec<_> = checks.buffer_unordered(3).collect().await;

@@ -1,0 +1,6 @@
+name: The token is on a call that has no ACP method, if that is sent
+clause: auth
+transports: acp
+steps:
+  - call: {request: GET /capabilities, status: any, error: any}
+  - daemon.saw: {op: capabilities, authorized: false, times: 0}

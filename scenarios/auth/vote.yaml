@@ -1,0 +1,11 @@
+name: The token is on a vote, in either form
+clause: auth
+transports: acp-http
+setup:
+  - session: s
+  - subscribe: {as: a, session: $s}
+  - start: {as: turn, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: WRITE_FILE}]}}
+  - next: {from: a, containing: proceed_once, bind: {request: requestId}}
+steps:
+  - call: {request: POST /session/$s/permission/$request, body: {outcome: {outcome: cancelled}}, status: any, error: any}
+  - daemon.saw: {authorized: false, times: 0}

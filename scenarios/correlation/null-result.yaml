@@ -1,0 +1,12 @@
+name: A reply whose result is null reaches its caller
+clause: correlation
+transports: acp
+setup:
+  - daemon.hold: list-agents
+  - start: {as: mine, request: GET /workspace/agents}
+  - daemon.saw: {op: list-agents, bind: {id: rpcId}}
+  - daemon.open: {channel: connection-stream, count: 1}
+    when: acp-http
+steps:
+  - daemon.send: {rpc: {jsonrpc: "2.0", id: $id, result: null}}
+  - await: {call: mine, status: any}
