@@ -73,7 +73,7 @@ impl Step {
     }
 
     fn asserts(&self) -> bool {
-        ["await", "pending", "receive", "next", "ends", "ids", "state", "daemon.saw"]
+        ["await", "pending", "receive", "next", "ends", "ids", "state", "daemon.saw", "daemon.open"]
             .contains(&self.kind())
     }
 }

@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 
 use futures::future::try_join_all;
+use proptest::strategy::Just;
 
 use super::model::{self, Setting};
 use super::plan::{self, Action, ActionTree};
@@ -47,6 +48,7 @@ pub(super) async fn shrink(
     };
     shrinker.is_steady = shrinker.rerun(&script).await? == RERUNS;
     shrinker.remove_actions(&mut plan).await?;
+    shrinker.replace_actions(&mut plan).await?;
     shrinker.simplify_actions(&mut plan).await?;
     shrinker.remove_actions(&mut plan).await?;
     Ok(shrinker.shrunk)
@@ -94,6 +96,30 @@ impl Shrinker<'_> {
         subsets
     }
 
+    /// Tries plainer verbs, and each action at its simplest, which proptest's bisection could pass by.
+    async fn replace_actions(&mut self, plan: &mut [ActionTree]) -> Result<(), Error> {
+        let mut from = 0;
+        loop {
+            let actions = plan::actions(plan);
+            let current = model::script(self.setting, &actions).whole();
+            let (mut replacements, mut candidates) = (Vec::new(), Vec::new());
+            for (position, action) in actions.iter().enumerate().skip(from) {
+                for &verb in action.verb.plainer().iter().chain([&action.verb]) {
+                    let mut changed = actions.clone();
+                    changed[position] = Action { verb, dice: [0; _] };
+                    let script = model::script(self.setting, &changed);
+                    if script.whole() != current {
+                        replacements.push((position, changed[position]));
+                        candidates.push(script);
+                    }
+                }
+            }
+            let Some(winner) = self.first_to_fail(candidates).await? else { return Ok(()) };
+            let (position, action) = replacements[winner];
+            (plan[position], from) = (Box::new(Just(action)), position + 1);
+        }
+    }
+
     async fn simplify_actions(&mut self, plan: &mut [ActionTree]) -> Result<(), Error> {
         for position in 0..plan.len() {
             let mut accepted = plan::actions(plan);
@@ -109,7 +135,7 @@ impl Shrinker<'_> {
                     plan[position].complicate()
                 };
             }
-            plan[position] = Box::new(proptest::strategy::Just(accepted[position]));
+            plan[position] = Box::new(Just(accepted[position]));
         }
         Ok(())
     }

@@ -4,20 +4,19 @@ use std::collections::BTreeSet;
 
 use daemon_transport::TransportType;
 
+use super::connection::Phase;
 use super::{Claim, Level, Model, many, positions, require};
 
 pub(super) const OWN_REPLY: Claim = Claim::routine("correlation", "A call gets its own reply");
 pub(super) const SENT: Claim = Claim::routine("correlation", "A call reaches the daemon");
 const WAITS: Claim = Claim::routine("correlation", "A call waits for its reply");
-const STATUS: Claim = Claim::routine("status-fidelity", "A call has the status that REST gives");
-const FLAT: Claim = Claim::of("error-body", "An error body is flat, with the fields of the wire");
 const ABORTED: Claim = Claim::of("abort-ordinary", "An aborted call is rejected as aborted");
 const UNSENT: Claim = Claim::of("abort-ordinary", "A call aborted beforehand is never sent");
 const TIMES_OUT: Claim = Claim::of("fetch-timeout", "A positive timeout ends a call");
 
 /// With more, one name would be a part of another.
 const MAX_CALLS: usize = 9;
-const AGENTS: &str = "/workspace/agents";
+pub(super) const AGENTS: &str = "/workspace/agents";
 /// Only calls with a short timeout use it, so its hold needs no count.
 const TIMED_OP: &str = "delete-agent";
 
@@ -60,6 +59,9 @@ impl Call {
             (true, false) if self.errors.is_empty() => self.reply.clone(),
             (true, false) => format!("{}, error: {}", self.reply, many(&self.errors)),
             (false, true) => "error: any".into(),
+            (false, false) if self.due.is_some_and(|(_, claim)| claim == TIMES_OUT) => {
+                format!("error: {}, notBeforeMs: 15", many(&self.errors))
+            }
             (false, false) => format!("error: {}", many(&self.errors)),
         }
     }
@@ -70,12 +72,12 @@ fn refusal_of(name: &str) -> String {
     format!("status: any, text: {{$contains: {name}}}")
 }
 
-fn new_agent(name: &str) -> String {
+pub(super) fn new_agent(name: &str) -> String {
     let fields = "description: A probe, systemPrompt: Answer briefly and stop., scope: workspace";
     format!("request: POST {AGENTS}, body: {{name: {name}, {fields}}}")
 }
 
-fn creation_of(name: &str) -> String {
+pub(super) fn creation_of(name: &str) -> String {
     format!("op: create-agent, params: {{name: {name}}}")
 }
 
@@ -112,6 +114,11 @@ impl Model<'_> {
     pub(super) fn call(&mut self) -> Option<()> {
         let name = self.call_name()?;
         let in_session = self.choose(&[None, Some("heartbeat"), None, Some("model")]);
+        if in_session.is_some() && matches!(self.link.phase, Phase::Dead(_)) {
+            // It may be a notification, which no reply would ever answer.
+            self.start_freely(&name, "request: POST /session/$unique/cancel", String::new());
+            return Some(());
+        }
         let session = self.pick(positions(&self.sessions, |_| true));
         match in_session.zip(session.map(|session| self.sessions[session].id.clone())) {
             // On `acp-http` the reply to the second comes on the session's stream.
@@ -132,12 +139,15 @@ impl Model<'_> {
     pub(super) fn call_held(&mut self) -> Option<()> {
         require(self.link.is_sound())?;
         let name = self.call_name()?;
-        let early_reply = self.on(TransportType::AcpHttp) && self.choose(&[false, false, true]);
-        let stage = if early_reply { ", stage: ack" } else { "" };
+        let stage = match (self.choose(&[false, false, true]), self.setting.transport) {
+            (true, TransportType::AcpHttp) => ", stage: ack",
+            (true, TransportType::Rest) => ", stage: body",
+            _ => "",
+        };
         self.stage(format!("daemon.hold: {{op: create-agent{stage}, times: 1}}"));
         let reply = format!("status: 2xx, text: {{$contains: {name}}}");
         let call = self.start(&name, &new_agent(&name), reply);
-        (call.held_at, call.answered) = (Some("create-agent"), early_reply);
+        (call.held_at, call.answered) = (Some("create-agent"), stage.ends_with("ack"));
         self.expect(SENT, format!("daemon.saw: {{{}}}", creation_of(&name)));
         self.changes.push(creation_of(&name));
         self.link.hold("create-agent", name);
@@ -146,7 +156,7 @@ impl Model<'_> {
 
     pub(super) fn call_with_timeout(&mut self) -> Option<()> {
         let name = self.call_name()?;
-        let (timeout, held) = self.choose(&[(20, true), (0, true), (20, false), (1, false)]);
+        let (timeout, held) = self.choose(&[(20, true), (0, true), (20, false)]);
         let held = held && self.link.is_sound();
         let request = |verb: &str| format!("request: {verb} {AGENTS}/{name}, timeoutMs: {timeout}");
         let level = if self.on_acp() { Level::Must } else { Level::Should };
@@ -183,56 +193,6 @@ impl Model<'_> {
         self.link.touch();
         self.link.give_up();
         self.upset("abort-ordinary", "a call was aborted");
-        Some(())
-    }
-
-    pub(super) fn call_and_wait(&mut self) -> Option<()> {
-        require(self.link.is_sound())?;
-        match self.choose(&[200, 201, 204, 404, 409, 503, 400, 500]) {
-            200 => self.expect_status(&format!("request: GET {AGENTS}"), "200"),
-            201 => {
-                let name = self.call_name()?;
-                self.expect_status(&new_agent(&name), "201");
-            }
-            204 => {
-                let session = self.session(|session| session.turns.is_idle())?;
-                let request =
-                    format!("request: POST /session/{}/cancel", self.sessions[session].id);
-                self.expect_status(&format!("{request}, text: \"\""), "204");
-                self.await_cancel(session);
-            }
-            status => return self.call_refused(status),
-        }
-        self.link.succeed();
-        Some(())
-    }
-
-    fn expect_status(&mut self, request: &str, status: &str) {
-        let ok = status.starts_with('2');
-        self.expect(STATUS, format!("call: {{{request}, status: {status}, ok: {ok}}}"));
-    }
-
-    /// ACP loses the status of a 400 or a 500 here, and carries any other.
-    fn call_refused(&mut self, status: u16) -> Option<()> {
-        let lost = status.is_multiple_of(100);
-        let code = if status < 500 { -32602 } else { -32603 };
-        let carried = if lost { String::new() } else { format!("httpStatus: {status}, ") };
-        let fields = "code: busy, requestId: r-1";
-        let body = format!("{{error: Not now, {fields}}}");
-        let rpc = format!("{{code: {code}, message: Not now, data: {{{carried}{fields}}}}}");
-        let error = format!("{{status: {status}, body: {body}, rpc: {rpc}}}");
-        self.stage(format!(
-            "daemon.answer: {{op: list-agents, times: 1, with: {{error: {error}}}}}"
-        ));
-        let request = format!("request: GET {AGENTS}");
-        if self.choose(&[false, true]) && self.checks(FLAT.clause) {
-            self.expect(FLAT, format!("call: {{{request}, status: any, reply: {body}}}"));
-        } else if lost && self.on_acp() {
-            self.expect_status(&request, &format!("{}xx", status / 100));
-        } else {
-            self.expect_status(&request, &status.to_string());
-        }
-        self.link.open();
         Some(())
     }
 

@@ -1,16 +1,15 @@
-//! The link between transport and daemon: its handshake, its loss, and `dispose`.
+//! The link between transport and daemon: its state, its handshake, and `dispose`.
 
 use std::collections::BTreeMap;
 
 use daemon_transport::TransportType;
 
-use super::calls::{Call, SENT};
-use super::{Claim, Model, positions, require};
+use super::calls::{AGENTS, Call, SENT};
+use super::{Claim, Level, Model, positions, require};
 
-const FAILS: Claim = Claim::of("closed-fan-out", "When the connection dies, a pending call fails");
 const STILL_FAILS: Claim =
     Claim::of("closed-fan-out", "While the daemon is unreachable, a later call fails");
-const SETTLES: Claim = Claim::of("closed-fan-out", "After a loss, a call doesn't hang");
+pub(super) const SETTLES: Claim = Claim::of("closed-fan-out", "After a loss, a call doesn't hang");
 const DISPOSES: Claim = Claim::of("dispose", "Disposing is safe");
 const CLOSES: Claim = Claim::of("dispose", "On ACP, dispose fails pending and later calls");
 const CONNECTED: Claim = Claim::routine("connected", "A transport that works is connected");
@@ -19,7 +18,14 @@ const DISCONNECTED: Claim =
 const ONE_HANDSHAKE: Claim = Claim::routine("lazy-init", "A transport initializes once");
 const SILENT: Claim = Claim::of("lazy-init", "A transport that was not used sends nothing");
 const ONE_WIRE: Claim = Claim::of("fallback", "A transport stays on its wire");
-const SENT_ONCE: Claim = Claim::of("fallback", "A request is never sent a second time");
+pub(super) const SENT_ONCE: Claim = Claim::of("fallback", "A request is never sent a second time");
+const GIVES_UP: Claim = Claim::of("lazy-init", "A call whose handshake fails doesn't hang");
+const TRIES_AGAIN: Claim =
+    Claim::of("lazy-init", "After a failed handshake, the next call tries again");
+const NO_REPLAY: Claim = Claim::of("replay", "On WebSocket, supportsReplay is false");
+const FREES_ALL: Claim = Claim::of("dispose", "On ACP, dispose releases the sockets");
+const FREES_STREAM: Claim =
+    Claim::of("abort-subscription", "On REST, a subscription that has ended releases its socket");
 
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
 pub(super) enum Phase {
@@ -44,9 +50,9 @@ pub(super) struct Link {
     /// A handshake that nobody waits for any more may be given up, and another made.
     may_shake_again: bool,
     /// Whether the transport can't have missed the link's death.
-    knows_it_died: bool,
+    pub(super) knows_it_died: bool,
     /// The calls that each hold keeps back, oldest first.
-    held: BTreeMap<&'static str, Vec<String>>,
+    pub(super) held: BTreeMap<&'static str, Vec<String>>,
 }
 
 impl Link {
@@ -130,73 +136,26 @@ impl Model<'_> {
         Some(())
     }
 
+    pub(super) fn fail_handshake(&mut self) -> Option<()> {
+        require(self.on_acp() && self.link.phase == Phase::Unused && self.checks("lazy-init"))?;
+        let with = self.choose(&["error: {}", "drop: reset", "http: {status: 404}"]);
+        let upgrade = self.on(TransportType::AcpWs) && with.starts_with("http");
+        let op = if upgrade { "upgrade" } else { "initialize" };
+        self.stage(format!("daemon.answer: {{op: {op}, times: 1, with: {{{with}}}}}"));
+        self.expect(GIVES_UP, format!("call: {{request: GET {AGENTS}, status: any, error: any}}"));
+        let again = format!("call: {{request: GET {AGENTS}, status: 2xx}}");
+        self.expect_at(Level::Should, TRIES_AGAIN, again);
+        self.link.give_up();
+        self.link.succeed();
+        Some(())
+    }
+
     pub(super) fn end_stall(&mut self) -> Option<()> {
         let Phase::Stalled(op) = self.link.phase else { return None };
         self.stage(format!("daemon.release: {op}"));
         self.link.phase = Phase::Opening;
         self.calls.iter_mut().for_each(Call::answer);
         self.upset("lazy-init", "a slow handshake");
-        Some(())
-    }
-
-    /// Cuts one session's stream, which the transport may resume.
-    pub(super) fn lose_stream(&mut self) -> Option<()> {
-        require(!self.on(TransportType::AcpWs) && self.link.is_sound())?;
-        let followed = self.pick(positions(&self.subscriptions, |it| it.session.is_some()))?;
-        let session = self.subscriptions[followed].session?;
-        let (how, id) = (self.choose(&["reset", "close"]), &self.sessions[session].id);
-        self.stage(format!("daemon.sever: {{channel: session-stream, session: {id}, how: {how}}}"));
-        // On `acp-http`, the transport decides what depended on the stream.
-        let everything = self.on_acp();
-        if everything {
-            self.link.phase = Phase::Shaky;
-            self.calls.iter_mut().for_each(|call| _ = call.errors.insert("any"));
-        }
-        for subscription in &mut self.subscriptions {
-            if everything || subscription.session == Some(session) {
-                subscription.endings.insert("error");
-                self.sessions[subscription.session.unwrap_or(session)].log.has_gaps = true;
-            }
-        }
-        self.upset("closed-fan-out", "its stream was lost");
-        Some(())
-    }
-
-    pub(super) fn drop_connection(&mut self) -> Option<()> {
-        let phase = self.link.phase;
-        require(!matches!(phase, Phase::Unused | Phase::Dead(_) | Phase::Disposed))?;
-        // The contract names the error only for a connection that had been made.
-        let established = self.on_acp() && phase == Phase::Open;
-        let ways = ["reset", "close", "half-close", "{how: {code: 1000}}", "{how: {code: 1011}}"];
-        let known = match self.setting.transport {
-            _ if !established => 2,
-            TransportType::AcpWs => ways.len(),
-            _ => 3,
-        };
-        let how = self.choose(&ways[..known]);
-        self.stage("daemon.reach: refuse".into());
-        self.stage(format!("daemon.sever: {how}"));
-        let error = if established { "closed" } else { "any" };
-        self.link.knows_it_died = self.subscriptions.iter().any(|it| it.is_flowing());
-        self.link.held.clear();
-        self.calls.iter_mut().for_each(|call| call.fail(error, FAILS));
-        self.enter(Phase::Dead(error));
-        Some(())
-    }
-
-    /// The daemon can be reached again. What wasn't seen to fail may now be resumed, so it is left alone.
-    pub(super) fn recover(&mut self) -> Option<()> {
-        require(matches!(self.link.phase, Phase::Dead(_)))?;
-        self.stage("daemon.reach: up".into());
-        for op in ["initialize", "upgrade", "delete-agent"] {
-            let hold = format!("daemon.hold: {op}");
-            if self.script.steps.iter().any(|step| step.text == hold) {
-                self.stage(format!("daemon.release: {op}"));
-            }
-        }
-        self.calls.clear();
-        self.subscriptions.clear();
-        self.link.phase = Phase::Shaky;
         Some(())
     }
 
@@ -215,7 +174,7 @@ impl Model<'_> {
     }
 
     /// Enters a phase in which the daemon may unload the sessions.
-    fn enter(&mut self, phase: Phase) {
+    pub(super) fn enter(&mut self, phase: Phase) {
         self.link.phase = phase;
         self.sessions.clear();
         for subscription in &mut self.subscriptions {
@@ -225,6 +184,13 @@ impl Model<'_> {
     }
 
     pub(super) fn check_state(&mut self) -> Option<()> {
+        if self.on(TransportType::AcpWs)
+            && self.checks("replay")
+            && self.choose(&[false, false, true])
+        {
+            self.expect(NO_REPLAY, "state: {supportsReplay: false}".into());
+            return Some(());
+        }
         let (claim, state) = match self.link.phase {
             Phase::Disposed if self.on_acp() => (DISCONNECTED, "false"),
             Phase::Disposed => return None,
@@ -252,6 +218,25 @@ impl Model<'_> {
         Some(())
     }
 
+    pub(super) fn count_sockets(&mut self) -> Option<()> {
+        let released = self.link.phase == Phase::Disposed && self.link.succeeded;
+        let (claim, channel) = match self.setting.transport {
+            TransportType::AcpWs if released => (FREES_ALL, "websocket"),
+            TransportType::AcpHttp if released => (FREES_ALL, "connection-stream"),
+            TransportType::Rest if self.link.is_sound() && self.subscriptions.is_empty() => {
+                require(self.named.contains_key("sub"))?;
+                (FREES_STREAM, "session-stream")
+            }
+            _ => return None,
+        };
+        self.expect_at(
+            Level::Should,
+            claim,
+            format!("daemon.open: {{channel: {channel}, count: 0}}"),
+        );
+        Some(())
+    }
+
     pub(super) fn count_requests(&mut self) -> Option<()> {
         require(self.link.phase != Phase::Unused)?;
         match self.pick(positions(&self.changes, |_| true)).filter(|_| self.choose(&[false, true]))
@@ -261,8 +246,12 @@ impl Model<'_> {
                 self.expect(SENT_ONCE, text);
             }
             None => {
+                // Routes that have no ACP method may go over plain HTTP.
+                let ops =
+                    "{$oneOf: [list-agents, get-agent, create-agent, prompt, cancel, events]}";
                 let own = self.setting.transport;
-                self.expect(ONE_WIRE, format!("daemon.saw: {{wire: {{$not: {own}}}, times: 0}}"));
+                let seen = format!("op: {ops}, wire: {{$not: {own}}}, times: 0");
+                self.expect(ONE_WIRE, format!("daemon.saw: {{{seen}}}"));
             }
         }
         Some(())

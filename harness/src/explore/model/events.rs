@@ -9,19 +9,27 @@ const MAX_UNREAD: usize = 10;
 
 /// In still smaller pieces, a long replay could take a busy machine longer than a step may wait.
 const SSE_FRAMINGS: [&str; 6] = [
-    "{chunk: 61}",
+    "{chunk: 127}",
     "{multiline: true}",
     "{lineEnd: crlf}",
     "{comments: true, noSpace: true}",
-    "{lineEnd: crlf, chunk: 13, multiline: true}",
-    "{chunk: 11}",
+    "{lineEnd: crlf, chunk: 29, multiline: true}",
+    "{chunk: 31}",
 ];
 const WEBSOCKET_FRAMINGS: [&str; 5] = [
-    "{chunk: 61}",
+    "{chunk: 127}",
     "{multiline: true}",
     "{pings: true}",
-    "{fragment: 5}",
-    "{pings: true, fragment: 64, chunk: 11}",
+    "{fragment: 7}",
+    "{pings: true, fragment: 64, chunk: 31}",
+];
+
+/// Each with whether it can't be parsed, and so may end the stream.
+const SSE_JUNK: [(&str, bool); 4] = [
+    (r": heartbeat\n\n", false),
+    (r"retry: 5\nunknown: field\n\n", false),
+    (r"data: <html>\n\n", true),
+    (r"data:\n\n", true),
 ];
 
 /// Something that a subscription must yield.
@@ -44,8 +52,8 @@ pub(super) struct Log {
     pub(super) has_notes: bool,
     /// A stream may be resumed from the ring, which would lose an event that has no id.
     pub(super) has_gaps: bool,
-    /// A cursor came while another subscription was open, which the contract only recommends to honour.
-    pub(super) is_contended: bool,
+    /// The contract only recommends the rest: a frame was cut short, or a cursor met another subscription.
+    pub(super) is_lenient: bool,
     pub(super) was_followed: bool,
 }
 
@@ -62,6 +70,7 @@ enum Kind {
     Unnumbered,
     Workspace,
     Large,
+    Half,
 }
 
 impl Model<'_> {
@@ -96,8 +105,35 @@ impl Model<'_> {
         self.emit_notes(session, 1, Kind::Update);
     }
 
+    /// Emits a note of which open streams get only a half.
+    pub(super) fn emit_half(&mut self, session: usize) {
+        self.emit_notes(session, 1, Kind::Half);
+        self.sessions[session].log.is_lenient = true;
+        self.upset("framing", "a frame was cut short");
+    }
+
+    /// Emits a note in an event that the caller has written.
+    pub(super) fn emit_event(&mut self, session: usize, note: &str, event: &str) {
+        self.stage(format!("daemon.emit: {{session: {}, {event}}}", self.sessions[session].id));
+        self.publish(session, &[Due::Note(note.into())], true);
+    }
+
+    fn publish(&mut self, session: usize, notes: &[Due], numbered: bool) {
+        let log = &mut self.sessions[session].log;
+        log.has_notes = true;
+        if numbered {
+            log.ring.extend_from_slice(notes);
+        }
+        let followers = self.subscriptions.iter_mut().filter(|it| it.session == Some(session));
+        followers.for_each(|subscription| subscription.due.extend_from_slice(notes));
+    }
+
     fn emit_notes(&mut self, session: usize, count: usize, kind: Kind) {
-        let names: Vec<String> = (0..count).map(|_| self.name("n")).collect();
+        let mut names: Vec<String> = (0..count).map(|_| self.name("n")).collect();
+        if kind == Kind::Unnumbered {
+            // Equal events are no repeats.
+            names = vec![names.remove(0); count];
+        }
         let mut fields = format!("notes: {}", many(&names));
         if kind != Kind::Workspace {
             fields = format!("session: {}, {fields}", self.sessions[session].id);
@@ -106,6 +142,7 @@ impl Model<'_> {
             Kind::Update | Kind::Workspace => {}
             Kind::Typed(name) => fields += &format!(", type: {name}"),
             Kind::Unnumbered => fields += ", type: slow_client_warning, unnumbered: true",
+            Kind::Half => fields += ", size: 600, cutShort: half",
             Kind::Large => {
                 fields += ", size: 70000";
                 self.upset("framing", "a large event");
@@ -117,24 +154,39 @@ impl Model<'_> {
 
         let note = if kind == Kind::Workspace { Due::WorkspaceNote } else { Due::Note };
         let notes: Vec<Due> = names.into_iter().map(note).collect();
-        let gets_them = |other: usize| other == session || kind == Kind::Workspace;
-        for (_, it) in self.sessions.iter_mut().enumerate().filter(|(it, _)| gets_them(*it)) {
-            it.log.has_notes = true;
-            if kind != Kind::Unnumbered {
-                it.log.ring.extend_from_slice(&notes);
-            }
-            if !matches!(kind, Kind::Unnumbered | Kind::Workspace) {
-                it.log.marks.push((step, it.log.ring.len()));
-            }
+        if kind == Kind::Workspace {
+            return (0..self.sessions.len())
+                .for_each(|session| self.publish(session, &notes, true));
         }
-        let followers =
-            self.subscriptions.iter_mut().filter(|it| it.session.is_some_and(gets_them));
-        followers.for_each(|subscription| subscription.due.extend_from_slice(&notes));
+        self.publish(session, &notes, kind != Kind::Unnumbered);
+        let log = &mut self.sessions[session].log;
+        log.marks.extend((kind != Kind::Unnumbered).then_some((step, log.ring.len())));
+    }
+
+    /// Puts something that is no event between two notes, of which the second must come next.
+    pub(super) fn send_junk(&mut self) -> Option<()> {
+        require(self.link.is_sound())?;
+        let position = self.pick(positions(&self.subscriptions, |it| it.is_flowing()))?;
+        let session = self.subscriptions[position].session?;
+        require(self.sessions[session].turns.is_idle())?;
+        let (raw, may_be_fatal) =
+            if self.on(TransportType::AcpWs) { ("<html>", true) } else { self.choose(&SSE_JUNK) };
+        self.read_all(position, false)?;
+        let id = &self.sessions[session].id;
+        self.stage(format!("daemon.send: {{session: {id}, raw: \"{raw}\"}}"));
+        self.upset("framing", "a frame that is no event");
+        if may_be_fatal {
+            self.shake(Some(session), false);
+        }
+        self.read_all(position, false)?;
+        let receive = &mut self.script.steps.last_mut()?.text;
+        receive.insert_str(receive.len() - 1, ", only: true");
+        Some(())
     }
 
     pub(super) fn reframe(&mut self) -> Option<()> {
         // In tiny pieces, a large event would take longer than a step may.
-        require(!self.script.steps.iter().any(|step| step.text.contains("size: ")))?;
+        require(!self.script.steps.iter().any(|step| step.text.contains("size: 70000")))?;
         require(self.link.is_sound())?;
         let framing = if self.on(TransportType::AcpWs) {
             self.choose(&WEBSOCKET_FRAMINGS)

@@ -6,7 +6,9 @@
 mod calls;
 mod connection;
 mod events;
+mod losses;
 mod permissions;
+mod replies;
 mod subscriptions;
 mod turns;
 
@@ -138,6 +140,13 @@ impl Model<'_> {
             Verb::CallHeld => self.call_held(),
             Verb::CallWithTimeout => self.call_with_timeout(),
             Verb::CallAborted => self.call_aborted(),
+            Verb::CallRefused => self.call_refused(),
+            Verb::CallDropped => self.call_dropped(),
+            Verb::FailHandshake => self.fail_handshake(),
+            Verb::Reroute => self.reroute(),
+            Verb::SendJunk => self.send_junk(),
+            Verb::LoseReplyStream => self.lose_reply_stream(),
+            Verb::CountSockets => self.count_sockets(),
             Verb::Release => self.release(),
             Verb::Stray => self.stray(),
             Verb::Await => self.await_call(),

@@ -78,7 +78,13 @@ impl Model<'_> {
         }
         let session = self.session(|_| true)?;
         let live = self.choose(&[true, true, true, false]);
+        let unasked = live && self.on(TransportType::AcpWs) && self.choose(&[false, false, true]);
         self.follow(session, None, live);
+        if unasked {
+            let step = self.script.steps.last_mut()?;
+            step.text.insert_str(step.text.len() - 1, ", attach: false");
+            step.blame.level = Level::Should;
+        }
         Some(())
     }
 
@@ -120,7 +126,7 @@ impl Model<'_> {
         let has_company = self.subscriptions.iter().any(|it| it.session == Some(session));
         let may_overtake_a_cursor = self.sessions[session].log.has_gaps && self.on_acp();
         let log = &mut self.sessions[session].log;
-        log.is_contended |=
+        log.is_lenient |=
             has_company && self.setting.replays && (cursor.is_some() || may_overtake_a_cursor);
         log.was_followed |= live;
 
@@ -151,26 +157,32 @@ impl Model<'_> {
     }
 
     pub(super) fn level_of(&self, session: Option<usize>) -> Level {
-        let contended = session.is_some_and(|session| self.sessions[session].log.is_contended);
-        if contended { Level::Should } else { Level::Must }
+        let lenient = session.is_some_and(|session| self.sessions[session].log.is_lenient);
+        if lenient { Level::Should } else { Level::Must }
     }
 
     pub(super) fn read(&mut self) -> Option<()> {
         let position = self.pick(positions(&self.subscriptions, Subscription::is_readable))?;
-        let subscription = &mut self.subscriptions[position];
+        let subscription = &self.subscriptions[position];
         let (session, must_end) = (subscription.session, subscription.must_end);
-        subscription.paused = false;
         if let Some(claim) = must_end {
             let Subscription { name, endings, .. } = self.subscriptions.remove(position);
             let text = format!("ends: {{from: {name}, with: {}}}", many(endings));
             self.expect_at(self.level_of(session), claim, text);
             return Some(());
         }
+        let checks_notices = self.choose(&[false, true]);
+        self.read_all(position, checks_notices)
+    }
+
+    pub(super) fn read_all(&mut self, position: usize, checks_notices: bool) -> Option<()> {
+        let subscription = &mut self.subscriptions[position];
+        subscription.paused = false;
         // Ending on a note of the session leaves no repeat of a workspace note for the next read.
         if !matches!(subscription.due.last(), Some(Due::Note(_))) {
-            self.emit_fence(session?);
+            let session = subscription.session?;
+            self.emit_fence(session);
         }
-        let checks_notices = self.choose(&[false, true]);
         self.receive(position, checks_notices);
         Some(())
     }
@@ -207,7 +219,9 @@ impl Model<'_> {
                 && self.sessions.len() > 1
                 && run.iter().any(|due| matches!(due, Due::WorkspaceNote(_)));
             fields.extend(repeats.then(|| format!(", upTo: {}", self.sessions.len())));
-            fields.extend(may_end.then_some(", or: error"));
+            fields.extend(
+                may_end.then(|| format!(", or: {}", many(&self.subscriptions[position].endings))),
+            );
             self.expect_at(level, DELIVERS, format!("receive: {{{fields}}}"));
         }
     }

@@ -1,5 +1,7 @@
 //! Prompts, their turns, and the cancels that the daemon may see.
 
+use daemon_transport::TransportType;
+
 use super::calls::{Call, SENT};
 use super::connection::Phase;
 use super::{Claim, Model, positions, require};
@@ -54,14 +56,21 @@ impl Model<'_> {
             self.session(|it| matches!(it.turns.state, State::Idle | State::Cancelling))?;
         let name = self.call_name()?;
         self.see_cancel(session);
-        let (hangs, seen) =
-            self.choose(&[(true, true), (false, false), (true, true), (true, false)]);
-        let text = format!("{name} {}", if hangs { "HANG" } else { "SAY_HELLO" });
+        let (word, seen) = self.choose(&[
+            ("HANG", true),
+            ("SAY_HELLO", false),
+            ("HANG", true),
+            ("HANG", false),
+            ("MODEL_FAIL", false),
+        ]);
+        let (text, hangs) = (format!("{name} {word}"), word == "HANG");
+        let reply =
+            if word == "MODEL_FAIL" { "status: any".into() } else { stopped_by("end_turn") };
         let request = format!(
             "request: POST /session/{}/prompt, body: {{prompt: [{{type: text, text: {text}}}]}}",
             self.sessions[session].id
         );
-        let call = self.start(&name, &request, stopped_by("end_turn"));
+        let call = self.start(&name, &request, reply);
         call.turn_of = Some(session);
         if !hangs {
             call.answer();
@@ -77,6 +86,13 @@ impl Model<'_> {
             (true, true) => State::Hanging,
             (true, false) => State::Unknown,
         };
+        Some(())
+    }
+
+    /// Sends the replies to prompts on the stream that they don't usually take.
+    pub(super) fn reroute(&mut self) -> Option<()> {
+        require(self.on(TransportType::AcpHttp) && self.link.is_sound())?;
+        self.stage("daemon.reroute: {op: prompt, to: connection-stream}".into());
         Some(())
     }
 
