@@ -107,7 +107,7 @@ impl Arguments {
         for finding in &tally.findings {
             let (outcome, transport) = (finding.outcome(), finding.transport().to_string());
             text +=
-                &format!("{outcome:5} {transport:8} {} ({} steps", finding.path, finding.steps());
+                &format!("{outcome:5} {transport:8} {} (steps: {}", finding.path, finding.steps());
             if finding.confirmed < CONFIRMATIONS {
                 text +=
                     &format!("; a race: {} of {CONFIRMATIONS} reruns failed", finding.confirmed);

@@ -12,7 +12,7 @@ use super::known::{Cause, Known};
 use super::model::{self, Setting};
 use super::plan;
 use super::shrink::shrink;
-use super::trial::{Bench, Failure};
+use super::trial::{Bench, Failure, Patience};
 use crate::error::Error;
 
 /// Cases are started this many times `jobs` ahead, so that a slow one leaves no job idle.
@@ -58,8 +58,9 @@ impl Search {
             let (setting, known) = (self.setting(case).clone(), known.clone());
             let script = model::script(&setting, &plan::actions(&plan::generate(self.seed, case)));
             self.bench.attempt(script, move |script, step| {
-                setting.skipped.contains(script.steps[step].blame.clause())
-                    || known.read().unwrap_or_else(PoisonError::into_inner).explains(script, step)
+                let is_known = setting.skipped.contains(script.steps[step].blame.clause())
+                    || known.read().unwrap_or_else(PoisonError::into_inner).explains(script, step);
+                if is_known { Patience::Little } else { Patience::Full }
             })
         });
         let mut attempts = pin!(attempts.buffered(self.bench.jobs.saturating_mul(LOOKAHEAD)));

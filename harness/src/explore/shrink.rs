@@ -11,12 +11,16 @@ use proptest::strategy::Just;
 use super::model::{self, Setting};
 use super::plan::{self, Action, ActionTree};
 use super::script::Script;
-use super::trial::{Bench, Failure};
+use super::trial::{Bench, Failure, Patience};
 use crate::error::Error;
 use crate::scenario::Level;
 
 /// How often a candidate is run before it is trusted.
-const RERUNS: usize = 4;
+const RERUNS: usize = 3;
+/// How many chances a candidate gets if the failure is a race.
+const CHANCES: usize = 8;
+/// A scenario with more steps is worth trading for a shorter one that fails less often.
+const READABLE_STEPS: usize = 10;
 
 struct Shrinker<'a> {
     bench: &'a Bench,
@@ -51,6 +55,11 @@ pub(super) async fn shrink(
     shrinker.replace_actions(&mut plan).await?;
     shrinker.simplify_actions(&mut plan).await?;
     shrinker.remove_actions(&mut plan).await?;
+    if shrinker.is_steady && shrinker.best().culprit >= READABLE_STEPS {
+        shrinker.is_steady = false;
+        shrinker.rejected.clear();
+        shrinker.remove_actions(&mut plan).await?;
+    }
     Ok(shrinker.shrunk)
 }
 
@@ -147,7 +156,7 @@ impl Shrinker<'_> {
             .zip(candidates)
             .filter(|(_, script)| self.is_promising(script) && distinct.insert(script.whole()))
             .collect();
-        let copies = if self.is_steady { 1 } else { RERUNS };
+        let copies = if self.is_steady { 1 } else { CHANCES };
         for batch in untried.chunks(self.bench.jobs.div_ceil(copies)) {
             let attempts = batch.iter().map(|(_, script)| self.failures(script, copies));
             for ((position, script), mut failures) in
@@ -156,7 +165,7 @@ impl Shrinker<'_> {
                 let count = failures.len();
                 match failures.pop() {
                     Some(failure) if !self.is_steady || self.rerun(script).await? == RERUNS => {
-                        self.is_steady |= count == RERUNS && self.rerun(script).await? == RERUNS;
+                        self.is_steady |= count == CHANCES && self.rerun(script).await? == RERUNS;
                         self.shrunk = Some(failure);
                         return Ok(Some(*position));
                     }
@@ -178,7 +187,16 @@ impl Shrinker<'_> {
 
     /// Runs a script several times, and returns the failures that could take the place of the best.
     async fn failures(&self, script: &Script, copies: usize) -> Result<Vec<Failure>, Error> {
-        let attempts = (0..copies).map(|_| self.bench.attempt(script.clone(), |_, _| true));
+        let waited = self.original.result.duration >= self.bench.deadline(Patience::Full);
+        let kind = self.original.step().kind().to_owned();
+        let patience = move |script: &Script, step: usize| {
+            if waited && script.steps[step].kind() == kind {
+                Patience::Little
+            } else {
+                Patience::Some
+            }
+        };
+        let attempts = (0..copies).map(|_| self.bench.attempt(script.clone(), patience.clone()));
         let failures = try_join_all(attempts).await?.into_iter().flatten();
         Ok(failures.filter(|failure| self.will_do(failure)).collect())
     }

@@ -18,8 +18,16 @@ pub(super) struct Bench {
     runner: Arc<Runner>,
     free_jobs: Arc<Semaphore>,
     pub(super) jobs: usize,
-    /// For steps that are expected to fail. A miss of this deadline is never reported by itself.
-    short_deadline: Duration,
+}
+
+/// How long a step may wait. A miss of less than the full deadline is never reported by itself.
+#[derive(Clone, Copy)]
+pub(super) enum Patience {
+    Full,
+    /// For a step that is expected to pass, in a run that only guides shrinking.
+    Some,
+    /// For a step that is expected to wait in vain.
+    Little,
 }
 
 pub(super) struct Failure {
@@ -46,24 +54,32 @@ impl Failure {
 
 impl Bench {
     pub(super) fn new(runner: Arc<Runner>, jobs: usize) -> Self {
-        let deadline = runner.deadline();
-        let short_deadline = (deadline / 16).max(Duration::from_millis(150)).min(deadline);
-        Self { runner, free_jobs: Arc::new(Semaphore::new(jobs)), jobs, short_deadline }
+        Self { runner, free_jobs: Arc::new(Semaphore::new(jobs)), jobs }
     }
 
-    /// Starts at once. `is_hurried` is asked, when a job is free, which steps get the short deadline.
+    pub(super) fn deadline(&self, patience: Patience) -> Duration {
+        let full = self.runner.deadline();
+        let (part, least_ms) = match patience {
+            Patience::Full => return full,
+            Patience::Some => (4, 1000),
+            Patience::Little => (16, 150),
+        };
+        (full / part).max(Duration::from_millis(least_ms)).min(full)
+    }
+
+    /// Starts at once. `patience` is asked about each step when a job is free.
     pub(super) fn attempt<H>(
         &self,
         script: Script,
-        is_hurried: H,
+        patience: H,
     ) -> impl Future<Output = Result<Option<Failure>, Error>> + use<H>
     where
-        H: Fn(&Script, usize) -> bool + Send + 'static,
+        H: Fn(&Script, usize) -> Patience + Send + 'static,
     {
         self.spawn(move |bench| async move {
             let mut case = case_of("explored.yaml".into(), script.whole())?;
             for (position, step) in case.steps.iter_mut().enumerate() {
-                step.deadline = is_hurried(&script, position).then_some(bench.short_deadline);
+                step.deadline = Some(bench.deadline(patience(&script, position)));
             }
             let result = bench.runner.run(&Arc::new(case)).await;
             if result.outcome == Outcome::Pass {

@@ -114,8 +114,11 @@ impl Model<'_> {
     pub(super) fn call(&mut self) -> Option<()> {
         let name = self.call_name()?;
         let in_session = self.choose(&[None, Some("heartbeat"), None, Some("model")]);
-        if in_session.is_some() && matches!(self.link.phase, Phase::Dead(_)) {
-            // It may be a notification, which no reply would ever answer.
+        if in_session.is_some()
+            && matches!(self.link.phase, Phase::Dead(_))
+            && self.link.failed_a_call
+        {
+            // It may be a notification, which can only fail once the transport knows of the loss.
             self.start_freely(&name, "request: POST /session/$unique/cancel", String::new());
             return Some(());
         }
@@ -244,6 +247,7 @@ impl Model<'_> {
         if call.errors.is_empty() {
             self.link.open();
         }
+        self.link.failed_a_call |= !call.answered && !call.is_aborted();
         self.forget_prompt(&call);
         Some(())
     }

@@ -49,8 +49,9 @@ pub(super) struct Link {
     succeeded: bool,
     /// A handshake that nobody waits for any more may be given up, and another made.
     may_shake_again: bool,
-    /// Whether the transport can't have missed the link's death.
-    pub(super) knows_it_died: bool,
+    /// Two signs that the transport can't miss the link's death.
+    pub(super) died_under_a_subscriber: bool,
+    pub(super) failed_a_call: bool,
     /// The calls that each hold keeps back, oldest first.
     pub(super) held: BTreeMap<&'static str, Vec<String>>,
 }
@@ -196,7 +197,9 @@ impl Model<'_> {
             Phase::Disposed => return None,
             _ if !self.on_acp() => (CONNECTED, "true"),
             Phase::Open if self.link.succeeded => (CONNECTED, "true"),
-            Phase::Dead(_) if self.link.knows_it_died => (DISCONNECTED, "false, eventually: true"),
+            Phase::Dead(_) if self.link.died_under_a_subscriber || self.link.failed_a_call => {
+                (DISCONNECTED, "false, eventually: true")
+            }
             _ => return None,
         };
         self.expect(claim, format!("state: {{connected: {state}}}"));

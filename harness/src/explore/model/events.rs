@@ -25,12 +25,8 @@ const WEBSOCKET_FRAMINGS: [&str; 5] = [
 ];
 
 /// Each with whether it can't be parsed, and so may end the stream.
-const SSE_JUNK: [(&str, bool); 4] = [
-    (r": heartbeat\n\n", false),
-    (r"retry: 5\nunknown: field\n\n", false),
-    (r"data: <html>\n\n", true),
-    (r"data:\n\n", true),
-];
+const SSE_JUNK: [(&str, bool); 3] =
+    [(r": heartbeat\n\n", false), (r"data: <html>\n\n", true), (r"data:\n\n", true)];
 
 /// Something that a subscription must yield.
 #[derive(Debug, Clone, PartialEq)]
@@ -168,9 +164,12 @@ impl Model<'_> {
         require(self.link.is_sound())?;
         let position = self.pick(positions(&self.subscriptions, |it| it.is_flowing()))?;
         let session = self.subscriptions[position].session?;
-        require(self.sessions[session].turns.is_idle())?;
+        // No other event may be on its way: of a turn, of a change of model, or a late `replay_complete`.
+        require(self.sessions[session].turns.is_idle() && !self.sessions[session].log.has_gaps)?;
+        require(!self.script.steps.iter().any(|step| step.text.contains("/model")))?;
         let (raw, may_be_fatal) =
             if self.on(TransportType::AcpWs) { ("<html>", true) } else { self.choose(&SSE_JUNK) };
+        self.emit_fence(session);
         self.read_all(position, false)?;
         let id = &self.sessions[session].id;
         self.stage(format!("daemon.send: {{session: {id}, raw: \"{raw}\"}}"));

@@ -82,7 +82,8 @@ impl Model<'_> {
         self.stage("daemon.reach: refuse".into());
         self.stage(format!("daemon.sever: {how}"));
         let error = if established { "closed" } else { "any" };
-        self.link.knows_it_died = self.subscriptions.iter().any(|it| it.is_flowing());
+        self.link.failed_a_call = false;
+        self.link.died_under_a_subscriber = self.subscriptions.iter().any(|it| it.is_flowing());
         self.link.held.clear();
         self.calls.iter_mut().for_each(|call| call.fail(error, FAILS));
         self.enter(Phase::Dead(error));

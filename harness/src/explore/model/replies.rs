@@ -27,6 +27,7 @@ impl Model<'_> {
     pub(super) fn call_and_wait(&mut self) -> Option<()> {
         require(self.link.is_sound())?;
         let route = self.choose(&["list", "create", "heartbeat", "metadata", "cancel", "prompt"]);
+        let is_valid = route != "prompt" || self.choose(&[true, false]);
         match route {
             "list" => self.expect_status(&format!("request: GET {AGENTS}"), "200"),
             "create" => {
@@ -39,6 +40,9 @@ impl Model<'_> {
                     "heartbeat" => ("POST", "body: {}", "200"),
                     "metadata" => ("PATCH", "body: {displayName: demo}", "200"),
                     "cancel" => ("POST", "text: \"\"", "204"),
+                    _ if is_valid => {
+                        ("POST", "body: {prompt: [{type: text, text: SAY_HELLO}]}", "200")
+                    }
                     _ => ("POST", "body: {prompt: []}", "4xx"),
                 };
                 let id = &self.sessions[session].id;

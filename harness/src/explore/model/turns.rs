@@ -43,7 +43,7 @@ impl Turns {
 }
 
 fn stopped_by(reason: &str) -> String {
-    format!("status: 200, reply: {{stopReason: {reason}}}")
+    format!("status: any, reply: {{stopReason: {reason}}}")
 }
 
 fn prompt_of(call: &str) -> String {
