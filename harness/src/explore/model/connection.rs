@@ -209,7 +209,7 @@ impl Model<'_> {
     pub(super) fn count_handshakes(&mut self) -> Option<()> {
         match self.link.phase {
             Phase::Unused => {
-                self.stage("state: {}".into());
+                self.stage("transport: {}".into());
                 self.expect(SILENT, "daemon.saw: {times: 0}".into());
             }
             Phase::Stalled(_) | Phase::Opening | Phase::Open => {
