@@ -8,7 +8,8 @@ use crate::support::{FAILS, Folder, blocks};
 #[test]
 fn every_documented_command_line_is_understood() {
     let folder = Folder::new();
-    let pages = ["check-your-transport", "drivers", "reports", "serve", "ci"];
+    let pages =
+        ["../README", "check-your-transport", "drivers", "reports", "serve", "ci", "explore"];
     let scripts = pages.iter().flat_map(|page| blocks(page, "sh")).collect::<String>();
     let scripts = scripts.replace("\\\n", "");
     let commands: Vec<_> =
@@ -22,7 +23,9 @@ fn every_documented_command_line_is_understood() {
 
 #[test]
 fn every_option_is_documented() {
-    for (command, page) in [("run", "check-your-transport"), ("serve", "serve")] {
+    for (command, page) in
+        [("run", "check-your-transport"), ("serve", "serve"), ("explore", "explore")]
+    {
         let page = std::fs::read_to_string(format!("docs/{page}.md")).unwrap();
         let help = Folder::new().execute(&format!("{command} -h")).exits(0).text;
         for option in help.split_whitespace().filter(|word| word.starts_with("--")) {
@@ -43,6 +46,17 @@ fn the_documented_json_report_has_the_fields_of_a_real_one() {
         fields(blocks("reports", "json")[0].parse().unwrap()),
         fields(folder.json("r.json"))
     );
+}
+
+#[test]
+fn the_documented_scenarios_pass() {
+    let folder = Folder::new();
+    let examples = [blocks("../README", "yaml"), blocks("scenarios", "yaml")].concat();
+    for (number, example) in examples.iter().enumerate() {
+        folder.write(&format!("s/{number}.yaml"), example);
+    }
+    folder.run("--strict").exits(0);
+    assert_eq!(folder.outcomes(), ["pass"; 11]);
 }
 
 #[test]
