@@ -17,6 +17,8 @@ need_node() {
     return 1
   fi
   micromamba create --yes --quiet --prefix "$tools/node" --channel conda-forge 'nodejs>=22.18,<23'
+  # The shell remembers where it found the older one.
+  hash -r
 }
 
 need_linters() {
