@@ -63,7 +63,11 @@ known:
   - reason: An aborted prompt sends no `session/cancel`, so the turn runs on
     outcome: fail
     cases:
-      - abort-prompt/*/acp-http
+      - abort-prompt/cancels-the-turn.*/acp-http
+      - abort-prompt/every-time/acp-http
+      - abort-prompt/next-prompt/acp-http
+      - abort-prompt/only-its-session.*/acp-http
+      - abort-prompt/subscriber-sees-it/acp-http
       - client-prompt/abort/acp-http
   - reason: A cancel is sent although its signal was already aborted
     outcome: fail
