@@ -41,7 +41,8 @@ fn the_clauses_that_are_said_to_be_modelled_are_those_that_take_blame() {
 
 #[test]
 fn a_skipped_clause_has_no_steps_unless_other_clauses_need_them() {
-    let needed = ["correlation", "event-delivery", "connected", "lazy-init"];
+    // `closed-fan-out` judges the calls that follow a dropped request or a junk frame.
+    let needed = ["correlation", "event-delivery", "connected", "lazy-init", "closed-fan-out"];
     for clause in CLAUSES.into_iter().filter(|clause| !needed.contains(clause)) {
         assert!(!blamed(&scripts(1, 60, &[clause])).contains(clause), "{clause}");
     }
