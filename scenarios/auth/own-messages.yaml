@@ -9,4 +9,5 @@ steps:
   - abort: turn
   - call: {request: POST /session/$s/cancel, status: any, error: any}
   - dispose
+  - outlast: 100
   - daemon.saw: {authorized: false, times: 0}

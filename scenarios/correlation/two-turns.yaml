@@ -5,6 +5,7 @@ setup:
   - session: s
   - session: t
   - start: {as: first, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: HANG}]}}
+  - daemon.saw: prompt
   - start: {as: second, request: POST /session/$t/prompt, body: {prompt: [{type: text, text: HANG}]}}
   - daemon.saw: {op: prompt, atLeast: 2}
 steps:

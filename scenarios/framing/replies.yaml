@@ -5,8 +5,8 @@ each:
   every-byte-a-chunk: {framing: {chunk: 1}}
   crlf-and-comments: {framing: {lineEnd: crlf, comments: true, multiline: true}}
 setup:
-  - call: GET /workspace/agents
+  - daemon.answer: {op: get-agent, with: {result: {text: é中🦀}}}
+  - call: {request: GET /workspace/agents/plain, reply: {text: é中🦀}}
 steps:
   - daemon.framing: $framing
-  - daemon.answer: {op: list-agents, with: {result: {text: é中🦀}}}
-  - call: {request: GET /workspace/agents, reply: {text: é中🦀}}
+  - call: {request: GET /workspace/agents/framed, reply: {text: é中🦀}}

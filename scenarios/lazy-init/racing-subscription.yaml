@@ -6,4 +6,5 @@ steps:
   - start: {as: first, request: GET /workspace/agents}
   - daemon.saw: initialize
   - subscribe: {as: a, session: $unique, live: false}
+  - outlast: 100
   - daemon.saw: {op: initialize, times: 1}

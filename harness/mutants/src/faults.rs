@@ -46,7 +46,7 @@ faults! {
         ErrorKindOutranksStatus ACP "`errorKind` wins over `httpStatus`";
         PromptErrorsAre500 ACP "Any error for a prompt is 500";
         BareErrorsAre500 ACP "An error without a status is 500";
-        BareErrorsAre400 ACP "An error without a status is 400", also "closed-fan-out";
+        BareErrorsAre400 ACP "An error without a status is 400";
         UnknownMethodIs400 ACP "-32601 gives 400";
         IgnoresErrorKind ACP "`errorKind` restores no status";
         RefusedPostIs500 HTTP "A refused POST gives 500";
@@ -68,6 +68,7 @@ faults! {
         BodyIsLatin1 ALL "Successful bodies are decoded as Latin-1";
         DropsNulls ACP "Nulls are removed from lists";
         NormalizesLineEnds ACP "CRLF in a body's strings becomes LF";
+        RepeatedReadIsEmpty ALL "A GET that repeats the last call gets its used-up body";
         EmptyBodySticks ALL "The answer to a GET after a 204 is empty too";
     }
     "request-fidelity" {
@@ -83,6 +84,9 @@ faults! {
         BodyOutranksPath ACP "The body's `sessionId` wins over the path's";
         DropsImages ACP "Only a prompt's text blocks are sent";
         DropsOptionalFields ACP "Only required body values are sent";
+        DropsQuestion ACP "`btw` is sent without its body";
+        CloseIsLocal ACP "Closing a session answers 204 and sends nothing";
+        CancelIsSentBothWays ACP "A cancel is sent as a notification and as a request";
         ResumeIsLoad ACP "`resume` is sent as `session/load`";
         SessionCallsGoOverRest ACP "Unusual session routes go over REST";
         SubscribesOverRest WS "A subscription also opens a REST stream", also "fallback";
@@ -91,7 +95,7 @@ faults! {
         CachesLists ALL "The list of agents is cached";
         NoPlainRoutes ACP "Routes without an ACP method give 404";
         DropsPathPrefix ALL "The transport's own URLs lose the prefix";
-        DoublesSlash ALL "A trailing slash is doubled in the transport's own URLs";
+        DoublesSlash ALL "The slash after a path prefix is doubled in the transport's own URLs";
     }
     "auth" {
         NoTokenOnStream SSE "Event streams have no token";
@@ -207,6 +211,8 @@ faults! {
         EndsAfterTurn ALL "The stream ends with a turn";
         EndsAfterTurnError ALL "The stream ends with a failed turn";
         DropsEqualEvents ALL "An event equal to the last is dropped";
+        SkipsWhereBufferWraps ALL "Of eight updates in a row, the last is lost";
+        RoutesByPayload HTTP "An event that names no session reaches every subscriber";
         RepeatsNotifications ACP "`model_switched` is delivered twice";
         UpdatesOvertake ACP "An update overtakes a notification";
         OneSubscriberPerSession ACP "A new subscriber replaces the last";
@@ -248,6 +254,7 @@ faults! {
         NoFrameCap ALL "An endless frame is buffered for ever";
         GarbageIsEvent ALL "An unparseable frame yields an event";
         GarbageEndsCleanly REST "An unparseable frame ends the stream as if all were well";
+        FragmentIsFatal WS "A fragmented message closes the connection";
         PingIsFatal WS "A ping closes the connection";
         MessagesAreLines WS "A message is split at line ends";
     }
@@ -257,6 +264,7 @@ faults! {
         IgnoresContentType SSE "Any success is read as a stream";
         IgnoresStreamStatus SSE "Anything labelled as a stream is read as one";
         LeaksRefusedBody SSE "An answer that isn't a stream is left open";
+        RefusedUpgradeEndsCleanly WS "An unavailable upgrade ends the subscription cleanly";
         UnreachableEndsCleanly ALL "A failure to connect ends the subscription cleanly";
     }
     "abort-subscription" {
@@ -307,6 +315,7 @@ faults! {
         LostReplyStreamIsIgnored HTTP "The end of the connection's stream goes unnoticed";
         LostSessionStreamStrandsCalls HTTP "A prompt outlives its session's stream";
         RefusedReplyStreamIsIgnored HTTP "A refused connection stream goes unnoticed";
+        RefusedSessionStreamIsIgnored HTTP "A prompt is sent although its reply has no stream";
         ResumesWithoutCursor SSE "A lost stream is opened again from the present" with ResumesStreams;
         ForgetsCursorOnRetry SSE "The second attempt to resume has no cursor" with ResumesStreams;
         EndedStreamHangs SSE "A subscription outlives its stream's orderly end";
@@ -334,6 +343,7 @@ faults! {
     }
     "fallback" {
         RefusedFallsBackToRest ACP "A wire that gives 404 is replaced by REST";
+        MissingRouteFallsBackToAcp REST "A route that gives a bare 404 is tried over ACP";
         DroppedFallsBackToRest ACP "Calls on a dead connection go over REST";
         ResendsAfterDrop SSE "A POST whose connection drops is sent again";
         RetriesUnavailable ALL "A POST that gives 503 is sent again";

@@ -83,13 +83,22 @@ pub(crate) struct Tamper {
     cursor: Option<u64>,
     count: u64,
     workspace_count: u64,
+    updates_in_a_row: usize,
     last_id: Option<u64>,
     kept: Option<DaemonEvent>,
 }
 
 impl Tamper {
     pub(crate) fn new(core: Arc<Core>, cursor: Option<u64>) -> Self {
-        Self { core, cursor, count: 0, workspace_count: 0, last_id: None, kept: None }
+        Self {
+            core,
+            cursor,
+            count: 0,
+            workspace_count: 0,
+            updates_in_a_row: 0,
+            last_id: None,
+            kept: None,
+        }
     }
 
     /// What the consumer gets for `item`. `None` ends the stream.
@@ -115,6 +124,11 @@ impl Tamper {
                 // The suite's markers repeat, and come without an id.
                 let repeats = last.is_some_and(|last| last.raw_data() == event.raw_data());
                 if repeats && !event.raw_data().contains("[marker") { vec![] } else { vec![event] }
+            }
+            (SkipsWhereBufferWraps, kind) if !event.raw_data().contains("[marker") => {
+                let run = &mut self.updates_in_a_row;
+                *run = if kind == "session_update" { *run + 1 } else { 0 };
+                if *run == 8 { vec![] } else { vec![event] }
             }
             (RepeatsNotifications, "model_switched") => vec![event.clone(), event],
             (UpdatesOvertake, "model_switched") => self.kept.replace(event).into_iter().collect(),

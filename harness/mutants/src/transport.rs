@@ -34,13 +34,14 @@ pub(crate) struct Core {
     used: AtomicBool,
     failed: AtomicBool,
     after_no_content: AtomicBool,
+    last_url: Mutex<String>,
 }
 
 impl Transport {
     pub(crate) fn new(endpoint: Endpoint, kind: TransportType, switches: Switches) -> Self {
         let cx = Arc::new(Context::new(endpoint, kind, switches));
         let acp = (kind != TransportType::Rest).then(|| Acp::new(cx.clone()));
-        let (highest_id, shared_calls, prompt_in_flight, used, failed, after_no_content) =
+        let (highest_id, shared_calls, prompt_in_flight, used, failed, after_no_content, last_url) =
             Default::default();
         let core = Core {
             cx,
@@ -51,6 +52,7 @@ impl Transport {
             used,
             failed,
             after_no_content,
+            last_url,
         };
         let core = Arc::new(core);
         if core.cx.has(ConnectsEagerly) {
@@ -195,7 +197,10 @@ impl Core {
         cx.dawdle().await;
         let mut response = answer?;
         let stale = self.after_no_content.swap(response.status() == 204, Relaxed);
-        if cx.has(EmptyBodySticks) && stale && call.method == Method::GET {
+        let last_url = std::mem::replace(&mut *self.last_url.lock(), call.url.to_string());
+        let repeats = last_url == call.url.as_str() && response.status() == 200;
+        let emptied = cx.has(EmptyBodySticks) && stale || cx.has(RepeatedReadIsEmpty) && repeats;
+        if emptied && call.method == Method::GET {
             response.body_mut().clear();
         }
         Ok(tamper::response(cx, call, response))
@@ -223,7 +228,16 @@ impl Core {
             match acp {
                 Some(acp) => acp.fetch(&call).await,
                 None if cx.disposed.is_cancelled() => Err(closed("disposed")),
-                None => rest::fetch(&cx, &call).await,
+                None => match rest::fetch(&cx, &call).await {
+                    Ok(missing)
+                        if cx.has(MissingRouteFallsBackToAcp)
+                            && missing.status() == 404
+                            && missing.body().is_empty() =>
+                    {
+                        Acp::new(cx).fetch(&call).await
+                    }
+                    answer => answer,
+                },
             }
         }
     }

@@ -189,7 +189,8 @@ impl Runner {
         };
         let link = Link::new(driver.clone(), daemon.token());
         let mut play = Play::new(case, link, daemon, deadline, timer_ms);
-        let mut stopped = play.steps(self.replays(case.transport)).await.err();
+        let stopped = play.steps(self.replays(case.transport)).await.err();
+        let mut stopped = stopped.map(|(step, stop)| (step, play.attribute(stop)));
         let mut trace = stopped.as_ref().map(|_| play.trace());
 
         // A missed deadline is the transport's fault only if the driver still answers.

@@ -254,6 +254,25 @@ impl<'a> Play<'a> {
         Ok(())
     }
 
+    /// A transport that loses its token fails whatever it tries next, which says nothing about any other clause.
+    pub(super) fn attribute(&self, stop: Stop) -> Stop {
+        let sets_credentials = |step: &PlannedStep| {
+            let text = step.body.to_string().to_lowercase();
+            text.contains(r#""token":"#) || text.contains(r#""authorization":"#)
+        };
+        let (Stop::Unmet(message, _), Ok(fake)) = (&stop, self.daemon.fake()) else { return stop };
+        if self.case.clause.id == "auth" || self.case.steps.iter().any(sets_credentials) {
+            return stop;
+        }
+        match fake.operations().into_iter().find(|operation| !operation.authorized) {
+            Some(refused) => Stop::Obstructed(format!(
+                "{} reached the daemon without the token, which breaks `auth`; then {message}",
+                json!(refused.op)
+            )),
+            None => stop,
+        }
+    }
+
     /// Tells the driver that the case is over, which also shows whether it still answers.
     pub(super) async fn release(&mut self) -> Checked {
         self.subscriptions.clear();

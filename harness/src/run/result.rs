@@ -145,6 +145,7 @@ impl CaseResult {
                 (Outcome::Warn, message, diff)
             }
             Stop::Unmet(message, diff) => (Outcome::Fail, message, diff),
+            Stop::Obstructed(message) => (Outcome::Blocked, message, None),
             Stop::Broken(message) | Stop::Hung(message) | Stop::Unplayable(message) => {
                 (Outcome::Error, message, None)
             }

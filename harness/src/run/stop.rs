@@ -11,6 +11,8 @@ pub(super) type Checked<T = ()> = Result<T, Stop>;
 pub(super) enum Stop {
     /// The transport did not do what the step expects. May hold the expected and the actual value, for a diff.
     Unmet(String, Option<(String, String)>),
+    /// The step failed, but another clause's fault was in its way.
+    Obstructed(String),
     /// The driver crashed or broke the protocol.
     Broken(String),
     /// The driver stopped answering.
@@ -47,6 +49,7 @@ impl Stop {
                 change(&message),
                 diff.map(|(expected, actual)| (change(&expected), change(&actual))),
             ),
+            Self::Obstructed(message) => Self::Obstructed(change(&message)),
             Self::Broken(message) => Self::Broken(change(&message)),
             Self::Hung(message) => Self::Hung(change(&message)),
             Self::Unplayable(message) => Self::Unplayable(change(&message)),

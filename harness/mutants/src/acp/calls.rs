@@ -63,6 +63,12 @@ impl Link {
                 return Ok(respond(204, ""));
             }
             (Some(error), _) => return Err(error),
+            (None, Some(CloseIsLocal)) if rpc.method == "session/close" => {
+                return Ok(respond(204, ""));
+            }
+            (None, Some(CancelIsSentBothWays)) if rpc.method == CANCEL => {
+                self.request(&rpc).await?;
+            }
             (None, Some(StaysBusyAfterAbort))
                 if rpc.method == PROMPT && self.state.lock().marked_sessions.contains(session) =>
             {
@@ -113,7 +119,10 @@ impl Link {
         if let (Some(session), Outlet::Http(_)) = (stream, &self.outlet)
             && !cx.has(NoStreamForReplies)
         {
-            self.session_stream(session, None).await?;
+            let opened = self.session_stream(session, None).await;
+            opened.or_else(|error| {
+                cx.has(RefusedSessionStreamIsIgnored).then_some(()).ok_or(error)
+            })?;
         }
         let (caller, reply) = oneshot::channel();
         let id = {

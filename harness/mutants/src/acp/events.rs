@@ -145,6 +145,7 @@ impl Link {
         let is_followed =
             |session: &&str| self.state.lock().subscribers.iter().any(|s| s.session == *session);
         let session = stream
+            .filter(|_| !self.cx.has(RoutesByPayload))
             .or(named)
             .filter(|_| !everyone)
             .filter(|session| !self.cx.has(BroadcastsOrphans) || is_followed(session));

@@ -180,7 +180,15 @@ impl Acp {
         options: &SubscribeOptions,
     ) -> Result<EventStream, Error> {
         let cx = &self.cx;
-        let link = self.link_for(cx.has(SubscriptionInitializesItself)).await?;
+        let link = match self.link_for(cx.has(SubscriptionInitializesItself)).await {
+            Err(error)
+                if cx.has(RefusedUpgradeEndsCleanly)
+                    && error.status().is_some_and(|it| it == 503) =>
+            {
+                return Ok(Box::pin(futures::stream::empty()));
+            }
+            link => link?,
+        };
         if cx.has(SubscribesOverRest) {
             cx.leak(rest::subscribe(cx, session, options).await);
         }

@@ -62,6 +62,7 @@ pub(super) fn translate(cx: &Context, call: &Call) -> Option<Rpc> {
     let mut body = json_of(&call.body).as_object().cloned().unwrap_or_default();
     match (cx.fault(), method) {
         (Some(ResumeIsLoad), "session/resume") => method = "session/load",
+        (Some(DropsQuestion), "_qwen/session/btw") => body.clear(),
         (Some(DropsOptionalFields), _) => body.retain(|name, _| name != "tools"),
         (Some(DropsImages), _) if let Some(Value::Array(blocks)) = body.get_mut("prompt") => {
             blocks.retain(|block| block["type"] == "text");

@@ -1,6 +1,7 @@
 //! ACP over WebSocket.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use daemon_transport::Error;
 use daemon_transport::http::header::{AUTHORIZATION, LOCATION};
@@ -10,7 +11,8 @@ use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{self, Message};
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+use tokio_tungstenite::{WebSocketStream, client_async_with_config};
+use tokio_util::io::InspectReader;
 
 use super::http_wire::initialize;
 use super::link::{Link, Outlet};
@@ -18,10 +20,14 @@ use crate::context::{Context, hang};
 use crate::faults::Fault::*;
 use crate::http::{closed, json_of, other};
 
-type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+type Socket = WebSocketStream<InspectReader<TcpStream, Box<dyn FnMut(&[u8]) + Send + Sync>>>;
+
+/// The header of a text frame that holds one byte, and is not its message's last.
+const TINY_FRAGMENT: [u8; 2] = [0x01, 0x01];
 
 pub(super) async fn connect(cx: &Arc<Context>) -> Result<Arc<Link>, Error> {
-    let mut socket = upgrade(cx).await?;
+    let fragmented = Arc::new(AtomicBool::new(false));
+    let mut socket = upgrade(cx, &fragmented).await?;
     socket.send(Message::text(initialize().to_string())).await.map_err(closed)?;
     let reply = loop {
         match socket.next().await.ok_or_else(|| closed("closed in initialize"))?.map_err(closed)? {
@@ -42,6 +48,9 @@ pub(super) async fn connect(cx: &Arc<Context>) -> Result<Arc<Link>, Error> {
     let reader = link.clone();
     link.spawn(async move {
         while let Some(Ok(message)) = messages.next().await {
+            if reader.cx.has(FragmentIsFatal) && fragmented.load(Relaxed) {
+                break;
+            }
             if let Err(error) = reader.read(message).await {
                 return reader.die(closed(error));
             }
@@ -51,7 +60,8 @@ pub(super) async fn connect(cx: &Arc<Context>) -> Result<Arc<Link>, Error> {
     Ok(link)
 }
 
-async fn upgrade(cx: &Context) -> Result<Socket, Error> {
+/// The library joins fragments, so `fragmented` tells of them from the bytes.
+async fn upgrade(cx: &Context, fragmented: &Arc<AtomicBool>) -> Result<Socket, Error> {
     let limit = Some(cx.frame_limit());
     let config = WebSocketConfig::default().read_buffer_size(16 << 10);
     let config = config.max_message_size(limit).max_frame_size(limit);
@@ -63,7 +73,15 @@ async fn upgrade(cx: &Context) -> Result<Socket, Error> {
                 .headers_mut()
                 .insert(AUTHORIZATION, format!("Bearer {token}").parse().map_err(other)?);
         }
-        let refusal = match connect_async_with_config(request, Some(config), true).await {
+        let address = request.uri().authority().ok_or_else(|| other("no host"))?.as_str();
+        let stream = TcpStream::connect(address).await.map_err(closed)?;
+        stream.set_nodelay(true).map_err(closed)?;
+        let fragmented = fragmented.clone();
+        let watch = move |bytes: &[u8]| {
+            fragmented.fetch_or(bytes.starts_with(&TINY_FRAGMENT), Relaxed);
+        };
+        let stream = InspectReader::new(stream, Box::new(watch) as _);
+        let refusal = match client_async_with_config(request, stream, Some(config)).await {
             Ok((socket, _)) => return Ok(socket),
             Err(tungstenite::Error::Http(refusal)) => refusal,
             Err(cause) => return Err(closed(cause)),

@@ -15,6 +15,8 @@ const FEATURES: [&str; 3] = ["negotiate", "auto-reconnect", "client-prompt"];
 /// These move megabytes, and cost as much as the rest of the suite.
 const HEAVY: [&str; 3] =
     ["framing/large-event", "framing/endless-frame", "backlog/paused-consumer"];
+/// No transport in Rust can fail this, since `Endpoint` drops the slash. The published SDK does, as `.ci/sdk` asserts.
+const BEYOND_RUST: &str = "request-fidelity/trailing-slash";
 /// A line for each mutant: its name, and for each transport a case that catches it.
 const WITNESSES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/mutants/witnesses.txt");
 
@@ -106,7 +108,7 @@ async fn every_row_of_every_scenario_is_failed_by_a_mutant_of_its_clause() {
     let escapes = caught.iter().filter_map(|(number, cases)| escape(&mutants()[*number], cases));
     assert_none(
         "rows or mutants are unmatched",
-        rows.filter(|row| !failed.contains(row)).chain(escapes),
+        rows.filter(|row| !failed.contains(row) && row != BEYOND_RUST).chain(escapes),
     );
 }
 
