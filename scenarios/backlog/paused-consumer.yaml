@@ -2,9 +2,9 @@ name: A consumer that pauses gets every event, or is told
 clause: backlog
 slow: true
 each:
-  thousands: {count: 3000, size: 0, limit: null}
-  megabytes: {count: 24, size: 131072, limit: null}
-  past-its-own-limit: {count: 100, size: 0, limit: 16}
+  thousands: {count: 3000, size: 0, limit: null, pauseMs: 100}
+  megabytes: {count: 24, size: 131072, limit: null, pauseMs: 200}
+  past-its-own-limit: {count: 100, size: 0, limit: 16, pauseMs: 20}
 setup:
   - session: s
   - subscribe: {as: a, session: $s, maxQueued: $limit}
@@ -13,7 +13,7 @@ setup:
   # Lets a background reader take them all in first. On WebSocket, a reply comes after them.
   - call: {request: GET /workspace/agents, status: any, error: any}
     when: acp-ws
-  - outlast: 20
+  - outlast: $pauseMs
     when: sse
 steps:
   - receive: {from: a, count: $count, or: error, orTold: true}

@@ -92,24 +92,39 @@ async fn every_mutant_is_caught_by_its_clause_on_each_of_its_transports() {
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "slow, and a new scenario may need a new mutant"]
 async fn every_row_of_every_scenario_is_failed_by_a_mutant_of_its_clause() {
-    let caught = for_each_mutant(16, async |number, mutant| {
-        (number, blamed_in(mutant, mutant.clauses[0]).await)
-    });
-    let caught = BTreeMap::from_iter(caught.await);
+    let all = judge::run(&variants()[0].subject(), "", AMPLE, |_| true).await;
+    let rows = all.iter().filter(|case| is_chosen(&[case.clause()]));
+    let rows = rows.map(|case| (case.clause(), judge::row(case.name())));
+    let mut caught = BTreeMap::<usize, Vec<CaseResult>>::new();
+    let mut unmatched: Vec<_> = rows.filter(|(_, row)| row != BEYOND_RUST).collect();
+    let mut escapes = Vec::<(&str, String)>::new();
+    // A fault that is a race can win it, so a clause with a gap gets more rounds, on a quieter machine.
+    for at_once in [16, 2, 1] {
+        let open: BTreeSet<_> =
+            unmatched.iter().chain(&escapes).map(|(clause, _)| *clause).collect();
+        let round = for_each_mutant(at_once, |number, mutant| {
+            let due = caught.is_empty() || open.contains(mutant.clauses[0]);
+            async move {
+                if due { Some((number, blamed_in(mutant, mutant.clauses[0]).await)) } else { None }
+            }
+        });
+        for (number, cases) in round.await.into_iter().flatten() {
+            caught.entry(number).or_default().extend(cases);
+        }
+        let failed: BTreeSet<_> =
+            caught.values().flatten().map(|case| judge::row(case.name())).collect();
+        unmatched.retain(|(_, row)| !failed.contains(row));
+        let judged = caught.iter().map(|(number, cases)| (&mutants()[*number], cases));
+        escapes = judged
+            .filter_map(|(mutant, cases)| Some((mutant.clauses[0], escape(mutant, cases)?)))
+            .collect();
+    }
     if std::env::var_os("WRITE_WITNESSES").is_some() {
         let lines = caught.iter().map(|(number, cases)| witness_line(&mutants()[*number], cases));
         std::fs::write(WITNESSES, lines.collect::<String>()).unwrap();
     }
-    let failed: BTreeSet<_> =
-        caught.values().flatten().map(|case| judge::row(case.name())).collect();
-    let all = judge::run(&variants()[0].subject(), "", LONG, |_| true).await;
-    let rows =
-        all.iter().filter(|case| is_chosen(&[case.clause()])).map(|case| judge::row(case.name()));
-    let escapes = caught.iter().filter_map(|(number, cases)| escape(&mutants()[*number], cases));
-    assert_none(
-        "rows or mutants are unmatched",
-        rows.filter(|row| !failed.contains(row) && row != BEYOND_RUST).chain(escapes),
-    );
+    let gaps = unmatched.into_iter().chain(escapes);
+    assert_none("rows or mutants are unmatched", gaps.map(|(_, gap)| gap));
 }
 
 fn witness_line(mutant: &Mutant, caught: &[CaseResult]) -> String {
