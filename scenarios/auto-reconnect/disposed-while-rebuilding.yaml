@@ -3,7 +3,7 @@ clause: auto-reconnect
 transports: acp-ws
 setup:
   - transport: {via: auto-reconnect}
-  - call: GET /workspace/agents
+  - session: s
   - daemon.hold: upgrade
   - daemon.answer: {op: get-agent, with: {drop: reset}, times: 1}
   - start: {as: dropped, request: GET /workspace/agents/dropped}
@@ -18,6 +18,6 @@ steps:
   - dispose
   - daemon.release: upgrade
   - await: {call: c2, error: any}
-  - daemon.saw: {op: list-agents, times: 1}
+  - daemon.saw: {op: list-agents, times: 0}
   - daemon.saw: {op: upgrade, times: 2}
   - daemon.open: {channel: websocket, count: 0}

@@ -2,6 +2,10 @@ name: The wrapper rebuilds after each drop, and leaves session/load to the calle
 clause: auto-reconnect
 transports: acp-ws
 setup:
+  # The wrapper acts on a closed error, so the plain transport must be seen to give one.
+  - daemon.answer: {op: get-agent, with: {drop: reset}, times: 1}
+  - call: {request: GET /workspace/agents/plain, error: closed}
+  - dispose
   - transport: {via: auto-reconnect}
   - session: s
 steps:

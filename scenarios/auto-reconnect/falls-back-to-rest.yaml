@@ -6,6 +6,10 @@ each:
   type: {state: {type: rest}}
   supports-replay: {state: {supportsReplay: true}}
 setup:
+  # The wrapper acts on a closed error, so the plain transport must be seen to give one.
+  - daemon.answer: {op: get-agent, with: {drop: reset}, times: 1}
+  - call: {request: GET /workspace/agents/plain, error: closed}
+  - dispose
   - transport: {type: rest}
   - transport: {via: auto-reconnect}
   - call: GET /workspace/agents

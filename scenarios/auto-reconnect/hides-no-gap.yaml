@@ -7,6 +7,8 @@ each:
 setup:
   - transport: {via: auto-reconnect}
   - session: s
+  # Keeps the session loaded, should the transport give up its whole connection.
+  - bystander: POST /session/$s/resume
   - subscribe: {as: a, session: $s}
   - daemon.emit: {session: $s, notes: before}
   - receive: {from: a, notes: before}

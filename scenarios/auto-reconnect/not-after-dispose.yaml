@@ -6,7 +6,7 @@ setup:
   - daemon.hold: get-agent
   - start: {as: slow, request: GET /workspace/agents/slow}
   - daemon.saw: get-agent
-  - call: GET /workspace/agents
+  - session: s
 steps:
   - dispose
   - await: {call: slow, error: any}

@@ -8,7 +8,7 @@ setup:
   - daemon.saw: get-agent
   - abort: aborted
   - await: {call: aborted, error: any}
-steps:
   - call: GET /workspace/agents
-  - state: {type: $transport}
+steps:
+  - daemon.saw: {op: list-agents, wire: $transport}
   - daemon.saw: {op: initialize, times: 1}

@@ -6,6 +6,7 @@ setup:
   - daemon.hold: {op: get-agent, times: 1}
   - start: {as: plain, request: GET /workspace/agents/plain}
   - daemon.saw: get-agent
+  - state: {type: $transport}
   - daemon.restart
   - await: {call: plain, error: closed}
   - dispose

@@ -3,6 +3,8 @@ clause: backlog
 transports: sse
 setup:
   - session: s
+  # Keeps the session loaded, should the transport give up its whole connection.
+  - bystander: POST /session/$s/resume
   - subscribe: {as: a, session: $s}
   - pause: a
 steps:

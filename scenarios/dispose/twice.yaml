@@ -4,7 +4,7 @@ each:
   used: {calls: 1}
   unused: {calls: 0}
 setup:
-  - repeat: {times: $calls, steps: [call: GET /workspace/agents]}
+  - repeat: {times: $calls, steps: [session: s]}
 steps:
   - dispose
   - dispose

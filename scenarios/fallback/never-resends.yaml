@@ -14,9 +14,10 @@ each:
     request: GET /session/$s/context
     body: null
     with: {error: {status: 503, rpc: {code: -32603, message: Busy, data: {httpStatus: 503}}}}
-steps:
+setup:
   - session: s
   - daemon.answer: {op: $op, with: $with, times: 1}
   - call: {request: $request, body: $body, status: any, error: any}
   - call: {request: GET /workspace/agents, status: any, error: any}
+steps:
   - daemon.saw: {op: $op, times: 1}

@@ -4,10 +4,10 @@ transports: acp
 setup:
   - session: s
   - subscribe: {as: a, session: $s}
-steps:
   - daemon.answer: {op: initialize, with: {drop: reset}}
   - daemon.restart
   - call: {request: GET /workspace/agents, status: any, error: any}
   - call: {request: GET /workspace/agents, status: any, error: any}
+steps:
   - daemon.saw: {op: list-agents, wire: {$not: $transport}, times: 0}
   - daemon.saw: {op: events, wire: rest, times: 0}

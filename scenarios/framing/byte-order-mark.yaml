@@ -3,7 +3,7 @@ clause: framing
 level: should
 each:
   envelope: {transports: rest, frame: '{"v":1,"type":"model_switched","data":{"text":"[note first]"}}'}
-  notification: {transports: acp-http, frame: '{"jsonrpc":"2.0","method":"_qwen/notify","params":{"kind":"model_switched","data":{"text":"[note first]"}}}'}
+  notification: {transports: acp-http, frame: '{"jsonrpc":"2.0","method":"session/update","params":{"sessionId":"$s","update":{"sessionUpdate":"agent_message_chunk","content":{"type":"text","text":"[note first]"}}}}'}
 setup:
   - daemon.framing: {bom: true}
   - bystander: {request: POST /session, body: {sessionScope: thread}, bind: {s: sessionId}}

@@ -11,7 +11,7 @@ setup:
   - daemon.emit: {session: $s, notes: a4}
   - daemon.emit: {session: $t, notes: b2}
   - next: {from: a, containing: "[note a4]"}
-  - next: {from: b, containing: "[note b2]"}
+  - receive: {from: b, notes: [b1, b2]}
 steps:
   - ids: a
   - ids: b

@@ -4,6 +4,9 @@ transports: sse
 needsReplay: true
 setup:
   - session: s
+  # A control: the session can be left and subscribed to again.
+  - subscribe: {as: control, session: $s}
+  - leave: control
   - subscribe: {as: a, session: $s}
   - daemon.emit: {session: $s, notes: one, bindId: cursor}
   - daemon.emit: {session: $s, notes: seen}

@@ -7,6 +7,7 @@ setup:
   - daemon.emit: {session: $s, notes: missed}
   - call: {request: POST /session/$s/resume, body: {}}
     when: acp
+  - daemon.saw: {op: load-session, times: 0}
 steps:
   - subscribe: {as: a, session: $s, lastEventId: $cursor}
   - daemon.emit: {session: $s, notes: live}

@@ -4,6 +4,9 @@ transports: sse
 needsReplay: true
 setup:
   - session: s
+  # A control: the session can be left and subscribed to again.
+  - subscribe: {as: control, session: $s}
+  - leave: control
   - subscribe: {as: a, session: $s}
   - bystander: {request: PATCH /session/$s/metadata, body: {displayName: earlier}}
   - next: {from: a, containing: earlier, bind: {cursor: /id}}

@@ -38,6 +38,9 @@ known:
     cases:
       - auth/header-case.lower/acp-http
       - auth/header-case.upper/acp-http
+  - reason: Negotiation probes the WebSocket transport with a request that has no token
+    outcome: fail
+    cases: auth/negotiation/acp-ws
   - reason: A call is registered only after its 202, so a reply that comes first is dropped and the call hangs
     outcome: fail
     cases: correlation/reply-before-202.*/acp-http
@@ -95,7 +98,7 @@ known:
     outcome: fail
     cases: event-shape/unusual-data.stream-error/acp-*
   - reason: Each subscription opens its own stream, which makes the daemon end the one before
-    outcome: [fail, warn]
+    outcome: [fail, blocked]
     cases:
       - event-delivery/every-subscriber/acp-http
       - replay/two-cursors.*/acp-http
@@ -115,7 +118,7 @@ known:
     outcome: warn
     cases: framing/unfinished-frame.envelope/rest
   - reason: An error in answer to `initialize` counts as success
-    outcome: fail
+    outcome: [fail, blocked]
     cases:
       - subscribe-errors/refused-connection.initialize/acp-ws
       - negotiate/falls-back.initialize-refused/rest

@@ -21,6 +21,8 @@ pub struct Mutant {
     pub transports: &'static [TransportType],
     /// The clauses to blame. The first is the one that the bug is about.
     pub clauses: &'static [&'static str],
+    /// Clauses that it breaks in some runs only.
+    pub racy_clauses: &'static [&'static str],
 }
 
 impl Mutant {

@@ -1,6 +1,7 @@
 //! Every bug: its name, the wires that it is on, and what goes wrong, under the clause that it breaks.
 //!
-//! `with` names the choices that a bug needs, and `also` the other clauses that it really breaks.
+//! `with` names the choices that a bug needs, `also` the other clauses that it really breaks, and `may` those that it
+//! breaks in some runs only.
 
 use daemon_transport::TransportType::{self, AcpHttp, AcpWs, Rest};
 
@@ -16,7 +17,7 @@ const WS: &[TransportType] = &[AcpWs];
 
 macro_rules! faults {
     ($($clause:literal {
-        $($name:ident $wires:ident $what:literal $(with $($choice:ident)+)? $(, also $($also:literal)+)?;)*
+        $($name:ident $wires:ident $what:literal $(with $($choice:ident)+)? $(, also $($also:literal)+)? $(, may $($may:literal)+)?;)*
     })*) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub(crate) enum Fault { $($($name,)*)* }
@@ -27,6 +28,7 @@ macro_rules! faults {
             transports: $wires,
             choices: &[$($(Choice::$choice),+)?],
             clauses: &[$clause $($(, $also)+)?],
+            racy_clauses: &[$($($may),+)?],
         },)*)*];
     };
 }
@@ -68,7 +70,7 @@ faults! {
         BodyIsLatin1 ALL "Successful bodies are decoded as Latin-1";
         DropsNulls ACP "Nulls are removed from lists";
         NormalizesLineEnds ACP "CRLF in a body's strings becomes LF";
-        RepeatedReadIsEmpty ALL "A GET that repeats the last call gets its used-up body";
+        RepeatedReadIsEmpty ALL "A GET that repeats the last call gets its used-up body", also "request-fidelity";
         EmptyBodySticks ALL "The answer to a GET after a 204 is empty too";
     }
     "request-fidelity" {
@@ -85,13 +87,13 @@ faults! {
         DropsImages ACP "Only a prompt's text blocks are sent";
         DropsOptionalFields ACP "Only required body values are sent";
         DropsQuestion ACP "`btw` is sent without its body";
-        CloseIsLocal ACP "Closing a session answers 204 and sends nothing";
+        CloseIsLocal ACP "Closing a session answers 204 and sends nothing", also "closed-fan-out" "status-fidelity";
         CancelIsSentBothWays ACP "A cancel is sent as a notification and as a request";
         ResumeIsLoad ACP "`resume` is sent as `session/load`";
-        SessionCallsGoOverRest ACP "Unusual session routes go over REST";
-        SubscribesOverRest WS "A subscription also opens a REST stream", also "fallback";
+        SessionCallsGoOverRest ACP "Unusual session routes go over REST", also "replay";
+        SubscribesOverRest WS "A subscription also opens a REST stream", also "fallback" "replay" "dispose";
         DropsCallerHeaders REST "The caller's headers are dropped";
-        JoinsEqualCalls ALL "A GET joins an equal one that is pending";
+        JoinsEqualCalls ALL "A GET joins an equal one that is pending", also "auto-reconnect";
         CachesLists ALL "The list of agents is cached";
         NoPlainRoutes ACP "Routes without an ACP method give 404";
         DropsPathPrefix ALL "The transport's own URLs lose the prefix";
@@ -103,8 +105,9 @@ faults! {
         NoTokenOnUpgrade WS "The upgrade has no token";
         NoTokenOnReplyStream HTTP "The connection's stream has no token";
         NoTokenOnDisconnect HTTP "`DELETE /acp` has no token";
-        NoTokenOnPlainRoutes ACP "Routes without an ACP method lose the token", also "request-fidelity";
-        NoTokenOnVoteResponse HTTP "A vote sent as a response has no token" with VotesByResponse, also "permission-vote";
+        NoTokenOnPlainRoutes ACP "Routes without an ACP method lose the token";
+        NoTokenOnVoteResponse HTTP "A vote sent as a response has no token" with VotesByResponse;
+        NoTokenOnProbe WS "One of negotiation's requests has no token";
         TokenToAnyOrigin ALL "The token is added to calls for other origins";
         TokenFollowsRedirects ALL "The token goes along to a redirect's origin";
         RefusedTokenHangs ACP "A 401 leaves the caller waiting";
@@ -112,7 +115,7 @@ faults! {
     }
     "lazy-init" {
         ConnectsEagerly ALL "The constructor reaches for the daemon";
-        InitializesPerRacer ACP "Calls that race each initialize";
+        InitializesPerRacer ACP "Calls that race each initialize", also "auto-reconnect";
         SubscriptionInitializesItself ACP "A subscription doesn't join an initialize in progress";
         InitializesAfterError ACP "An error reply makes the next call initialize";
         InitializesPerSession ACP "Each new session initializes again";
@@ -121,15 +124,15 @@ faults! {
     "correlation" {
         RepliesInOrder WS "A result goes to the oldest call with that method";
         ErrorGoesToOldest ACP "An error goes to the oldest call";
-        StrayReplyGoesToOldest ACP "A reply with an unknown id goes to the oldest call";
+        StrayReplyGoesToOldest ACP "A reply with an unknown id goes to the oldest call", also "abort-ordinary" "abort-prompt" "fetch-timeout";
         RequestTakenForReply ACP "Any message with a pending id is its reply";
         NullResultIsNoReply ACP "A reply whose result is null is ignored";
-        IdsReadAsHex ACP "Ids are written in decimal and read in hexadecimal" with StringIds;
+        IdsReadAsHex ACP "Ids are written in decimal and read in hexadecimal" with StringIds, may "event-delivery" "permission-vote";
         RegistersAfterAck HTTP "A reply that overtakes its 202 is lost";
         RepliesBoundToStream HTTP "A reply counts only on its usual stream";
-        NoStreamForReplies HTTP "Only a subscriber opens a session's stream";
+        NoStreamForReplies HTTP "Only a subscriber opens a session's stream", also "abort-prompt" "client-prompt" "closed-fan-out" "request-fidelity" "status-fidelity";
         ReaderWaitsForConsumer ACP "The reader waits when a consumer is 1000 events behind";
-        ReaderWaitsForEachEvent WS "The reader waits for a busy consumer at once", also "event-delivery";
+        ReaderWaitsForEachEvent WS "The reader waits for a busy consumer at once", also "event-delivery", may "replay";
         CancelWaitsItsTurn SSE "A cancel waits for the prompt's HTTP answer";
         OnePromptSlot ACP "A prompt's reply goes to the oldest prompt";
         SubscriberDropsPrompts ACP "A new subscriber resets the session's pending replies";
@@ -152,8 +155,8 @@ faults! {
         CancelsEverySession ACP "Every running prompt is cancelled";
         CancelsAfterTheTurn ACP "The abort listener outlives the prompt";
         CancelNeedsAck HTTP "A prompt is cancelled only after its 202";
-        AbortedPromptResolves ACP "An aborted prompt gives 200, cancelled", also "client-prompt";
-        AbortEndsSubscriptions ACP "Aborting a prompt ends the session's subscriptions";
+        AbortedPromptResolves ACP "An aborted prompt gives 200, cancelled", also "client-prompt" "abort-ordinary";
+        AbortEndsSubscriptions ACP "Aborting a prompt ends the session's subscriptions", also "client-prompt";
         StaysBusyAfterAbort ACP "The session refuses prompts after an aborted one";
         KeepsRequestOpen REST "An aborted prompt's request stays open";
     }
@@ -182,8 +185,8 @@ faults! {
         VoteNeedsSession ACP "The route without a session gives 404";
     }
     "monotonic-ids" {
-        DropsIds SSE "Events have no ids", also "replay";
-        CountsIdsItself SSE "Ids are counted from 1", also "replay";
+        DropsIds SSE "Events have no ids";
+        CountsIdsItself SSE "Ids are counted from 1";
         InheritsId SSE "A frame without an id gets the one before";
         MissingIdIsZero ALL "A frame without an id gets 0";
         CounterRestartsEachTurn WS "The count starts again after a turn" with NumbersEvents;
@@ -208,10 +211,10 @@ faults! {
     "event-delivery" {
         DropsUnknownTypes ALL "Events of unknown types are dropped";
         DropsWorkspaceEvents ALL "Workspace events are dropped";
-        EndsAfterTurn ALL "The stream ends with a turn";
-        EndsAfterTurnError ALL "The stream ends with a failed turn";
+        EndsAfterTurn ALL "The stream ends with a turn", also "client-prompt" "replay";
+        EndsAfterTurnError ALL "The stream ends with a failed turn", also "client-prompt";
         DropsEqualEvents ALL "An event equal to the last is dropped";
-        SkipsWhereBufferWraps ALL "Of eight updates in a row, the last is lost";
+        SkipsWhereBufferWraps ALL "Of eight updates in a row, the last is lost", also "backlog";
         RoutesByPayload HTTP "An event that names no session reaches every subscriber";
         RepeatsNotifications ACP "`model_switched` is delivered twice";
         UpdatesOvertake ACP "An update overtakes a notification";
@@ -235,7 +238,7 @@ faults! {
     }
     "framing" {
         DecodesEachChunk SSE "Each chunk is decoded as UTF-8 by itself";
-        ForgetsPartialLine SSE "Short chunks that end no line are dropped";
+        ForgetsPartialLine SSE "Short chunks that end no line are dropped", may "backlog";
         OnlyLf SSE "CR isn't a line end";
         NoBareCr SSE "A bare CR isn't a line end";
         SplitCrlfIsTwoEnds SSE "A CRLF split between chunks ends two lines";
@@ -265,7 +268,7 @@ faults! {
         IgnoresStreamStatus SSE "Anything labelled as a stream is read as one";
         LeaksRefusedBody SSE "An answer that isn't a stream is left open";
         RefusedUpgradeEndsCleanly WS "An unavailable upgrade ends the subscription cleanly";
-        UnreachableEndsCleanly ALL "A failure to connect ends the subscription cleanly";
+        UnreachableEndsCleanly ALL "A failure to connect ends the subscription cleanly", also "closed-fan-out";
     }
     "abort-subscription" {
         SubscriptionIgnoresAbort ALL "A subscription's signal is ignored";
@@ -288,7 +291,7 @@ faults! {
         ConnectTimeoutEndsCleanly ALL "The timeout ends the subscription as if all were well";
     }
     "replay" {
-        IgnoresCursor SSE "`lastEventId` is ignored";
+        IgnoresCursor SSE "`lastEventId` is ignored", also "client-prompt";
         ZeroIsNoCursor SSE "A cursor of 0 is dropped";
         CursorSkipsOne SSE "The cursor is one too high";
         CursorRepeatsOne SSE "The cursor is one too low";
@@ -302,10 +305,10 @@ faults! {
     }
     "closed-fan-out" {
         CallsOutliveConnection ACP "Pending calls hang when the connection dies";
-        OnlyFirstCallFails ACP "One pending call fails when the connection dies";
-        SubscriptionsOutliveConnection WS "Subscriptions hang when the connection dies";
+        OnlyFirstCallFails ACP "One pending call fails when the connection dies", also "auto-reconnect";
+        SubscriptionsOutliveConnection WS "Subscriptions hang when the connection dies", also "auto-reconnect" "framing";
         OneSubscriberIsTold WS "One subscriber of each session learns that the connection died";
-        DeathEndsCleanly ACP "Subscriptions end cleanly when the connection dies";
+        DeathEndsCleanly ACP "Subscriptions end cleanly when the connection dies", also "auto-reconnect" "framing";
         DeathIsOtherError ACP "A dead connection gives a plain error";
         NormalCloseIsIgnored WS "Close code 1000 goes unnoticed", also "connected";
         LaterCallsHang ACP "Calls on a dead connection wait for ever";
@@ -314,13 +317,13 @@ faults! {
         ForgottenIsPlain404 HTTP "A forgotten connection's id is used on";
         LostReplyStreamIsIgnored HTTP "The end of the connection's stream goes unnoticed";
         LostSessionStreamStrandsCalls HTTP "A prompt outlives its session's stream";
-        RefusedReplyStreamIsIgnored HTTP "A refused connection stream goes unnoticed";
+        RefusedReplyStreamIsIgnored HTTP "A refused connection stream goes unnoticed", also "auth";
         RefusedSessionStreamIsIgnored HTTP "A prompt is sent although its reply has no stream";
-        ResumesWithoutCursor SSE "A lost stream is opened again from the present" with ResumesStreams;
-        ForgetsCursorOnRetry SSE "The second attempt to resume has no cursor" with ResumesStreams;
+        ResumesWithoutCursor SSE "A lost stream is opened again from the present" with ResumesStreams, also "auto-reconnect";
+        ForgetsCursorOnRetry SSE "The second attempt to resume has no cursor" with ResumesStreams, also "auto-reconnect";
         EndedStreamHangs SSE "A subscription outlives its stream's orderly end";
         CutAnswerIsSuccess REST "An answer that is cut gives an empty 200";
-        CutStreamEndsCleanly REST "A cut stream ends as if all were well";
+        CutStreamEndsCleanly REST "A cut stream ends as if all were well", also "auto-reconnect";
         CutStreamIsOtherError REST "A cut stream gives a plain error";
     }
     "connected" {
@@ -330,22 +333,22 @@ faults! {
         OnlyCallsNoticeDeath ACP "`connected` turns false only when a call fails";
         RestDisconnectsOnFailure REST "A failed call makes `connected` false";
         RestStartsDisconnected REST "`connected` is false until the first call";
-        WrongType HTTP "`type` says rest";
+        WrongType HTTP "`type` says rest", also "negotiate";
     }
     "dispose" {
-        DisposeStrandsCalls ACP "Pending calls hang after dispose";
+        DisposeStrandsCalls ACP "Pending calls hang after dispose", also "auto-reconnect";
         DisposeAbortsCalls ACP "Pending calls fail as aborted";
         DisposeStrandsSubscriptions ACP "Subscriptions hang after dispose";
         DisposeLeaksSockets ACP "Sockets stay open after dispose";
         DisposeMissesConnecting ACP "A connection in the making survives dispose";
         EarlyDisposeIsLost ACP "Dispose before first use does nothing";
-        RevivesAfterDispose ACP "A call after dispose connects again";
+        RevivesAfterDispose ACP "A call after dispose connects again", also "auto-reconnect";
     }
     "fallback" {
         RefusedFallsBackToRest ACP "A wire that gives 404 is replaced by REST";
         MissingRouteFallsBackToAcp REST "A route that gives a bare 404 is tried over ACP";
         DroppedFallsBackToRest ACP "Calls on a dead connection go over REST";
-        ResendsAfterDrop SSE "A POST whose connection drops is sent again";
+        ResendsAfterDrop SSE "A POST whose connection drops is sent again", also "auto-reconnect";
         RetriesUnavailable ALL "A POST that gives 503 is sent again";
         RetriesUnavailableReads ALL "A GET that gives 503 is sent again";
         LoadLosesHistory REST "The answer to `load` keeps only the session's id";

@@ -171,7 +171,7 @@ impl Context {
         let label = response.headers().get(CONTENT_TYPE).map(|label| label.as_bytes());
         let is_stream = label.is_some_and(|label| label.starts_with(b"text/event-stream"));
         let status = response.status();
-        if !status.is_success() && !(is_stream && self.has(IgnoresStreamStatus)) {
+        if !(status.is_success() || is_stream && self.has(IgnoresStreamStatus)) {
             return Err(Error::http(status, response.bytes().await.unwrap_or_default()));
         }
         if is_stream || self.has(IgnoresContentType) {

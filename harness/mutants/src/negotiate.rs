@@ -21,6 +21,10 @@ pub(crate) async fn negotiate(
 ) -> Result<Arc<dyn DaemonTransport>, Error> {
     let rest = Transport::new(endpoint.clone(), Rest, switches);
     let mut wires = advertised(&rest, &endpoint, limit, switches).await?;
+    if switches.has(NoTokenOnProbe) {
+        let anonymous = Transport::new(Endpoint::new(endpoint.base_url())?, Rest, switches);
+        advertised(&anonymous, &endpoint, limit, switches).await?;
+    }
     match switches.fault() {
         Some(TakesFirstListed) => {}
         Some(TakesLastListed) => wires.reverse(),

@@ -85,6 +85,11 @@ impl Wrapper {
             }
         }
         let mut state = self.state.lock();
+        let keeps_it =
+            self.switches.has(RebuildsAfterDispose) || self.switches.has(KeepsLateRebuild);
+        if self.disposed.is_cancelled() && !keeps_it {
+            next.dispose();
+        }
         std::mem::replace(&mut state.inner, next).dispose();
         state.dead = false;
     }

@@ -37,7 +37,7 @@ pub(crate) fn response(
         (UnauthorizedIs500, 401) => respond(500, body),
         (KeepsOnlyCode, 400..) if let Value::Object(mut fields) = json_of(&body) => {
             fields.retain(|name, _| name == "error" || name == "code");
-            respond(status, Value::Object(fields).to_string())
+            response.map(|_| Value::Object(fields).to_string().into())
         }
         (WrapsNonJson, 400..) if json_of(&body).is_null() => {
             respond(status, json!({"error": text()}).to_string())

@@ -166,17 +166,22 @@ async fn misplaced_blame(number: usize, mutant: &'static Mutant) -> Vec<String> 
         };
         applies
             && !mutant.clauses.contains(&clause)
+            && !mutant.racy_clauses.contains(&clause)
             && (exhaustive || !is_heavy(case) || matches!(own, "framing" | "backlog"))
     };
-    let (blamed, others): (Vec<_>, Vec<_>) =
-        judge::run(&subject, "", SHORT, select).await.into_iter().partition(blames);
-    let again = blamed.iter().chain(others.iter().filter(|case| case.outcome() == Outcome::Error));
-    let again =
-        future::join_all(again.map(|case| judge::run_one(&subject, case.name(), LONG))).await;
-    let wrong = again.iter().filter(|case| blames(case) || case.outcome() == Outcome::Error);
-    let mut problems: Vec<_> = wrong.map(|case| describe(&name, case)).collect();
+    let is_wrong = |case: &CaseResult| blames(case) || case.outcome() == Outcome::Error;
+    let mut wrong = judge::run(&subject, "", SHORT, select).await;
+    // A fault that is a race can show anywhere once, so blame counts when it recurs.
+    for _ in 0..2 {
+        wrong.retain(is_wrong);
+        let again = wrong.iter().map(|case| judge::run_one(&subject, case.name(), LONG));
+        wrong = future::join_all(again).await;
+    }
+    wrong.retain(is_wrong);
+    let mut problems: Vec<_> = wrong.iter().map(|case| describe(&name, case)).collect();
     for clause in &mutant.clauses[1..] {
-        if blamed_in(mutant, clause).await.is_empty() {
+        let rounds = stream::iter(0..3).then(|_| blamed_in(mutant, clause));
+        if rounds.all(async |blamed| blamed.is_empty()).await {
             problems.push(format!("{name}: `{clause}` isn't blamed"));
         }
     }

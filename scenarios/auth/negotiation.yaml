@@ -1,0 +1,8 @@
+name: The token is on every request that negotiation makes
+clause: auth
+transports: acp-ws
+daemon: {transports: [rest+sse, acp-http+sse, acp-ws]}
+setup:
+  - transport: {via: negotiate, type: rest}
+steps:
+  - daemon.saw: {authorized: false, times: 0}
