@@ -1,6 +1,7 @@
 //! One event of a session.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -31,6 +32,8 @@ pub struct DaemonEvent {
     /// `None` stands for `session_update`, which spares nearly every event an allocation.
     event_type: Option<Arc<str>>,
     data: Arc<str>,
+    /// Where a chunk's text stands in `data`, if that is known and it has no escapes.
+    text: Option<Range<usize>>,
     epoch: Option<Arc<str>>,
 }
 
@@ -43,7 +46,7 @@ impl DaemonEvent {
     /// `data` must be valid JSON.
     pub(crate) fn from_json(event_type: &str, data: &str) -> Self {
         let event_type = (event_type != SESSION_UPDATE).then(|| event_type.into());
-        Self { id: None, version: 1, event_type, data: data.into(), epoch: None }
+        Self { id: None, version: 1, event_type, data: data.into(), text: None, epoch: None }
     }
 
     /// Sets the [id](Self::id).
@@ -108,29 +111,53 @@ impl DaemonEvent {
 
     /// The text of a user, agent or thought chunk. `None` for any other event.
     pub fn text(&self) -> Option<Cow<'_, str>> {
-        #[derive(Deserialize)]
-        struct Data<'a> {
-            #[serde(borrow)]
-            update: Update<'a>,
+        match &self.text {
+            Some(place) => Some(self.data[place.clone()].into()),
+            None if self.event_type.is_some() => None,
+            None => self.decode::<Chunk>().ok()?.text(),
         }
-        #[derive(Deserialize)]
-        struct Update<'a> {
-            #[serde(borrow, rename = "sessionUpdate")]
-            kind: Cow<'a, str>,
-            #[serde(borrow)]
-            content: Content<'a>,
-        }
-        #[derive(Deserialize)]
-        struct Content<'a> {
-            #[serde(borrow)]
-            text: Cow<'a, str>,
-        }
+    }
 
-        if self.event_type.is_some() {
-            return None;
+    /// Reads a `session_update` chunk's data from the start of `json`, and returns what follows.
+    ///
+    /// Nearly every event is one, and this checks the JSON and finds the text in a single pass.
+    #[cfg(feature = "reference")]
+    pub(crate) fn read_chunk(json: &str) -> Option<(Self, &str)> {
+        let mut values = serde_json::Deserializer::from_str(json).into_iter::<Chunk>();
+        let chunk = values.next().filter(|_| json.starts_with('{'))?.ok()?;
+        let (data, rest) = json.split_at(values.byte_offset());
+        let mut event = Self::from_json(SESSION_UPDATE, data);
+        if let Some(Cow::Borrowed(text)) = chunk.text() {
+            let start = text.as_ptr().addr() - json.as_ptr().addr();
+            event.text = Some(start..start + text.len());
         }
-        let Data { update } = self.decode().ok()?;
-        update.kind.ends_with("_chunk").then_some(update.content.text)
+        Some((event, rest))
+    }
+}
+
+#[derive(Deserialize)]
+struct Chunk<'a> {
+    #[serde(borrow)]
+    update: Update<'a>,
+}
+
+#[derive(Deserialize)]
+struct Update<'a> {
+    #[serde(borrow, rename = "sessionUpdate")]
+    kind: Cow<'a, str>,
+    #[serde(borrow)]
+    content: Content<'a>,
+}
+
+#[derive(Deserialize)]
+struct Content<'a> {
+    #[serde(borrow)]
+    text: Cow<'a, str>,
+}
+
+impl<'a> Chunk<'a> {
+    fn text(self) -> Option<Cow<'a, str>> {
+        self.update.kind.ends_with("_chunk").then_some(self.update.content.text)
     }
 }
 

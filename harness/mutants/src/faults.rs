@@ -347,7 +347,7 @@ faults! {
     "fallback" {
         RefusedFallsBackToRest ACP "A wire that gives 404 is replaced by REST";
         MissingRouteFallsBackToAcp REST "A route that gives a bare 404 is tried over ACP";
-        DroppedFallsBackToRest ACP "Calls on a dead connection go over REST";
+        DroppedFallsBackToRest ACP "Calls on a dead connection go over REST", may "dispose";
         ResendsAfterDrop SSE "A POST whose connection drops is sent again", also "auto-reconnect";
         RetriesUnavailable ALL "A POST that gives 503 is sent again";
         RetriesUnavailableReads ALL "A GET that gives 503 is sent again";

@@ -10,6 +10,8 @@ mod reconnect;
 mod rest;
 mod session;
 mod sse;
+#[cfg(test)]
+mod testing;
 mod wait;
 
 pub use acp::{AcpHttpTransport, AcpWsTransport};
@@ -18,10 +20,3 @@ pub use negotiate::negotiate;
 pub use reconnect::AutoReconnectTransport;
 pub use rest::RestSseTransport;
 pub use session::{Entry, Session, SessionState, ToolCall, Transcript, Turn, View};
-
-/// Property tests that run the same cases every time.
-#[cfg(test)]
-fn seeded() -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
-}

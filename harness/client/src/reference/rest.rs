@@ -106,12 +106,29 @@ async fn open(http: &Http, session_id: &str, options: &SubscribeOptions) -> Resu
 async fn pump(mut frames: Frames, sink: &Sink) -> Result<(), Error> {
     let mut batch = Batch::default();
     while let Some(frame) = batch.read(&mut frames).await {
-        match parse(&frame?) {
+        let frame = frame?;
+        match parse_chunk(&frame.data).map_or_else(|| parse(&frame), Ok) {
             Ok(event) => _ = sink.push(event.with_epoch(frames.epoch.clone()), &mut batch),
             Err(cause) => tracing::debug!(%cause, "skipped a frame that is not an event"),
         }
     }
     Ok(())
+}
+
+/// A short cut for a chunk that is spelled as the daemon spells it. Anything else is for [`parse`].
+fn parse_chunk(frame: &str) -> Option<DaemonEvent> {
+    #[derive(Deserialize)]
+    struct MoreFields {}
+
+    let numbered = frame.strip_prefix(r#"{"id":"#).filter(|id| !id.starts_with('0'))?;
+    let (id, rest) = numbered.split_at(numbered.bytes().position(|byte| !byte.is_ascii_digit())?);
+    let data = rest.strip_prefix(r#","v":1,"type":"session_update","data":"#)?;
+    let (event, rest) = DaemonEvent::read_chunk(data)?;
+    if rest != "}" {
+        let more = rest.strip_prefix(',').filter(|fields| fields.starts_with('"'))?;
+        serde_json::from_str::<MoreFields>(&["{", more].concat()).ok()?;
+    }
+    Some(event.with_id(Some(id.parse().ok()?)))
 }
 
 fn parse(frame: &Frame) -> serde_json::Result<DaemonEvent> {
@@ -128,4 +145,37 @@ fn parse(frame: &Frame) -> serde_json::Result<DaemonEvent> {
     let Envelope { id, v, r#type, data } = crate::json::parse_object(&frame.data)?;
     let event = DaemonEvent::from_json(&r#type, data.map_or("null", RawValue::get));
     Ok(event.with_id(id.or(frame.id)).with_version(v))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::reference::testing::{CHUNK, damaged, seeded};
+
+    fn frame(more: &str) -> String {
+        format!(r#"{{"id":31,"v":1,"type":"session_update","data":{CHUNK}{more}}}"#)
+    }
+
+    #[test]
+    fn the_daemons_own_chunks_take_the_short_cut() {
+        for more in ["", r#","promptId":"p","_meta":{"serverTimestamp":1}"#] {
+            let event = parse_chunk(&frame(more)).unwrap();
+            assert_eq!((event.id(), event.raw_data()), (Some(31), CHUNK));
+            assert_eq!(event.text().unwrap(), "Hé, ");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5000, ..seeded() })]
+
+        #[test]
+        fn the_short_cut_agrees_with_the_parser(data in damaged(frame(r#","a":1"#))) {
+            if let Some(quick) = parse_chunk(&data) {
+                let slow = parse(&Frame { id: None, data }).unwrap();
+                prop_assert_eq!((&quick, quick.text()), (&slow, slow.text()));
+            }
+        }
+    }
 }

@@ -119,7 +119,7 @@ mod tests {
     use proptest::sample::{Index, select};
 
     use super::*;
-    use crate::reference::seeded;
+    use crate::reference::testing::seeded;
 
     /// The frames that can be had from `chunks` while the stream stays open.
     fn read(chunks: Vec<Bytes>) -> Vec<Result<Frame, Error>> {

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use daemon_transport::{
-    ErrorKind, FetchOptions, NewAgent, NewSession, PromptRequest, SubscribeOptions, TransportType,
+    AgentScope, ErrorKind, FetchOptions, NewAgent, NewSession, PromptRequest, SubscribeOptions,
+    TransportType,
 };
 use fake_daemon::{Channel, Event, Op, Order, Stage};
 use futures::StreamExt;
@@ -25,6 +26,33 @@ async fn a_missing_agent_is_no_error_on_any_transport() {
         assert!(client.delete_agent("helper").await.unwrap());
         assert!(!client.delete_agent("helper").await.unwrap());
         assert!(client.agent("helper").await.unwrap().is_none());
+    }
+}
+
+#[tokio::test]
+async fn what_the_builders_set_reaches_the_daemon() {
+    for wire in TransportType::ALL {
+        let (daemon, endpoint) = daemon().await;
+        let client = client(&endpoint, wire);
+        let params = |op| daemon.operations().into_iter().rfind(|it| it.op == op).unwrap().params;
+
+        let agent = NewAgent::new("helper", "Helps", "Help with anything.");
+        let agent = agent.with_scope(AgentScope::Global).with_tools(["grep"]).with_model("small");
+        client.create_agent(agent).await.unwrap();
+        let sent = params(Op::CreateAgent);
+        assert_eq!(
+            json!([sent["scope"], sent["tools"], sent["model"]]),
+            json!(["global", ["grep"], "small"])
+        );
+
+        _ = client.create_session(NewSession::default().with_cwd("/elsewhere")).await;
+        assert_eq!(params(Op::NewSession)["cwd"], "/elsewhere");
+
+        let id = &client.create_session(NewSession::default()).await.unwrap().session_id;
+        let block = json!({"type": "text", "text": "and more"});
+        let prompt = PromptRequest::text("hi").with_block(block.clone());
+        client.prompt(id, prompt, FetchOptions::default()).await.unwrap();
+        assert_eq!(params(Op::Prompt)["prompt"][1], block);
     }
 }
 

@@ -174,6 +174,7 @@ async fn misplaced_blame(number: usize, mutant: &'static Mutant) -> Vec<String> 
     // A fault that is a race can show anywhere once, so blame counts when it recurs.
     for _ in 0..2 {
         wrong.retain(is_wrong);
+        wrong.iter().for_each(|case| eprintln!("to confirm: {}", describe(&name, case)));
         let again = wrong.iter().map(|case| judge::run_one(&subject, case.name(), LONG));
         wrong = future::join_all(again).await;
     }

@@ -104,7 +104,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::reference::seeded;
+    use crate::reference::testing::seeded;
 
     #[derive(Debug, Clone)]
     enum Step {

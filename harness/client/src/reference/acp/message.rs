@@ -15,6 +15,7 @@ use crate::event::SESSION_UPDATE;
 use crate::json::{self, parse_object};
 
 pub(super) const INITIALIZE: &str = "initialize";
+const CHUNK_START: &str = r#"{"jsonrpc":"2.0","method":"session/update","params":"#;
 
 pub(super) fn initialize_params() -> Map<String, Value> {
     let client = json!({"name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION")});
@@ -126,6 +127,17 @@ fn even_null<'de, D: Deserializer<'de>>(field: D) -> Result<Option<&'de RawValue
 }
 
 pub(super) fn parse(text: &str) -> serde_json::Result<Incoming<'_>> {
+    parse_chunk(text).map_or_else(|| parse_any(text), |chunk| Ok(Incoming::Event(chunk)))
+}
+
+/// A short cut for a chunk that is spelled as the daemon spells it.
+fn parse_chunk(text: &str) -> Option<SessionEvent<'_>> {
+    let params = text.strip_prefix(CHUNK_START)?.strip_suffix('}')?;
+    let (event, rest) = DaemonEvent::read_chunk(params)?;
+    rest.is_empty().then_some(SessionEvent { event, names: params })
+}
+
+fn parse_any(text: &str) -> serde_json::Result<Incoming<'_>> {
     let message: Message = parse_object(text)?;
     // Whatever has a method is the daemon's own message, even if its id equals a call's.
     let Some(Text(method)) = &message.method else { return reply(&message) };
@@ -181,4 +193,33 @@ fn permission_request(params: &str) -> serde_json::Result<Incoming<'_>> {
     let request_id = serde_json::value::to_raw_value(&meta["qwen"]["requestId"])?;
     fields.entry("requestId".into()).or_insert(&request_id);
     Ok(event("permission_request", &serde_json::to_string(&fields)?, params))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::reference::testing::{CHUNK, damaged, seeded};
+
+    #[test]
+    fn the_daemons_own_chunks_take_the_short_cut() {
+        let text = format!(r#"{{"jsonrpc":"2.0","method":"session/update","params":{CHUNK}}}"#);
+        let chunk = parse_chunk(&text).unwrap();
+        assert_eq!(chunk.session().unwrap(), "s");
+        assert_eq!(chunk.event.text().unwrap(), "Hé, ");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5000, ..seeded() })]
+
+        #[test]
+        fn the_short_cut_agrees_with_the_parser(text in damaged([CHUNK_START, CHUNK, "}"].concat())) {
+            if let Some(quick) = parse_chunk(&text) {
+                let Ok(Incoming::Event(slow)) = parse_any(&text) else { panic!("not an event") };
+                prop_assert_eq!(quick.session(), slow.session());
+                prop_assert_eq!((&quick.event, quick.event.text()), (&slow.event, slow.event.text()));
+            }
+        }
+    }
 }
