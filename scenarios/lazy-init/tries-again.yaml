@@ -2,11 +2,13 @@ name: After a failed attempt, the next call tries again
 clause: lazy-init
 level: should
 each:
-  reset: {transports: acp, op: initialize, with: {drop: reset}}
-  error-reply: {transports: acp, op: initialize, with: {error: {}}}
-  server-error: {transports: acp-http, op: initialize, with: {http: {status: 500}}}
-  refused-upgrade: {transports: acp-ws, op: upgrade, with: {http: {status: 503}}}
+  reset: {transports: acp, op: initialize, with: {drop: reset}, pauseMs: 0}
+  # The daemon closes a WebSocket that goes on after the refusal, and the next call shouldn't race that.
+  error-reply: {transports: acp, op: initialize, with: {error: {}}, pauseMs: 150}
+  server-error: {transports: acp-http, op: initialize, with: {http: {status: 500}}, pauseMs: 0}
+  refused-upgrade: {transports: acp-ws, op: upgrade, with: {http: {status: 503}}, pauseMs: 0}
 steps:
   - daemon.answer: {op: $op, with: $with, times: 1}
   - call: {request: GET /workspace/agents, status: any, error: any}
+  - outlast: $pauseMs
   - call: {request: GET /workspace/agents, status: 2xx}

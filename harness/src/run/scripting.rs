@@ -22,6 +22,11 @@ pub(super) struct Count {
 
 impl<'a> Play<'a> {
     pub(super) async fn script(&mut self, planned: &'a PlannedStep, step: Step) -> Checked {
+        let ends_sockets = matches!(step, Step::Sever(_) | Step::Restart | Step::ShutDown);
+        if ends_sockets && !self.subscriptions.is_empty() {
+            // A driver takes its lines in order, so this answer shows that each `next` has reached the transport.
+            self.state().await?;
+        }
         let fake = self.daemon.fake()?;
         match step {
             Step::Hold(hold) => fake.hold(hold.op, hold.stage.unwrap_or_default(), hold.times),

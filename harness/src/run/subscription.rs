@@ -142,10 +142,10 @@ async fn read(
     loop {
         let arrival = reply.await.and_then(event_or_end);
         let goes_on = matches!(&arrival, Ok(Some(event)) if !(stop_at_marker.load(Ordering::SeqCst) && notes::is_marker(event)));
-        if arrivals.send(arrival).await.is_err() || !goes_on {
-            return;
-        }
-        reply = next();
+        // Asked first, so that the next step finds it pending.
+        let pending = goes_on.then(&next);
+        let (Ok(()), Some(pending)) = (arrivals.send(arrival).await, pending) else { return };
+        reply = pending;
     }
 }
 
