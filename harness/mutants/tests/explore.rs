@@ -1,6 +1,6 @@
 //! Exploration alone, with no written scenario, against the mutants and the conforming variants.
 //!
-//! These take minutes: `cargo test --test explore -- --ignored --nocapture`.
+//! These take minutes: `cargo test --release --test explore -- --ignored --nocapture`.
 
 use std::path::Path;
 use std::time::Duration;

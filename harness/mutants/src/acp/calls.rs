@@ -153,7 +153,7 @@ impl Link {
             biased;
             reply = &mut reply => {
                 if !cx.chose(IgnoresAck) && matches!(reply, Ok(Ok(_))) {
-                    sending.await;
+                    self.sockets.run_until_cancelled(sending).await;
                 }
                 reply
             }

@@ -114,9 +114,12 @@ impl Model<'_> {
     /// What the state of the link does to a call that starts now.
     pub(super) fn fate_of_new_calls(&self) -> impl FnOnce(&mut Call) + use<> {
         let (phase, on_acp) = (self.link.phase, self.on_acp());
+        // The daemon takes a WebSocket's messages in order, so a call need not wait for `initialize`'s reply.
+        let may_go_ahead =
+            self.setting.transport == TransportType::AcpWs && phase == Phase::Stalled("initialize");
         move |call| match phase {
             Phase::Unused | Phase::Opening | Phase::Open => call.answer(),
-            Phase::Stalled(op) => call.held_at = Some(op),
+            Phase::Stalled(op) => (call.held_at, call.answered) = (Some(op), may_go_ahead),
             Phase::Dead(error) => call.fail(error, STILL_FAILS),
             Phase::Disposed if on_acp => call.fail("closed", CLOSES),
             Phase::Disposed | Phase::Shaky => {
