@@ -117,6 +117,18 @@ fn broken_limit(error: &serde_saphyr::Error) -> Option<String> {
     Some(format!("the file is past the limit of {limit}"))
 }
 
+/// For a value that holds only the format's own words, so that `REST` reads as `rest`.
+pub(crate) fn lower_case(words: &Value) -> Value {
+    match words {
+        Value::String(word) => word.to_lowercase().into(),
+        Value::Array(items) => items.iter().map(lower_case).collect(),
+        Value::Object(map) => {
+            map.iter().map(|(key, item)| (key.to_lowercase(), lower_case(item))).collect()
+        }
+        other => other.clone(),
+    }
+}
+
 pub(crate) fn line_of<T>(node: &Spanned<T>) -> usize {
     node.referenced.line() as usize
 }

@@ -6,7 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use wildmatch::WildMatch;
 
@@ -14,7 +15,7 @@ use crate::error::Error;
 use crate::run::{CaseResult, Known, Outcome};
 use crate::scenario::file::Many;
 use crate::scenario::{self, Case};
-use crate::yaml::{Source, Spanned, line_of};
+use crate::yaml::{Source, Spanned, line_of, lower_case};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -36,9 +37,14 @@ struct EntryFields {
     /// Case names, or globs in which `*` is any text and `?` any character.
     cases: Many<String>,
     /// What the cases must end in. When left out: `fail`, `warn` or `blocked`.
+    #[serde(default, deserialize_with = "in_any_case")]
     outcome: Option<Many<Expected>>,
     /// Why they don't pass.
     reason: String,
+}
+
+fn in_any_case<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Many<Expected>>, D::Error> {
+    serde_json::from_value(lower_case(&Value::deserialize(field)?)).map_err(D::Error::custom)
 }
 
 /// An outcome that an entry can expect.
@@ -47,15 +53,10 @@ struct EntryFields {
 )]
 #[serde(rename_all = "lowercase")]
 enum Expected {
-    #[serde(alias = "FAIL")]
     Fail,
-    #[serde(alias = "WARN")]
     Warn,
-    #[serde(alias = "BLOCKED")]
     Blocked,
-    #[serde(alias = "ERROR")]
     Error,
-    #[serde(alias = "PASS")]
     Pass,
 }
 

@@ -14,7 +14,7 @@ use super::template::{self, Variables};
 use super::{Case, PlannedStep};
 use crate::clause::Clause;
 use crate::error::{Error, suggestion};
-use crate::yaml::{Source, Spanned, line_of, with_suggestion};
+use crate::yaml::{Source, Spanned, line_of, lower_case, with_suggestion};
 
 const FORMAT_VERSION: u32 = 1;
 /// Over all cases of a file, after rows, variables and repeats are expanded.
@@ -32,7 +32,7 @@ pub(crate) fn expand(source: Source) -> Result<Vec<Case>, Error> {
         )));
     }
     let id = &file.clause.value;
-    let clause = Clause::named(id).ok_or_else(|| {
+    let clause = Clause::named(&id.to_lowercase()).ok_or_else(|| {
         let known = Clause::all().iter().map(|clause| &clause.id);
         source.error_at(
             line_of(&file.clause),
@@ -68,7 +68,8 @@ impl Expander<'_> {
         let row_line = row.map_or(1, |(_, row)| line_of(row));
         let mut setting = |key: &str, shared: &Option<Spanned<Value>>| {
             let own = variables.remove(key).map(|value| (row_line, value));
-            own.or_else(|| shared.as_ref().map(|shared| (line_of(shared), shared.value.clone())))
+            let shared = || shared.as_ref().map(|shared| (line_of(shared), shared.value.clone()));
+            own.or_else(shared).map(|(line, words)| (line, lower_case(&words)))
         };
         let transports: Option<Many<Transports>> =
             self.setting(setting("transports", &self.file.transports))?;
@@ -165,6 +166,7 @@ impl Expander<'_> {
         self.charge(&step.body, variables)?;
         step.body = template::fill_some(&step.body, variables);
         if let Some(when) = step.body.as_object_mut().and_then(|body| body.remove("when")) {
+            let when = lower_case(&when);
             match when.as_str() {
                 Some("replay") => step.only_if_replay = Some(true),
                 Some("no-replay") => step.only_if_replay = Some(false),

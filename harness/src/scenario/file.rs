@@ -62,9 +62,7 @@ pub(crate) struct ScenarioFile {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Level {
     #[default]
-    #[serde(alias = "MUST", alias = "Must")]
     Must,
-    #[serde(alias = "SHOULD", alias = "Should")]
     Should,
 }
 

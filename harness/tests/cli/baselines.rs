@@ -33,7 +33,7 @@ fn a_glob_is_stale_for_each_case_that_passes_unless_it_allows_that() {
         .exits(1)
         .says("b.yaml:3: `auth/c-good/rest` passes now");
     assert_eq!(folder.json("r.json")["conforms"], false);
-    against(&folder, "- {cases: 'auth/*', outcome: [fail, warn, blocked, pass], reason: All}", "")
+    against(&folder, "- {cases: 'auth/*', outcome: [fail, Warn, BLOCKED, pass], reason: All}", "")
         .exits(0);
 }
 

@@ -36,6 +36,18 @@ fn a_level_in_capitals_and_a_quoted_version_are_understood() {
 }
 
 #[test]
+fn the_formats_own_words_are_read_in_any_letter_case() {
+    let scenario =
+        "name: Loud\nclause: Auth\ntransports: [REST, Acp-WS]\nlevel: {ACP: Should}\nsteps:
+  - {call: {request: GET /health, status: 500}, when: ACP}
+  - call: {request: GET /health, status: 200}";
+    let folder = Folder::new();
+    folder.write("s/a.yaml", scenario);
+    folder.run("").exits(0).says("auth/a/acp-ws");
+    assert_eq!(folder.outcomes(), ["pass", "warn"]);
+}
+
+#[test]
 fn the_example_with_a_wrong_count_fails_at_that_line() {
     let folder = Folder::new();
     folder.write("s/a.yaml", EXAMPLE.replace("times: 1", "times: 2"));
