@@ -87,6 +87,20 @@ fn the_filters_choose_which_cases_are_visible() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn a_case_that_is_shown_alone_unfolds() {
+    let seen = evaluate(
+        "(() => {
+          const unfolded = () => document.querySelectorAll('.case[open]').length;
+          const before = unfolded();
+          document.querySelector('#matrix [data-clause=error-body][data-transport=rest]').click();
+          return [before, unfolded()];
+        })()",
+    );
+    assert_eq!(seen, json!([0, 1]));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn hostile_text_stays_text() {
     let seen = evaluate(
         "{hit: 'hit' in window, images: document.images.length, scripts: document.scripts.length,

@@ -17,7 +17,9 @@ function apply() {
       words.every((word) => text.includes(word))
     );
   }
-  shown.value = `${cases.filter(({ element }) => !element.hidden).length} of ${cases.length} shown`;
+  const visible = cases.filter(({ element }) => !element.hidden);
+  shown.value = `${visible.length} of ${cases.length} shown`;
+  if (visible.length === 1) visible[0].element.open = true;
 }
 
 filters.addEventListener('input', apply);
