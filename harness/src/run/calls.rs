@@ -126,6 +126,7 @@ impl Play<'_> {
 
     async fn fetch(&mut self, request: CallRequest) -> Checked<PendingCall> {
         let (transport, makes_session) = (self.transport().await?, makes_session(&request.request));
+        self.loaded.extend(loads_session(&request.request));
         let fetch = Fetch {
             transport: transport.handle,
             call: new_handle("c"),
@@ -290,6 +291,10 @@ fn post(target: String, body: Value) -> CallRequest {
         body: Some(body),
         ..CallRequest::default()
     }
+}
+
+fn loads_session(request: &RequestLine) -> Option<String> {
+    request.target.strip_prefix("/session/")?.strip_suffix("/load").map(str::to_owned)
 }
 
 fn makes_session(request: &RequestLine) -> bool {

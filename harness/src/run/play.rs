@@ -1,6 +1,6 @@
 //! Plays one case's steps, in order.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use fake_daemon::{Config, FakeDaemon};
@@ -36,6 +36,8 @@ pub(super) struct Play<'a> {
     pub(super) calls: HashMap<String, PendingCall>,
     pub(super) subscriptions: HashMap<String, Subscription>,
     pub(super) notes: HashMap<String, Sent>,
+    /// The sessions that the subject has loaded, and not subscribed to since.
+    pub(super) loaded: HashSet<String>,
     /// Upper bounds that held when they were first checked, and the steps that set them.
     pub(super) counts: Vec<(&'a PlannedStep, Count)>,
     pub(super) variables: Variables,
@@ -64,7 +66,7 @@ impl<'a> Play<'a> {
             ("unique".into(), Uuid::new_v4().to_string().into()),
             ("timer".into(), timer_ms.into()),
         ]);
-        let (calls, subscriptions, notes, counts, transports) = Default::default();
+        let (calls, subscriptions, notes, loaded, counts, transports) = Default::default();
         let (elsewhere, due) = (None, Instant::now());
         Self {
             case,
@@ -74,6 +76,7 @@ impl<'a> Play<'a> {
             calls,
             subscriptions,
             notes,
+            loaded,
             counts,
             variables,
             transports,

@@ -40,10 +40,16 @@ impl Play<'_> {
         if !new.live {
             return Ok(());
         }
+        let expected = format!("events to flow to `{}`", new.name);
         if new.attach && self.case.transport == TransportType::AcpWs {
+            if self.loaded.remove(&new.session) {
+                // The history comes once, on attaching, and a lazy subscription may not be listening yet.
+                let enough = Instant::now() + (self.due() - Instant::now()) / 4;
+                let flows = |_: &Subscription, own_marker| own_marker || Instant::now() >= enough;
+                self.mark_until(&new.name, &expected, flows).await?;
+            }
             self.attach(&new.session).await?;
         }
-        let expected = format!("events to flow to `{}`", new.name);
         self.mark_until(&new.name, &expected, |_, own_marker| own_marker).await?;
         match self.subscription(&new.name)?.end() {
             Some(end) => Err(Stop::unmet(expected, describe_end(end))),
@@ -72,7 +78,7 @@ impl Play<'_> {
         &mut self,
         name: &str,
         expected: &str,
-        done: fn(&Subscription, bool) -> bool,
+        done: impl Fn(&Subscription, bool) -> bool,
     ) -> Checked {
         let marker = notes::marker_text(&Uuid::new_v4().simple().to_string());
         let (mut round, mut next_marker, mut arrived) = (0, Instant::now(), false);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use daemon_transport::http::Method;
 use daemon_transport::{BoxFuture, CancellationToken, Error, ErrorKind};
 use futures::FutureExt;
-use futures::future::Shared;
+use futures::future::{OptionFuture, Shared};
 use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
@@ -19,9 +19,11 @@ use crate::faults::Fault::*;
 use crate::http::{closed, json_of, other, respond};
 use crate::sse::Frames;
 
+type Opened = Shared<BoxFuture<'static, Result<(), Error>>>;
+
 pub(super) struct SessionStream {
     serial: u64,
-    opened: Shared<BoxFuture<'static, Result<(), Error>>>,
+    opened: Opened,
     cursor: Option<u64>,
     pub(super) close: CancellationToken,
 }
@@ -164,8 +166,9 @@ impl Link {
                             .iter_mut()
                             .for_each(|other| (other.floor, other.overhears) = (seen, true));
                     }
+                    let after = earlier.map(|stream| stream.opened.clone());
                     state.last_serial += 1;
-                    let stream = self.start_stream(session, state.last_serial, from);
+                    let stream = self.start_stream(session, state.last_serial, from, after);
                     state.streams.entry(session.into()).insert_entry(stream).get().opened.clone()
                 }
             }
@@ -178,10 +181,13 @@ impl Link {
         session: &str,
         serial: u64,
         cursor: Option<u64>,
+        after: Option<Opened>,
     ) -> SessionStream {
         let (link, session, close) = (self.clone(), session.to_owned(), CancellationToken::new());
         let (tell, told) = oneshot::channel();
         self.spawn(close.clone().run_until_cancelled_owned(async move {
+            // The daemon keeps the stream that reaches it last, so this one must not overtake.
+            OptionFuture::from(after).await;
             match link.cx.open_events(link.to_acp(Method::GET, Some(&session)), cursor).await {
                 Ok(frames) => {
                     drop(tell.send(Ok(())));
