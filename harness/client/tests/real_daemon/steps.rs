@@ -88,7 +88,7 @@ fn session() -> Vec<Step> {
         step!("GET /session/$id/attachments", 200),
         step!("POST /session/$id/recap", 200 {"sessionId": "$id"}),
         step!("POST /session/$id/btw" {"question": "Why?"}, 200 {"sessionId": "$id"}),
-        step!("POST /session/$id/shell" {"command": "echo hi"}, 403 {"errorKind": "session_shell_disabled"}),
+        step!("POST /session/$id/shell" {"command": "echo hi"}, 200 {"exitCode": 0, "output": "hi\n"}),
         step!("GET /session/$id/context", 200 {"sessionId": "$id"}),
         step!("GET /session/$id/context-usage?detail=true", 200 {"usage": {"showDetails": true}}),
         step!("GET /session/$id/supported-commands", 200 {"sessionId": "$id"}),
