@@ -91,7 +91,7 @@ faults! {
         CancelIsSentBothWays ACP "A cancel is sent as a notification and as a request";
         ResumeIsLoad ACP "`resume` is sent as `session/load`";
         SessionCallsGoOverRest ACP "Unusual session routes go over REST", also "replay";
-        SubscribesOverRest WS "A subscription also opens a REST stream", also "fallback" "replay" "dispose";
+        SubscribesOverRest WS "A subscription also opens a REST stream", also "fallback" "dispose";
         DropsCallerHeaders REST "The caller's headers are dropped";
         JoinsEqualCalls ALL "A GET joins an equal one that is pending", also "auto-reconnect";
         CachesLists ALL "The list of agents is cached";
@@ -132,7 +132,7 @@ faults! {
         RepliesBoundToStream HTTP "A reply counts only on its usual stream";
         NoStreamForReplies HTTP "Only a subscriber opens a session's stream", also "abort-prompt" "client-prompt" "closed-fan-out" "request-fidelity" "status-fidelity";
         ReaderWaitsForConsumer ACP "The reader waits when a consumer is 1000 events behind";
-        ReaderWaitsForEachEvent WS "The reader waits for a busy consumer at once", also "event-delivery", may "replay";
+        ReaderWaitsForEachEvent WS "The reader waits for a busy consumer at once", also "event-delivery", may "replay" "closed-fan-out";
         CancelWaitsItsTurn SSE "A cancel waits for the prompt's HTTP answer";
         OnePromptSlot ACP "A prompt's reply goes to the oldest prompt";
         SubscriberDropsPrompts ACP "A new subscriber resets the session's pending replies";
