@@ -50,8 +50,8 @@ fn a_skipped_clause_has_no_steps_unless_other_clauses_need_them() {
 
 #[test]
 fn only_a_websocket_call_may_be_answered_ahead_of_initialize() {
+    let texts = scripts(1, 900, &[]).iter().map(Script::whole).collect::<Vec<_>>();
     let must_wait = |transport: &str| {
-        let texts = scripts(1, 900, &[]).iter().map(Script::whole).collect::<Vec<_>>();
         texts.iter().filter(|text| text.contains(transport)).any(|text| {
             let stalled = text.split("daemon.hold: initialize").nth(1).unwrap_or_default();
             stalled.split("daemon.release").next().unwrap().contains("pending:")
