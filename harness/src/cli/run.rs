@@ -87,6 +87,7 @@ pub(super) async fn run(arguments: Arguments) -> Result<bool, Error> {
     let judge = files.write_baseline.is_none().then_some(&baseline);
     let mut results = arguments.play(&runner, &cases, judge, interruption).await;
     let unfinished = arguments.planned(&cases) - results.len();
+    let no_verdict = runner.no_verdict(&results, unfinished);
 
     let mut recorded = Ok(());
     if let Some(path) = &files.write_baseline {
@@ -109,12 +110,13 @@ pub(super) async fn run(arguments: Arguments) -> Result<bool, Error> {
         results: &results,
         unmatched: baseline.unmatched(),
         unfinished,
+        no_verdict,
         rerun: &|result| arguments.rerun(result, edition),
     };
     let written = files.write_reports(&verdict);
     show(&report::summary(&verdict));
     recorded.and(written)?;
-    verdict.void().map_or(Ok(verdict.conforms()), |why| Err(Error::new(why)))
+    verdict.no_verdict.as_ref().map_or(Ok(verdict.conforms()), |why| Err(Error::new(why)))
 }
 
 impl Arguments {

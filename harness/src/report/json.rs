@@ -77,7 +77,7 @@ pub(crate) fn json(verdict: &Verdict) -> String {
         "edition": scope.edition,
         "subject": hide(verdict.subject),
         "daemon": daemon,
-        "conforms": verdict.conforms() && verdict.void().is_none(),
+        "conforms": verdict.conforms() && verdict.no_verdict.is_none(),
         "verdict": verdict.headline().0,
         "complete": verdict.complete(),
         "filter": scope.filter.as_deref().map(hide),

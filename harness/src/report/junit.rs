@@ -36,7 +36,7 @@ pub(crate) fn junit(verdict: &Verdict) -> String {
         let status = unsuccessful(NonSuccessKind::Failure, "stale", &verdict.unmatched.join("\n"));
         run.add_test_case(TestCase::new("baseline", status));
     }
-    if let Some(why) = verdict.void() {
+    if let Some(why) = verdict.no_verdict.clone() {
         run.add_test_case(TestCase::new("run", unsuccessful(NonSuccessKind::Error, "error", &why)));
     }
     report.add_test_suites((run.tests > 0).then_some(run));

@@ -25,6 +25,8 @@ pub(crate) struct Verdict<'a> {
     pub(crate) unmatched: Vec<String>,
     /// How many cases an interruption kept from finishing.
     pub(crate) unfinished: usize,
+    /// Why there is no verdict, if there is none.
+    pub(crate) no_verdict: Option<String>,
     /// The command that runs a case again.
     pub(crate) rerun: &'a dyn Fn(&CaseResult) -> String,
 }
@@ -46,19 +48,6 @@ impl Verdict<'_> {
         result.outcome.fails_the_run(self.scope.strict) || result.stale.is_some()
     }
 
-    /// Why there is no verdict, if there is none.
-    pub(crate) fn void(&self) -> Option<String> {
-        let finished = self.results.len();
-        if self.unfinished > 0 {
-            return Some(format!(
-                "interrupted after {finished} of {} cases",
-                finished + self.unfinished
-            ));
-        }
-        let skipped = self.results.iter().all(|result| result.outcome == Outcome::Skip);
-        skipped.then(|| "no case ran: all were skipped".into())
-    }
-
     /// Whether every case of the edition had its turn. The long ones may be left out.
     pub(super) fn complete(&self) -> bool {
         self.scope.is_whole_edition() && self.unfinished == 0
@@ -74,7 +63,7 @@ impl Verdict<'_> {
         let cases = self.results.len() / self.scope.rounds;
         let played = cases - self.results.iter().filter(is_skipped).count() / self.scope.rounds;
         let (words, tone) = match () {
-            () if self.void().is_some() => return ("No verdict".into(), Outcome::Blocked),
+            () if self.no_verdict.is_some() => return ("No verdict".into(), Outcome::Blocked),
             () if self.results.iter().any(|it| it.outcome.fails_the_run(self.scope.strict)) => {
                 return ("Does not conform".into(), Outcome::Fail);
             }
@@ -102,7 +91,7 @@ impl Verdict<'_> {
     /// What the verdict covers, and what it doesn't.
     pub(super) fn coverage(&self) -> Facts {
         let mut facts = self.scope.facts(self.wires());
-        facts.extend(self.void().map(|why| ("no verdict", why)));
+        facts.extend(self.no_verdict.clone().map(|why| ("no verdict", why)));
         let skips = skips(self.results).into_iter();
         facts.extend(skips.map(|(reason, count)| ("cases", format!("{count} skipped: {reason}"))));
         facts

@@ -301,6 +301,16 @@ impl Runner {
         })
     }
 
+    /// Why these results give no verdict, if they don't. An interrupt has kept `unfinished` more from ending.
+    pub(crate) fn no_verdict(&self, results: &[CaseResult], unfinished: usize) -> Option<String> {
+        let finished = results.len();
+        if unfinished > 0 {
+            return Some(format!("interrupted after {finished} of {} cases", finished + unfinished));
+        }
+        let skipped = results.iter().all(|result| result.outcome == Outcome::Skip);
+        skipped.then(|| "no case ran: all were skipped".into())
+    }
+
     /// Ends the drivers that are kept for further cases.
     pub(crate) fn close(&self) {
         self.drivers.iter().for_each(Drivers::end_idle);
