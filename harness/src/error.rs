@@ -1,7 +1,7 @@
 //! Why a run could not take place.
 
 /// A reason that there is no verdict: a bad file, a driver that won't start, or nothing to run.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(String);
 

@@ -4,9 +4,12 @@ use fake_daemon::RELEASE;
 use serde_json::Value;
 
 use crate::secret::hide;
+use crate::text::cut;
 
 const QWEN: &str = "qwen-code";
+const MAX_NAME_BYTES: usize = 80;
 
+#[derive(Clone)]
 pub(crate) struct Identity {
     pub(crate) url: String,
     pub(crate) name: Option<String>,
@@ -16,7 +19,7 @@ pub(crate) struct Identity {
 impl Identity {
     /// qwen states its version in its `capabilities`, and any other server in the `agentInfo` of `initialize`.
     pub(crate) fn new(url: &str, capabilities: &Value, agent_info: &Value) -> Self {
-        let text = |value: &Value| value.as_str().map(hide);
+        let text = |value: &Value| value.as_str().map(|it| cut(&hide(it), MAX_NAME_BYTES));
         let (name, version) = match capabilities {
             Value::Null => (text(&agent_info["name"]), text(&agent_info["version"])),
             _ => (Some(QWEN.into()), text(&capabilities["qwenCodeVersion"])),

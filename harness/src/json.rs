@@ -6,16 +6,11 @@ use std::io;
 use fake_daemon::json as exact;
 pub(crate) use fake_daemon::json::{restore, wide_number, write};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 /// Text that came inside other JSON may hold stand-ins already, which must not be taken for its own characters.
 pub(crate) fn parse(text: &str) -> serde_json::Result<Value> {
     exact::parse(&restore(text.to_owned()))
-}
-
-pub(crate) fn parse_as<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
-    exact::parse(text).and_then(serde_json::from_value)
 }
 
 /// The name that a unit variant has in YAML and JSON.
@@ -67,5 +62,7 @@ pub(crate) fn brief(value: &impl Serialize, limit: usize) -> String {
     let mut head = io::Cursor::new(vec![0; limit].into_boxed_slice());
     let whole = serde_json::to_writer(&mut head, value).is_ok();
     let text = restore(String::from_utf8_lossy(&head.get_ref()[..head.position() as usize]).into());
-    if whole { text } else { text + "…" }
+    // A string that is cut is closed, so that the words after it aren't taken for its rest.
+    let in_string = text.replace(r"\\", "").replace(r#"\""#, "").matches('"').count() % 2 == 1;
+    if whole { text } else { text + if in_string { "…\"" } else { "…" } }
 }

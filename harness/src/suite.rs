@@ -24,11 +24,14 @@ const LONG_VARIABLE: &str = "CONFORMANCE_LONG";
 #[derive(Debug, Clone)]
 pub struct Suite {
     setup: Setup,
+    /// The real daemon, or what is wrong with its URL or token.
+    real: Option<Result<RealDaemon, Error>>,
     sources: Sources,
     baseline: Option<PathBuf>,
     contract: Option<u32>,
     long: bool,
     allow_prompts: bool,
+    show_values: bool,
 }
 
 impl Suite {
@@ -44,17 +47,19 @@ impl Suite {
 
     /// The scenarios of `audit`, which judge the daemon at `url`. The run changes only what it has made.
     pub fn audit(url: impl Into<String>, token: Option<&str>) -> Self {
-        Self::of(Setup::audit(RealDaemon::new(url.into(), token.map(Into::into))))
+        Self::of(Setup::audit()).daemon(url, token)
     }
 
     fn of(setup: Setup) -> Self {
         Self {
             sources: Sources { audits: setup.launcher.is_none(), ..Sources::default() },
             setup,
+            real: None,
             baseline: None,
             contract: None,
             long: false,
             allow_prompts: false,
+            show_values: false,
         }
     }
 
@@ -114,8 +119,7 @@ impl Suite {
     /// Uses the real daemon at `url`, and skips the cases that script the fake. The run changes only what it has made.
     #[must_use]
     pub fn daemon(self, url: impl Into<String>, token: Option<&str>) -> Self {
-        let real = RealDaemon::new(url.into(), token.map(Into::into));
-        Self { setup: Setup { real: Some(real), ..self.setup }, ..self }
+        Self { real: Some(RealDaemon::new(&url.into(), token)), ..self }
     }
 
     /// Whether to run the cases that send prompts to a real daemon's model too; `false` by default.
@@ -124,10 +128,17 @@ impl Suite {
         Self { allow_prompts, ..self }
     }
 
+    /// Whether results show all that a real daemon says, which may be private; `false` by default.
+    #[must_use]
+    pub fn show_values(self, show_values: bool) -> Self {
+        Self { show_values, ..self }
+    }
+
     /// Runs the cases whose names `select` accepts, and returns their results in the order of their names.
     ///
     /// # Errors
-    /// If a scenario is bad, the edition is unknown, the driver won't start, no case is selected, or the baseline is stale.
+    /// If a scenario is bad, the edition is unknown, the driver won't start, no case is selected, a real daemon is
+    /// busy or gone, or the baseline is stale.
     pub async fn run(&self, select: impl Fn(&str) -> bool) -> Result<Vec<CaseResult>, Error> {
         let Prepared { runner, mut cases, baseline, coverage } = self.prepare().await?;
         cases.retain(|case| coverage.includes(case) && select(&case.name));
@@ -135,6 +146,9 @@ impl Suite {
             return Err(Error::new("no case is selected"));
         }
         let mut results = self.results(&runner, cases).await;
+        if let Some(why) = runner.halt_reason() {
+            return Err(Error::new(why));
+        }
         results.iter_mut().for_each(|result| baseline.judge(result));
         let mut stale = baseline.unmatched();
         stale.extend(results.iter().filter_map(|result| result.stale.clone()));
@@ -252,9 +266,10 @@ impl Suite {
         };
         let edition = self.contract.map_or(Ok(baseline.edition()), |it| it.to_string().parse());
         let coverage = Coverage { edition: edition.map_err(Error::new)?, long: self.long };
-        let mut setup = self.setup.clone();
-        setup.real.iter_mut().for_each(|real| real.allow_prompts = self.allow_prompts);
-        let runner = setup.start().await?;
+        let (allow_prompts, show_values) = (self.allow_prompts, self.show_values);
+        let real = self.real.clone().transpose()?;
+        let real = real.map(|real| RealDaemon { allow_prompts, show_values, ..real });
+        let runner = Setup { real, ..self.setup.clone() }.start().await?;
         Ok(Prepared { runner, cases, baseline, coverage })
     }
 }

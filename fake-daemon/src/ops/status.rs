@@ -47,7 +47,10 @@ pub(super) fn capabilities(state: &mut DaemonState, _: &OpRequest) -> OpResult {
         "modelServices": [],
         "workspaceCwd": WORKSPACE,
         "policy": {"permission": "first-responder"},
-        "limits": {"maxPendingPromptsPerSession": config.max_pending_prompts},
+        "limits": {
+            "maxPendingPromptsPerSession": config.max_pending_prompts,
+            "maxSessionsPerWorkspace": config.max_sessions.filter(|most| *most > 0),
+        },
     });
     if let Some(features) = capabilities["features"].as_array_mut() {
         let admits_pages = config.allowed_origins.as_ref().is_some_and(|all| !all.is_empty());

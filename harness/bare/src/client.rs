@@ -8,10 +8,22 @@ use reqwest::{Method, Response, StatusCode, Upgraded};
 use serde_json::{Value, json};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::handshake::client::generate_key;
-use tokio_tungstenite::tungstenite::protocol::Role;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
 /// The longest body or frame that is read.
-pub(crate) const MAX_BYTES: usize = 64 << 20;
+pub const MAX_BYTES: usize = 16 << 20;
+
+/// The error for a body that is longer than [`MAX_BYTES`].
+#[derive(Debug)]
+pub struct TooLarge;
+
+impl std::fmt::Display for TooLarge {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "the body is longer than {} MiB", MAX_BYTES >> 20)
+    }
+}
+
+impl std::error::Error for TooLarge {}
 
 /// An error says why there was no answer.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -19,6 +31,7 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + S
 pub type Headers = BTreeMap<String, Option<String>>;
 /// A WebSocket.
 pub type Socket = WebSocketStream<Upgraded>;
+type Parser = dyn Fn(&str) -> Option<Value> + Send + Sync;
 type Observer = dyn Fn(bool, &str, &str) + Send + Sync;
 
 /// A way to reach one daemon. It keeps no state.
@@ -28,7 +41,7 @@ pub struct Client {
     url: String,
     token: Option<String>,
     acp_path: String,
-    parse: fn(&str) -> Option<Value>,
+    parse: Arc<Parser>,
     observer: Arc<Observer>,
 }
 
@@ -99,7 +112,7 @@ impl Client {
             url: url.trim_end_matches('/').into(),
             token: token.map(Into::into),
             acp_path: "/acp".into(),
-            parse: |text| text.parse().ok(),
+            parse: Arc::new(|text| text.parse().ok()),
             observer: Arc::new(|_, _, _| {}),
         })
     }
@@ -112,11 +125,12 @@ impl Client {
 
     /// Reads JSON in another way than `serde_json`, which refuses half a surrogate pair.
     #[must_use]
-    pub fn parsing(self, parse: fn(&str) -> Option<Value>) -> Self {
-        Self { parse, ..self }
+    pub fn parsing(self, parse: impl Fn(&str) -> Option<Value> + Send + Sync + 'static) -> Self {
+        Self { parse: Arc::new(parse), ..self }
     }
 
-    /// Tells `observer` of all that passes: whether it goes to the daemon, its channel, and its text.
+    /// Tells `observer` of all that passes: whether it goes to the daemon, its channel, and its text. What
+    /// the daemon said is JSON in that text, or else a JSON string.
     #[must_use]
     pub fn observed(self, observer: impl Fn(bool, &str, &str) + Send + Sync + 'static) -> Self {
         Self { observer: Arc::new(observer), ..self }
@@ -164,14 +178,21 @@ impl Client {
     pub async fn read(&self, mut response: Response) -> Result<Answer> {
         let mut bytes = Vec::new();
         while let Some(chunk) = response.chunk().await? {
-            bytes.extend_from_slice(&chunk);
-            if bytes.len() > MAX_BYTES {
-                return Err(format!("the body is longer than {} MiB", MAX_BYTES >> 20).into());
+            if bytes.len() + chunk.len() > MAX_BYTES {
+                return Err(TooLarge.into());
             }
+            bytes.extend_from_slice(&chunk);
         }
         let text = String::from_utf8_lossy(&bytes).into_owned();
-        self.tell(false, "http", format!("{} {text}", response.status().as_str()).trim_end());
-        Ok(Answer { json: self.parse(&text), text, ..head_of(&response) })
+        drop(bytes);
+        let (json, status) = (self.parse(&text), response.status().as_u16());
+        let told = match &json {
+            None if text.is_empty() => status.to_string(),
+            None => format!("{status} {}", json!(text)),
+            Some(_) => format!("{status} {text}"),
+        };
+        self.tell(false, "http", told.trim_end());
+        Ok(Answer { json, text, ..head_of(&response) })
     }
 
     /// Asks for a WebSocket at `/acp`. The answer's headers are left for the caller to judge.
@@ -186,7 +207,8 @@ impl Client {
             return Ok((self.read(response).await?, None));
         }
         let (answer, upgraded) = (self.head(&response), response.upgrade().await?);
-        Ok((answer, Some(WebSocketStream::from_raw_socket(upgraded, Role::Client, None).await)))
+        let limits = Some(WebSocketConfig::default().max_message_size(Some(MAX_BYTES)));
+        Ok((answer, Some(WebSocketStream::from_raw_socket(upgraded, Role::Client, limits).await)))
     }
 
     /// An initialized WebSocket that nothing reads, on which this session's events flow. It is for handling bytes.

@@ -1,5 +1,6 @@
 //! What comes on a stream, in one form for all three wires. `docs/audit-scenarios.md` lists a frame's keys.
 
+use bytes::Bytes;
 use futures::stream::{self, BoxStream};
 use futures::{Stream, StreamExt};
 use reqwest::Response;
@@ -9,16 +10,21 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 use crate::client::{Client, MAX_BYTES};
 use crate::sse::Parser;
 
+/// A chunk of tiny frames takes hundreds of times its length once it is parsed, so it is parsed in parts.
+const BATCH_BYTES: usize = 4 << 10;
+
 impl Client {
     /// The frames of an SSE stream. The last is of type `end`.
     pub fn frames(&self, response: Response) -> BoxStream<'static, Value> {
-        let reading = Some((self.clone(), response, Parser::default()));
+        let reading = Some((self.clone(), response, Parser::default(), Bytes::new()));
         let batches = stream::unfold(reading, async |reading| {
-            let (client, mut response, mut parser) = reading?;
-            let how = match response.chunk().await {
-                Ok(Some(bytes)) if parser.pending <= MAX_BYTES => {
-                    let frames = parser.feed(&bytes).into_iter().map(|it| client.sse_frame(it));
-                    return Some((Vec::from_iter(frames), Some((client, response, parser))));
+            let (client, mut response, mut parser, unread) = reading?;
+            let chunk = if unread.is_empty() { response.chunk().await } else { Ok(Some(unread)) };
+            let how = match chunk {
+                Ok(Some(mut bytes)) if parser.pending <= MAX_BYTES => {
+                    let blocks = parser.feed(&bytes.split_to(bytes.len().min(BATCH_BYTES)));
+                    let frames = Vec::from_iter(blocks.into_iter().map(|it| client.sse_frame(it)));
+                    return Some((frames, Some((client, response, parser, bytes))));
                 }
                 Ok(Some(_)) => "flood",
                 Ok(None) => "clean",
@@ -46,6 +52,9 @@ impl Client {
                 Some(Ok(Message::Close(close))) => {
                     let code = close.as_ref().map_or(1005, |close| close.code.into());
                     return Some((json!({"type": "end", "how": "clean", "code": code}), None));
+                }
+                Some(Err(Error::Capacity(_))) => {
+                    return Some((json!({"type": "end", "how": "flood"}), None));
                 }
                 _ => return Some((json!({"type": "end", "how": "cut"}), None)),
             };

@@ -40,5 +40,7 @@ mod sse;
 
 pub use tokio_tungstenite::tungstenite::Message;
 
-pub use crate::client::{Answer, Client, Headers, Request, Result, Socket, rpc};
-pub use crate::peer::{CONNECTION_ID, Peer, SESSION_ID};
+pub use crate::client::{
+    Answer, Client, Headers, MAX_BYTES, Request, Result, Socket, TooLarge, rpc,
+};
+pub use crate::peer::{CONNECTION_ID, MAX_FRAMES, Peer, SESSION_ID};

@@ -21,7 +21,7 @@ pub const CONNECTION_ID: &str = "acp-connection-id";
 pub const SESSION_ID: &str = "acp-session-id";
 const SOCKET: &str = "socket";
 /// A stream that brings a frame past this many is given up.
-const MAX_FRAMES: usize = 20_000;
+pub const MAX_FRAMES: usize = 20_000;
 
 /// A client that speaks ACP on its WebSocket if it has one, and by POST otherwise. Dropping it drops its sockets.
 pub struct Peer {

@@ -2,6 +2,9 @@
 
 use serde_json::{Map, Value};
 
+/// The standard knows four. Of any others, a block keeps the first.
+const MAX_FIELDS: usize = 64;
+
 #[derive(Default)]
 pub(crate) struct Parser {
     line: Vec<u8>,
@@ -41,9 +44,11 @@ impl Parser {
         }
         let (name, value) = line.split_once(':').unwrap_or((line, ""));
         let value = value.strip_prefix(' ').unwrap_or(value);
+        let is_full = self.block.len() >= MAX_FIELDS;
         match (name, self.block.get_mut("data")) {
             ("data", Some(Value::String(data))) => data.extend(["\n", value]),
             ("", _) => _ = self.block.insert("comment".into(), value.into()),
+            _ if is_full && name != "data" => {}
             _ => _ = self.block.insert(name.into(), value.into()),
         }
         None

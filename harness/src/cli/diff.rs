@@ -21,7 +21,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn diff(Arguments { subject, contract, real }: Arguments) -> Result<bool, Error> {
-    if let Some(daemon) = real.real_daemon() {
+    if let Some(daemon) = real.real_daemon()? {
         return drift(daemon, real, SubjectOptions::of_audit(subject.pace)).await;
     }
     let collecting = async {

@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::identity::Identity;
 use crate::run::{CaseResult, RealDaemon, Runner};
 use crate::scenario::Case;
-use crate::{output, report, secret};
+use crate::{output, report};
 
 #[derive(clap::Args)]
 pub(super) struct DriftOptions {
@@ -40,9 +40,10 @@ pub(super) struct DriftOptions {
 }
 
 impl DriftOptions {
-    pub(super) fn real_daemon(&self) -> Option<RealDaemon> {
-        let daemon = RealDaemon::new(self.daemon.clone()?, self.token.clone());
-        Some(RealDaemon { allow_prompts: self.allow_prompts, ..daemon })
+    pub(super) fn real_daemon(&self) -> Result<Option<RealDaemon>, Error> {
+        let Some(url) = &self.daemon else { return Ok(None) };
+        let daemon = RealDaemon::new(url, self.token.as_deref())?;
+        Ok(Some(RealDaemon { allow_prompts: self.allow_prompts, keep_messages: true, ..daemon }))
     }
 }
 
@@ -51,8 +52,7 @@ pub(super) async fn drift(
     options: DriftOptions,
     subject: SubjectOptions,
 ) -> Result<bool, Error> {
-    let token = daemon.token.clone();
-    token.iter().for_each(|token| secret::keep(token));
+    let token = daemon.address.token.clone();
     let old = options.against.as_deref().map(Record::read).transpose()?;
     options.save.as_deref().map(output::probe).transpose()?;
     let mut tours = drift::tours(options.tours)?;
@@ -68,7 +68,7 @@ pub(super) async fn drift(
         runner = subject.start(Some(daemon)) => runner?,
     };
     let results = play(&runner, tours, interruption).await?;
-    let identity = runner.identity(&results);
+    let identity = runner.identity();
     let release = identity.iter().map(Identity::release).collect();
     let record = Record::of(release, &results, token.as_deref())?;
     let comparison = old.as_ref().map(|old| Comparison::of(old, &record));
@@ -113,6 +113,10 @@ async fn play(
     let playing = runner.run_all(tours).take_until(stopped).inspect(|_| bar.inc(1));
     let mut results: Vec<_> = playing.collect().await;
     bar.finish_and_clear();
+    runner.close();
+    if let Some(why) = runner.halt_reason() {
+        return Err(Error::new(why));
+    }
     results.sort_by(|a, b| a.name().cmp(b.name()));
     if stopping.is_cancelled() { Err(Error::new("interrupted")) } else { Ok(results) }
 }

@@ -20,7 +20,6 @@ use crate::error::Error;
 use crate::report::{self, Progress, Scope, Verdict, shell_word};
 use crate::run::{ACP_PATH, CaseResult, PlainAcp, RealDaemon, Runner};
 use crate::scenario::{self, Case, Coverage, Sources};
-use crate::secret;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -61,12 +60,16 @@ pub(super) struct CaseOptions {
     /// Fail on a broken SHOULD too
     #[arg(long)]
     strict: bool,
+    /// Show all that a real daemon says, which may be private, and not only what the run made
+    #[arg(long, requires = "daemon")]
+    show_values: bool,
     #[command(flatten)]
     files: FileOptions,
 }
 
 pub(super) async fn run(arguments: Arguments) -> Result<bool, Error> {
-    arguments.real_daemon().and_then(|real| real.token).inspect(|token| secret::keep(token));
+    let real = arguments.real_daemon()?;
+    let url = real.as_ref().map(|real| real.address.url.clone());
     let files = &arguments.cases.files;
     let loaded = arguments.cases.sources.load()?;
     let mut baseline = files.read_baseline(&loaded)?;
@@ -81,7 +84,7 @@ pub(super) async fn run(arguments: Arguments) -> Result<bool, Error> {
     let runner = tokio::select! {
         biased;
         () = &mut interruption => return Err(Error::new("interrupted")),
-        runner = arguments.subject.start(arguments.real_daemon()) => runner?,
+        runner = arguments.subject.start(real) => runner?,
     };
     // A baseline that is about to be rewritten needs the results as they are.
     let judge = files.write_baseline.is_none().then_some(&baseline);
@@ -104,14 +107,14 @@ pub(super) async fn run(arguments: Arguments) -> Result<bool, Error> {
     }
     let verdict = Verdict {
         subject: runner.subject_name(),
-        daemon: runner.identity(&results),
+        daemon: runner.identity(),
         audits: arguments.cases.sources.audits,
         scope,
         results: &results,
         unmatched: baseline.unmatched(),
         unfinished,
         no_verdict,
-        rerun: &|result| arguments.rerun(result, edition),
+        rerun: &|result| arguments.rerun(result, edition, url.as_deref()),
     };
     let written = files.write_reports(&verdict);
     show(&report::summary(&verdict));
@@ -213,13 +216,18 @@ impl Arguments {
         results
     }
 
-    fn real_daemon(&self) -> Option<RealDaemon> {
-        let daemon = RealDaemon::new(self.daemon.clone()?, self.token.clone());
-        Some(RealDaemon { allow_prompts: self.allow_prompts, acp: self.acp.clone(), ..daemon })
+    fn real_daemon(&self) -> Result<Option<RealDaemon>, Error> {
+        let Some(url) = &self.daemon else { return Ok(None) };
+        Ok(Some(RealDaemon {
+            allow_prompts: self.allow_prompts,
+            show_values: self.cases.show_values,
+            acp: self.acp.clone(),
+            ..RealDaemon::new(url, self.token.as_deref())?
+        }))
     }
 
     /// The command that runs one case again. The token is left to the environment.
-    fn rerun(&self, result: &CaseResult, edition: Edition) -> String {
+    fn rerun(&self, result: &CaseResult, edition: Edition, url: Option<&str>) -> String {
         let (audits, acp) = (self.cases.sources.audits, self.acp.as_ref());
         let contract = self.contract.or((edition < Edition::LATEST && !audits).then_some(edition));
         let options = [
@@ -230,7 +238,7 @@ impl Arguments {
             ),
             ("--contract", contract.map(|edition| edition.to_string())),
             ("--deadline-ms", self.subject.unusual_deadline_ms().map(|ms| ms.to_string())),
-            ("--daemon", self.daemon.clone()),
+            ("--daemon", url.map(Into::into)),
             ("--rules", acp.map(|_| "acp".into())),
             ("--acp-path", acp.map(|acp| acp.path.clone()).filter(|path| path != ACP_PATH)),
             ("--cwd", acp.and_then(|acp| Some(acp.folder.as_ref()?.display().to_string()))),

@@ -68,17 +68,21 @@ pub enum FailureKind {
     Scenario,
     /// The harness or its machine failed, as for want of file descriptors.
     Harness,
+    /// A real daemon was busy or gone, or sent more than a run can hold.
+    Unavailable,
 }
 
-/// Whom a failure says something about.
+/// The party at fault. Outcomes and the run's verdict follow from this alone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Blame {
     /// The subject, under the case's rule.
     Rule,
     /// The subject, but not under this rule, which went unchecked.
     Obstacle,
-    /// The driver, the scenario or the harness.
-    Others,
+    Driver,
+    Scenario,
+    /// The machine, or the state of a real daemon.
+    Circumstances,
     Nobody,
 }
 
@@ -90,7 +94,9 @@ impl FailureKind {
             | TooMany | LostSession => Blame::Rule,
             Unauthorized | ForeignSession | Unfired | Unconnected => Blame::Obstacle,
             Inapplicable => Blame::Nobody,
-            DriverBroke | DriverHung | Bystander | Scenario | Harness => Blame::Others,
+            DriverBroke | DriverHung => Blame::Driver,
+            Bystander | Scenario => Blame::Scenario,
+            Harness | Unavailable => Blame::Circumstances,
         }
     }
 }
@@ -152,6 +158,12 @@ pub(crate) enum Came {
     },
     /// Something that was said in words already, by the daemon, the driver or the system.
     Said(String),
+    /// A real daemon's "not now", and the pause that it asked for.
+    Busy {
+        why: String,
+        retry_after: Option<Duration>,
+        is_mere_refusal: bool,
+    },
     /// Something that explains another failure, which followed it.
     Cause(String, Failure),
 }
@@ -165,7 +177,7 @@ pub(crate) enum Hint {
 
 /// The start of a value, as JSON. The whole may be megabytes.
 #[derive(Debug, Clone)]
-pub(crate) struct Excerpt(String);
+pub(crate) struct Excerpt(pub(crate) String);
 
 impl Excerpt {
     pub(crate) fn of(value: &impl Serialize) -> Self {
@@ -183,7 +195,11 @@ impl Failure {
     }
 
     pub(crate) fn trouble(kind: FailureKind, what: impl Display) -> Self {
-        Self { kind, expected: Expected::NoTrouble, came: Came::Said(what.to_string()).into() }
+        Self::of_came(kind, Came::Said(what.to_string()))
+    }
+
+    pub(crate) fn of_came(kind: FailureKind, came: Came) -> Self {
+        Self { kind, expected: Expected::NoTrouble, came: came.into() }
     }
 
     pub(crate) fn scenario(mistake: impl Display) -> Self {
@@ -216,8 +232,7 @@ impl Failure {
 
     /// This failure, as the mere consequence of another.
     pub(crate) fn because(self, kind: FailureKind, cause: impl Display) -> Self {
-        let came = Came::Cause(cause.to_string(), self).into();
-        Self { kind, expected: Expected::NoTrouble, came }
+        Self::of_came(kind, Came::Cause(cause.to_string(), self))
     }
 
     pub(crate) fn of_kind(self, kind: FailureKind) -> Self {
@@ -226,6 +241,25 @@ impl Failure {
 
     pub(crate) fn blames_the_rule(&self) -> bool {
         self.kind.blame() == Blame::Rule
+    }
+
+    /// Whether a real daemon has refused for a reason that passes by itself, as while it closes a session.
+    pub(crate) fn is_busy_refusal(&self) -> bool {
+        matches!(*self.came, Came::Busy { is_mere_refusal: true, .. })
+    }
+
+    pub(crate) fn retry_after(&self) -> Option<Duration> {
+        match &*self.came {
+            Came::Busy { retry_after, .. } => *retry_after,
+            Came::Cause(_, consequence) => consequence.retry_after(),
+            _ => None,
+        }
+    }
+
+    /// The HTTP status in an error that the subject threw.
+    pub(crate) fn thrown_status(&self) -> Option<i64> {
+        let (Came::Thrown(thrown) | Came::End(Some(thrown))) = &*self.came else { return None };
+        thrown.status
     }
 
     pub(crate) fn comparison(&self) -> Option<&Comparison> {

@@ -55,7 +55,12 @@ impl Display for Came {
             Self::Count { seen, hint: Some(Hint::Latest(names)) } => {
                 write!(f, "it saw {seen}; its last operations were [{}]", names.join(", "))
             }
-            Self::Said(words) => f.write_str(words),
+            Self::Said(words) | Self::Busy { why: words, retry_after: None, .. } => {
+                f.write_str(words)
+            }
+            Self::Busy { why, retry_after: Some(pause), .. } => {
+                write!(f, "{why}, and asks for a pause of {} s", pause.as_secs())
+            }
             Self::Cause(cause, consequence) => write!(f, "{cause}; then {consequence}"),
         }
     }
@@ -99,6 +104,7 @@ impl FailureKind {
             Self::Bystander => "the harness's own call failed",
             Self::Scenario => "a mistake in the scenario",
             Self::Harness => "the harness failed",
+            Self::Unavailable => "the daemon was busy or gone",
         }
     }
 }

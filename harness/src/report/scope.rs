@@ -8,6 +8,7 @@ use daemon_transport::TransportType;
 
 use super::text::{listed, shell_word};
 use crate::edition::Edition;
+use crate::stage::Address;
 
 pub(crate) struct Scope {
     pub(crate) edition: Edition,
@@ -57,12 +58,17 @@ impl Scope {
     pub(super) fn provenance(&self) -> Facts {
         let mut words: Vec<_> =
             std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+        let public = |url: &str| Address::parse(url, None).map(|it| it.url).unwrap_or_default();
         // A token that the run never used is unknown to `secret`.
         for at in 0..words.len() {
             if words[at].starts_with("--token=") {
                 words[at] = "--token=[token]".into();
             } else if at > 0 && words[at - 1] == "--token" {
                 words[at] = "[token]".into();
+            } else if let Some(url) = words[at].strip_prefix("--daemon=") {
+                words[at] = format!("--daemon={}", public(url));
+            } else if at > 0 && words[at - 1] == "--daemon" {
+                words[at] = public(&words[at]);
             }
         }
         let words: Vec<_> = words.iter().map(|word| shell_word(word)).collect();

@@ -64,8 +64,11 @@ impl Verdict<'_> {
         let played = cases - self.results.iter().filter(is_skipped).count() / self.scope.rounds;
         let (words, tone) = match () {
             () if self.no_verdict.is_some() => return ("No verdict".into(), Outcome::Blocked),
-            () if self.results.iter().any(|it| it.outcome.fails_the_run(self.scope.strict)) => {
+            () if has(Outcome::Fail) || self.scope.strict && has(Outcome::Warn) => {
                 return ("Does not conform".into(), Outcome::Fail);
+            }
+            () if has(Outcome::Blocked) => {
+                return ("Not shown to conform: some cases were blocked".into(), Outcome::Blocked);
             }
             () if !self.conforms() => return ("The baseline is stale".into(), Outcome::Fail),
             () if has(Outcome::Known) => ("Matches its baseline", Outcome::Known),

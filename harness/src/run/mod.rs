@@ -4,8 +4,10 @@ mod access;
 mod drivers;
 mod fit;
 mod play;
+mod privacy;
 mod race;
 mod result;
+mod retries;
 mod seats;
 
 use std::sync::Arc;
@@ -21,11 +23,12 @@ use self::drivers::Drivers;
 use self::play::{Play, Remains};
 pub use self::result::{CaseResult, Outcome};
 pub(crate) use self::result::{Evidence, Known};
+use self::retries::Retries;
 use self::seats::{Limits, Seat, Seats};
 use crate::driver::Launcher;
 use crate::edition::Edition;
 use crate::error::Error;
-use crate::failure::{Checked, FailureKind};
+use crate::failure::{Blame, Checked, FailureKind};
 use crate::identity::Identity;
 use crate::protocol::operation;
 use crate::scenario::Case;
@@ -34,14 +37,14 @@ use crate::stage::{
     AGENT, Actor, Clients, Clock, Daemon, DriverLink, Tracer, UnderTest, Workspace, World,
 };
 use crate::template::Variables;
-use crate::{machine, runtime, secret};
+use crate::{machine, runtime, text};
 
 pub(crate) const DEFAULT_DEADLINE: Duration = Duration::from_secs(5);
 /// Scales the deadline of `slow` scenarios.
 const SLOW_PATIENCE: u32 = 3;
 /// A real daemon takes seconds to make a session when it is busy.
 const REAL_DAEMON_PATIENCE: u32 = 6;
-/// A real daemon allows 32 sessions, and some are its user's.
+/// At once, unless it has few sessions to spare.
 const CASES_ON_A_REAL_DAEMON: usize = 8;
 /// What `$timer` is multiplied by after each race that is lost.
 const TIMER_SCALES: [u64; 2] = [4, 16];
@@ -61,38 +64,41 @@ pub(crate) struct Setup {
 
 impl Setup {
     pub(crate) fn new(launcher: Launcher) -> Self {
-        Self::of(Some(launcher), None)
+        Self::of(Some(launcher))
     }
 
-    pub(crate) fn audit(daemon: RealDaemon) -> Self {
-        Self::of(None, Some(daemon))
+    pub(crate) fn audit() -> Self {
+        Self::of(None)
     }
 
-    fn of(launcher: Option<Launcher>, real: Option<RealDaemon>) -> Self {
-        Self { launcher, real, access: Access::default(), deadline: DEFAULT_DEADLINE, jobs: None }
+    fn of(launcher: Option<Launcher>) -> Self {
+        Self {
+            launcher,
+            real: None,
+            access: Access::default(),
+            deadline: DEFAULT_DEADLINE,
+            jobs: None,
+        }
     }
 
     /// Starts the first driver, and looks at the real daemon if there is one.
     pub(crate) async fn start(self) -> Result<Arc<Runner>, Error> {
-        self.real.iter().flat_map(|real| &real.token).for_each(|token| secret::keep(token));
         runtime::spawn(async {
-            let seats = Seats::new(self.limits());
-            let http = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build();
-            let http = http.map_err(|it| Error::new(format!("can't make an HTTP client: {it}")))?;
-            let workspace = match self.real {
-                Some(real) => Some(Arc::new(Workspace::survey(real, http.clone()).await?)),
-                None => None,
-            };
+            let workspace = OptionFuture::from(self.real.clone().map(Workspace::survey));
+            let workspace = workspace.await.transpose()?.map(Arc::new);
+            let (seats, http) =
+                (Seats::new(self.limits(workspace.as_deref())), Daemon::http_client()?);
             let drivers = self.launcher.map(|it| Drivers::start(it, self.deadline, &self.access));
             let drivers = OptionFuture::from(drivers).await.transpose()?;
-            let (access, deadline) = (self.access, self.deadline);
-            Ok(Arc::new(Runner { drivers, seats, workspace, access, deadline, http }))
+            let (access, deadline, retries) = (self.access, self.deadline, Retries::default());
+            Ok(Arc::new(Runner { drivers, seats, workspace, retries, access, deadline, http }))
         })
         .await?
     }
 
-    fn limits(&self) -> Limits {
-        let fixed = self.jobs.or(self.real.as_ref().map(|_| CASES_ON_A_REAL_DAEMON));
+    fn limits(&self, workspace: Option<&Workspace>) -> Limits {
+        let fixed =
+            self.jobs.or(workspace.map(|it| it.room_for_cases().min(CASES_ON_A_REAL_DAEMON)));
         let fixed = fixed.or((!self.access.origins.is_empty()).then(machine::browsers));
         let open = fixed.unwrap_or_else(|| {
             machine::open_cases(matches!(self.launcher, Some(Launcher::Command(_))))
@@ -107,22 +113,27 @@ pub(crate) struct Runner {
     drivers: Option<Drivers>,
     seats: Arc<Seats>,
     workspace: Option<Arc<Workspace>>,
+    retries: Retries,
     access: Access,
     deadline: Duration,
     /// For the calls that the harness makes by itself.
-    http: reqwest::Client,
+    http: daemon_bare_client::Client,
 }
 
 impl Runner {
     pub(crate) fn subject_name(&self) -> &str {
-        let daemon = || Some(&self.workspace.as_ref()?.daemon().url);
+        let daemon = || Some(&self.workspace.as_ref()?.daemon().address.url);
         self.drivers.as_ref().map(|it| &it.hello().name).or_else(daemon).map_or("", String::as_str)
     }
 
-    /// Of the real daemon, if there is one. A plain ACP server has named itself only to the cases.
-    pub(crate) fn identity(&self, results: &[CaseResult]) -> Option<Identity> {
-        let info = results.iter().find_map(|result| result.bound.get(AGENT)?.get("agentInfo"));
-        Some(self.workspace.as_ref()?.identity(info.unwrap_or_default()))
+    /// Of the real daemon, if there is one.
+    pub(crate) fn identity(&self) -> Option<Identity> {
+        self.workspace.as_deref().map(Workspace::identity)
+    }
+
+    /// Why the real daemon has made the run end early, if it has.
+    pub(crate) fn halt_reason(&self) -> Option<&str> {
+        self.workspace.as_ref()?.halt_reason()
     }
 
     pub(crate) fn transports(&self) -> &[TransportType] {
@@ -165,7 +176,8 @@ impl Runner {
     where
         I: IntoIterator<Item = Arc<Case>>,
     {
-        let runner = self.clone();
+        let (runner, watched) = (self.clone(), self.clone());
+        let cases = cases.into_iter().take_while(move |_| watched.halt_reason().is_none());
         let started = futures::stream::iter(cases).then(move |case| runner.clone().start(case));
         Box::pin(started).buffer_unordered(self.capacity())
     }
@@ -180,7 +192,13 @@ impl Runner {
             let case = self.fit(&case).map_err(|reason| CaseResult::skipped(&case, reason))?;
             let seat = runtime::spawn(self.seats.clone().take()).await;
             let (seat, case) = (seat.map_err(|it| CaseResult::lost(case, &it))?, case.clone());
-            Ok(runtime::spawn(async move { self.attempts(&case, seat).await }))
+            Ok(runtime::spawn(async move {
+                let play = || self.attempts(&case, &seat);
+                match &self.workspace {
+                    Some(workspace) => self.retries.play(workspace, &case, play).await,
+                    None => play().await,
+                }
+            }))
         };
         let started = started.await;
         async move {
@@ -194,7 +212,7 @@ impl Runner {
     }
 
     /// Tries again, with a longer timer, only a case that may have lost the race against it.
-    async fn attempts(&self, case: &Arc<Case>, seat: Seat) -> CaseResult {
+    async fn attempts(&self, case: &Arc<Case>, seat: &Seat) -> CaseResult {
         let (started, mut notices, mut scales) = (Instant::now(), Vec::new(), TIMER_SCALES.iter());
         let (mut attempts, mut timer_ms) = (1, case.timer_ms);
         loop {
@@ -228,16 +246,18 @@ impl Runner {
         if case.timer_ms.is_some() {
             clock.race_a_timer();
         }
-        let actor = match (&driver, &self.workspace) {
+        let (real, memory) = (self.workspace.as_deref(), world.daemon.memory().cloned());
+        let redacts = real.is_some_and(|real| !real.daemon().show_values);
+        let actor = match (&driver, real.zip(memory.clone())) {
             (Some(driver), _) => {
-                let link = DriverLink::new(driver.clone(), tracer.clone());
+                let link = DriverLink::new(driver.clone(), tracer.clone(), redacts);
                 Actor::Subject(
                     UnderTest::new(link, &world, case.transport, case.needs.typed).into(),
                 )
             }
-            (None, Some(workspace)) => Actor::Clients(
-                Clients::new(workspace.daemon(), case.transport, tracer.clone())?.into(),
-            ),
+            (None, Some((real, memory))) => {
+                Actor::Clients(Clients::new(real, memory, case.transport, tracer.clone()).into())
+            }
             (None, None) => Actor::Nobody,
         };
         let patience = match self.workspace {
@@ -248,7 +268,7 @@ impl Runner {
         let deadline = self.deadline * patience + 2 * Duration::from_millis(timer_ms.unwrap_or(0));
         let mut play = Play::new(case, actor, tracer, world, deadline);
         let mut stopped =
-            play.all_steps(!case.needs.typed && self.replays(case.transport)).await.err();
+            play.all_steps(!case.needs.typed && self.replays(case.transport), real).await.err();
         let mut lost_race =
             stopped.as_ref().is_some_and(|(_, failure)| play.lost_its_race(failure));
         let mut trace = stopped.as_ref().map(|_| play.trace());
@@ -260,16 +280,35 @@ impl Runner {
             let position = stopped.map_or(case.steps.len() - 1, |(position, _)| position);
             (stopped, lost_race) = (Some((position, failure)), false);
         }
-        let stderr = driver.as_ref().map(|driver| driver.take_stderr()).unwrap_or_default();
+        let mut stderr = driver.as_ref().map(|driver| driver.take_stderr()).unwrap_or_default();
         if let (Some(drivers), Some(driver)) = (&self.drivers, driver) {
             drivers.check_in(driver, stopped.as_ref().map(|(_, failure)| failure.kind));
+        }
+        if let Some((_, failure)) = stopped.as_mut().filter(|_| redacts) {
+            let mut redactor = play.redactor();
+            if failure.kind.blame() != Blame::Nobody {
+                redactor.failure(failure);
+            }
+            trace.iter_mut().flatten().for_each(|line| redactor.trace_line(line));
+            if !stderr.is_empty() {
+                stderr = "(withheld, since it may quote the daemon; --show-values shows it)".into();
+            }
         }
         let result = match stopped {
             None => CaseResult::passed(case),
             Some(stopped) => CaseResult::stopped(case, stopped, trace.unwrap_or_default(), stderr),
         };
         let Remains { variables, taken, notices } = play.clean_up().await;
-        Ok((CaseResult { bound: variables, taken, notices, ..result }, lost_race))
+        let mut result = CaseResult { bound: variables, taken, memory, notices, ..result };
+        if let Some(real) = real {
+            if let Some(info) = result.bound.get(AGENT).and_then(|agent| agent.get("agentInfo")) {
+                real.note_agent(info);
+            }
+            if !real.daemon().keep_messages {
+                result.shed_messages();
+            }
+        }
+        Ok((result, lost_race))
     }
 
     async fn world_for(&self, case: &Case, clock: &Clock, timer_ms: Option<u64>) -> Checked<World> {
@@ -301,18 +340,41 @@ impl Runner {
         })
     }
 
-    /// Why these results give no verdict, if they don't. An interrupt has kept `unfinished` more from ending.
+    /// Why these results give no verdict, if they don't. `unfinished` more cases were kept from ending.
     pub(crate) fn no_verdict(&self, results: &[CaseResult], unfinished: usize) -> Option<String> {
         let finished = results.len();
-        if unfinished > 0 {
-            return Some(format!("interrupted after {finished} of {} cases", finished + unfinished));
+        if let Some(why) = self.halt_reason() {
+            return Some(why.into());
+        } else if unfinished > 0 {
+            return Some(format!(
+                "interrupted after {finished} of {} cases",
+                finished + unfinished
+            ));
+        }
+        let has = |outcome| results.iter().any(|result| result.outcome == outcome);
+        // A broken MUST stands, whatever the driver or a scenario did in other cases.
+        let voids = |result: &&CaseResult| {
+            let blame = result.failure_kind().map(FailureKind::blame);
+            result.outcome == Outcome::Error
+                && (blame == Some(Blame::Circumstances) || !has(Outcome::Fail))
+        };
+        if let Some(first) = results.iter().find(voids) {
+            let why = first.message.lines().next().unwrap_or_default();
+            return Some(format!(
+                "`{}` could not be judged: {}",
+                first.name(),
+                text::cut(why, 300)
+            ));
         }
         let skipped = results.iter().all(|result| result.outcome == Outcome::Skip);
         skipped.then(|| "no case ran: all were skipped".into())
     }
 
-    /// Ends the drivers that are kept for further cases.
+    /// Ends the drivers that are kept for further cases, and names what is left on a real daemon.
     pub(crate) fn close(&self) {
         self.drivers.iter().for_each(Drivers::end_idle);
+        for left in self.workspace.iter().flat_map(|workspace| workspace.leftovers()) {
+            text::complain(&format!("notice: {}\n", text::printable(&left).replace('\n', " ")));
+        }
     }
 }

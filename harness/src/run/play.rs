@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 use fake_daemon::FakeDaemon;
 use serde_json::json;
 
+use super::privacy::Redactor;
 use super::race::Race;
-use crate::failure::{Blame, Checked, Failure, FailureKind};
+use crate::failure::{Blame, Came, Checked, Failure, FailureKind};
 use crate::scenario::{Case, PlannedStep};
-use crate::stage::{AGENT, Actor, Lane, Taken, TraceLine, Tracer, World};
+use crate::stage::{AGENT, Actor, Lane, Taken, TraceLine, Tracer, Workspace, World, too_much};
 use crate::step::Step;
 use crate::{literal, machine, template};
 
@@ -21,6 +22,8 @@ pub(super) struct Play<'a> {
     actor: Actor,
     world: World,
     deadline: Duration,
+    /// That of the step in progress.
+    position: usize,
     race: Race,
     /// Upper bounds that held when they were first checked.
     bounds: Vec<(usize, Step)>,
@@ -46,17 +49,61 @@ impl<'a> Play<'a> {
     ) -> Self {
         let race = Race::new(world.variables.get("timer").and_then(|timer| timer.as_u64()));
         let (bounds, rules, notices) = Default::default();
-        Self { case, tracer, actor, world, deadline, race, bounds, rules, notices }
+        Self { case, tracer, actor, world, deadline, position: 0, race, bounds, rules, notices }
     }
 
-    pub(super) async fn all_steps(&mut self, supports_replay: bool) -> Result<(), Stopped> {
-        let played = self.steps(supports_replay).await;
-        played.map_err(|(position, failure)| (position, self.attribute(failure)))
+    pub(super) async fn all_steps(
+        &mut self,
+        supports_replay: bool,
+        workspace: Option<&Workspace>,
+    ) -> Result<(), Stopped> {
+        let (Some(workspace), Some(memory)) = (workspace, self.world.daemon.memory().cloned())
+        else {
+            let played = self.steps(supports_replay).await;
+            return played.map_err(|(position, failure)| (position, self.attribute(failure)));
+        };
+        let playing = async {
+            let played = self.steps(supports_replay).await;
+            self.unless_circumstances(played).await
+        };
+        let failure = tokio::select! {
+            biased;
+            why = workspace.halted() => why,
+            () = memory.exceeded() => too_much(),
+            played = playing => return played,
+        };
+        Err((self.position, failure))
+    }
+
+    /// Looks behind what a case saw of a real daemon, for a cause that is nobody's fault.
+    async fn unless_circumstances(&mut self, played: Result<(), Stopped>) -> Result<(), Stopped> {
+        let is_flooded = matches!(&self.actor, Actor::Clients(clients) if clients.is_flooded());
+        // What was left unread could be why a check failed, or why one for an absence passed.
+        let seeks_absence =
+            || ["$not", "heard"].iter().any(|it| self.case.source.text.contains(it));
+        let is_unsure = self.world.daemon.memory().is_some_and(|memory| {
+            memory.is_exceeded() || memory.has_abridged() && (played.is_err() || seeks_absence())
+        });
+        if is_flooded || is_unsure {
+            return Err((self.position, too_much()));
+        }
+        let Err((position, mut failure)) = played else { return Ok(()) };
+        if let Came::Cause(_, cause) = &*failure.came
+            && cause.kind == FailureKind::Unavailable
+        {
+            failure = cause.clone();
+        }
+        if failure.kind.blame() != Blame::Circumstances {
+            let available = self.world.daemon.check_available(&failure).await;
+            failure = available.err().unwrap_or(failure);
+        }
+        Err((position, self.attribute(failure)))
     }
 
     async fn steps(&mut self, supports_replay: bool) -> Result<(), Stopped> {
         let steps = self.case.steps.iter().enumerate();
         for (position, planned) in steps.filter(|(_, step)| step.runs_if(supports_replay)) {
+            self.position = position;
             if planned.role.acts {
                 self.check_bounds_again().await?;
             }
@@ -137,7 +184,7 @@ impl<'a> Play<'a> {
 
     /// Looks behind a failure for a cause that isn't the subject's breach of this rule.
     fn attribute(&self, failure: Failure) -> Failure {
-        if matches!(failure.kind.blame(), Blame::Others | Blame::Nobody)
+        if !matches!(failure.kind.blame(), Blame::Rule | Blame::Obstacle)
             && failure.kind != FailureKind::Bystander
         {
             return failure;
@@ -180,6 +227,10 @@ impl<'a> Play<'a> {
             Actor::Nobody => {}
         }
         Ok(())
+    }
+
+    pub(super) fn redactor(&self) -> Redactor {
+        Redactor::new(self.case, &self.world)
     }
 
     pub(super) fn trace(&self) -> Vec<TraceLine> {

@@ -10,7 +10,7 @@ use crate::failure::diff::DiffLine;
 use crate::failure::{Blame, Failure, FailureKind};
 use crate::scenario::{Case, Level, PlannedStep};
 use crate::secret;
-use crate::stage::{Taken, TraceLine};
+use crate::stage::{MemoryShare, Taken, TraceLine};
 use crate::template::Variables;
 
 /// The verdict on one case.
@@ -26,7 +26,7 @@ pub enum Outcome {
     Warn,
     /// The set-up failed, or another fault was in the way, so the rule was not checked.
     Blocked,
-    /// The driver, the scenario or the harness failed.
+    /// The driver, the scenario or the circumstances were at fault, so nothing is known of the subject.
     Error,
     /// The case doesn't apply, and was not run.
     Skip,
@@ -44,7 +44,9 @@ impl Outcome {
             Self::Blocked => {
                 "Something else went wrong first, so the case's rule was not checked. That fails the run."
             }
-            Self::Error => "The driver, the scenario or the harness failed. That fails the run.",
+            Self::Error => {
+                "The driver, the scenario or the circumstances were at fault, and not the subject."
+            }
             Self::Skip => "The case doesn't apply, and was not played.",
             Self::Known => "The case did not pass, as the baseline expects.",
         }
@@ -77,6 +79,8 @@ pub struct CaseResult {
     pub(crate) bound: Variables,
     /// What an audit's steps got from the daemon.
     pub(crate) taken: Vec<Taken>,
+    /// Keeps those counted against the run's limit.
+    pub(crate) memory: Option<Arc<MemoryShare>>,
     pub(crate) known: Option<Known>,
     /// How this result contradicts the baseline.
     pub(crate) stale: Option<String>,
@@ -157,9 +161,13 @@ impl CaseResult {
         self.known.as_ref().map_or(self.outcome, |known| known.observed)
     }
 
+    pub(super) fn shed_messages(&mut self) {
+        (self.bound, self.taken, self.memory) = Default::default();
+    }
+
     /// Frees all that is large, in a result that only repeats another.
     pub(crate) fn shed_details(&mut self) {
-        (self.bound, self.taken) = Default::default();
+        self.shed_messages();
         self.evidence = self.evidence.take().map(|evidence| Evidence {
             trace: Vec::new(),
             stderr: String::new(),
@@ -179,6 +187,7 @@ impl CaseResult {
             evidence: None,
             bound: Variables::new(),
             taken: Vec::new(),
+            memory: None,
             known: None,
             stale: None,
         }
@@ -207,7 +216,7 @@ impl CaseResult {
         let step = &case.steps[position];
         let outcome = match (failure.kind.blame(), case.level) {
             (Blame::Nobody, _) => return Self::skipped(case, secret::hide(&failure.to_string())),
-            (Blame::Others, _) => Outcome::Error,
+            (Blame::Driver | Blame::Scenario | Blame::Circumstances, _) => Outcome::Error,
             (Blame::Obstacle, _) => Outcome::Blocked,
             (Blame::Rule, _) if step.setup => Outcome::Blocked,
             (Blame::Rule, Level::Should) => Outcome::Warn,

@@ -30,7 +30,7 @@ pub(crate) struct Player {
     script: Script,
     daemon: Arc<FakeDaemon>,
     token: Option<String>,
-    http: reqwest::Client,
+    http: daemon_bare_client::Client,
 }
 
 impl Player {
@@ -39,14 +39,8 @@ impl Player {
         daemon: Arc<FakeDaemon>,
         token: Option<String>,
     ) -> Result<Self, Error> {
-        token.iter().for_each(|token| secret::keep(token));
-        let http = reqwest::Client::builder().no_proxy().build();
-        Ok(Self {
-            script,
-            daemon,
-            token,
-            http: http.map_err(|cause| Error::new(cause.to_string()))?,
-        })
+        token.as_deref().map(secret::keep_token).transpose()?;
+        Ok(Self { script, daemon, token, http: Daemon::http_client()? })
     }
 
     /// Plays the script's own steps.

@@ -1,15 +1,17 @@
 //! The harness's own clients, with which a case of `audit` looks at the daemon.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 use std::time::Duration;
 
-use daemon_bare_client::{Answer, CONNECTION_ID, Client, Headers, Peer, Request};
+use daemon_bare_client::{Answer, CONNECTION_ID, Client, Headers, Peer, Request, TooLarge};
 use daemon_transport::TransportType;
 use serde_json::{Value, json};
 
 use super::clock::Clock;
 use super::daemon::Errand;
-use super::real::RealDaemon;
+use super::memory::{MemoryShare, too_much};
+use super::real::Workspace;
 use super::trace::{Lane, TRACED_BYTES, Tracer};
 use crate::error::root_cause;
 use crate::failure::{Came, Checked, Excerpt, Failure, FailureKind};
@@ -67,14 +69,28 @@ pub(crate) struct Taken {
 }
 
 impl Clients {
-    pub(crate) fn new(daemon: &RealDaemon, wire: TransportType, tracer: Tracer) -> Checked<Self> {
-        let http =
-            daemon.client().map_err(Failure::harness)?.observed(move |out, channel, text| {
-                let lane = if out { Lane::ToDaemon } else { Lane::FromDaemon };
-                tracer.record(lane, channel.into(), cut(text, TRACED_BYTES));
-            });
+    pub(crate) fn new(
+        workspace: &Workspace,
+        memory: Arc<MemoryShare>,
+        wire: TransportType,
+        tracer: Tracer,
+    ) -> Self {
+        let http = workspace.client(&memory).observed(move |out, channel, text| {
+            if !out {
+                memory.count_text(text);
+            }
+            let lane = if out { Lane::ToDaemon } else { Lane::FromDaemon };
+            tracer.record(lane, channel.into(), cut(text, TRACED_BYTES));
+        });
         let (members, asked, connections, taken) = Default::default();
-        Ok(Self { http, wire, members, asked, connections, taken })
+        Self { http, wire, members, asked, connections, taken }
+    }
+
+    /// Whether a stream was given up for bringing too much.
+    pub(crate) fn is_flooded(&self) -> bool {
+        let is_flooded =
+            |it: &Member| it.peer.frames().borrow().iter().any(|it| it["how"] == "flood");
+        self.members.values().any(is_flooded)
     }
 
     /// A client that has said nothing yet, in place of any of that name.
@@ -175,6 +191,9 @@ pub(crate) async fn answered<T>(
 ) -> Checked<T> {
     const EXPECTED: &str = "the daemon to answer";
     clock.within(EXPECTED, exchange).await?.map_err(|cause| {
+        if cause.is::<TooLarge>() {
+            return too_much();
+        }
         let came = Came::Said(format!("the connection failed: {}", root_cause(&*cause)));
         Failure::new(FailureKind::Threw, EXPECTED, came)
     })

@@ -4,26 +4,34 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use daemon_bare_client::{Client, Request, TooLarge};
 use daemon_transport::TransportType;
 use fake_daemon::{Config, Event, FakeDaemon, ScriptError};
-use reqwest::Client;
 use serde_json::Value;
 
+use super::busy::Busy;
 use super::clock::Clock;
 use super::footprint::{Effect, Footprint};
+use super::memory::{MemoryShare, too_much};
 use super::notes;
-use super::real::{BYSTANDER_HEADER, Belongings, Listing, Workspace};
-use crate::error::root_cause;
+use super::owned::OwnedResources;
+use super::real::{BYSTANDER_HEADER, Listing, Workspace};
+use crate::error::{Error, root_cause};
 use crate::failure::{Came, Checked, Failure, FailureKind};
 use crate::json;
 use crate::protocol::{Fetch, Response};
 
 const FAKE_WORKSPACE: &str = "/workspace";
+/// A session that a real daemon makes late must still be removed, so the call for one is given at least this long.
+const NEW_SESSION_DEADLINE: Duration = Duration::from_secs(45);
 
 pub(crate) struct Daemon {
     url: String,
     token: Option<String>,
+    /// Takes whole URLs, and adds no token.
     http: Client,
+    /// What the case holds of a real daemon's messages.
+    memory: Option<Arc<MemoryShare>>,
     kind: DaemonKind,
     elsewhere: Option<FakeDaemon>,
     /// The web pages that may call it, and so the second daemon too.
@@ -36,7 +44,7 @@ enum DaemonKind {
     Fake(FakeDaemon),
     /// That of `serve`, whose clients make their sessions unseen.
     Served(Arc<FakeDaemon>),
-    Real(Belongings),
+    Real(OwnedResources),
 }
 
 /// What the scenario may assume of a session. Where the daemon disagrees with that, the subject is the cause.
@@ -61,6 +69,12 @@ impl Errand {
 }
 
 impl Daemon {
+    /// The client for a bystander's calls, whose steps parse the answers.
+    pub(crate) fn http_client() -> Result<Client, Error> {
+        let client = Client::new("", None).map(|client| client.parsing(|_| None));
+        client.map_err(|cause| Error::new(format!("can't make an HTTP client: {cause}")))
+    }
+
     pub(crate) async fn start_fake(mut config: Config, http: &Client) -> Checked<Self> {
         let (token, origins) = (config.token.clone(), config.allowed_origins.clone());
         // Otherwise a transport that loses an early reply would fail any clause at random, and not only `correlation`.
@@ -75,13 +89,10 @@ impl Daemon {
         wire: TransportType,
         http: &Client,
     ) -> Self {
-        let real = workspace.daemon().clone();
-        Self::new(
-            real.url,
-            real.token,
-            http,
-            DaemonKind::Real(Belongings::new(workspace.clone(), unique, wire)),
-        )
+        let address = workspace.daemon().address.clone();
+        let kind = DaemonKind::Real(OwnedResources::new(workspace.clone(), unique, wire));
+        let memory = Some(workspace.memory_share());
+        Self { memory, ..Self::new(address.request_url, address.token, http, kind) }
     }
 
     pub(crate) fn served(fake: Arc<FakeDaemon>, token: Option<String>, http: &Client) -> Self {
@@ -89,8 +100,8 @@ impl Daemon {
     }
 
     fn new(url: String, token: Option<String>, http: &Client, kind: DaemonKind) -> Self {
-        let (elsewhere, origins, sessions) = Default::default();
-        Self { url, token, http: http.clone(), kind, elsewhere, origins, sessions }
+        let (memory, elsewhere, origins, sessions) = Default::default();
+        Self { url, token, http: http.clone(), memory, kind, elsewhere, origins, sessions }
     }
 
     pub(crate) fn url(&self) -> &str {
@@ -105,13 +116,53 @@ impl Daemon {
     pub(crate) fn workspace(&self) -> &str {
         match &self.kind {
             DaemonKind::Fake(_) | DaemonKind::Served(_) => FAKE_WORKSPACE,
-            DaemonKind::Real(belongings) => belongings.workspace().folder(),
+            DaemonKind::Real(owned) => owned.workspace().folder(),
         }
     }
 
     /// Whether it has qwen's routes, and not ACP alone.
     pub(crate) fn is_qwen(&self) -> bool {
-        !matches!(&self.kind, DaemonKind::Real(belongings) if !belongings.workspace().is_qwen())
+        !matches!(&self.kind, DaemonKind::Real(owned) if !owned.workspace().is_qwen())
+    }
+
+    pub(crate) fn real(&self) -> Option<&Workspace> {
+        if let DaemonKind::Real(owned) = &self.kind { Some(owned.workspace()) } else { None }
+    }
+
+    /// Those that the case is proved to have made on a real daemon.
+    pub(crate) fn own_sessions(&self) -> Vec<String> {
+        let DaemonKind::Real(owned) = &self.kind else { return Vec::new() };
+        owned.session_ids().cloned().collect()
+    }
+
+    pub(crate) fn memory(&self) -> Option<&Arc<MemoryShare>> {
+        self.memory.as_ref()
+    }
+
+    /// Reads a body that came from this daemon.
+    pub(crate) fn parse(&self, body: &str) -> Option<Value> {
+        self.memory.as_ref().map_or_else(|| json::parse(body).ok(), |memory| memory.parse(body))
+    }
+
+    /// Takes a real daemon's "not now" in place of what a step has `judged` of that answer.
+    pub(crate) fn unless_busy(&self, busy: Option<Busy>, judged: Checked) -> Checked {
+        // `status: 4xx` must not pass on a 429.
+        let counts =
+            |busy: &Busy| self.real().is_some() && !(judged.is_ok() && busy.is_mere_refusal);
+        busy.filter(counts).map_or(judged, |busy| Err(busy.into()))
+    }
+
+    /// Fails if a real daemon's own trouble would explain this failure.
+    pub(crate) async fn check_available(&mut self, failure: &Failure) -> Checked {
+        let DaemonKind::Real(owned) = &mut self.kind else { return Ok(()) };
+        if let Some(busy) = failure.thrown_status().and_then(Busy::of_status) {
+            return Err(busy.into());
+        }
+        owned.workspace().check_alive().await?;
+        if failure.kind == FailureKind::Timeout && owned.awaits_a_session() {
+            owned.check_makes_sessions().await?;
+        }
+        Ok(())
     }
 
     pub(crate) fn fake(&self) -> Checked<&FakeDaemon> {
@@ -149,28 +200,33 @@ impl Daemon {
             self.sessions.entry(id.clone()).or_default().prompted |=
                 *effect == Effect::CallsTheModel;
         }
-        let DaemonKind::Real(belongings) = &mut self.kind else {
+        let DaemonKind::Real(owned) = &mut self.kind else {
             return Ok(Errand { footprint, before: None });
         };
-        let before = belongings.permit(&footprint).await?.map(Arc::new);
-        // The harness's own look at the sessions doesn't count against the step.
-        before.iter().for_each(|_| clock.progress());
+        let before = owned.permit(&footprint).await?;
+        if before.is_some() {
+            // The harness's own look at the sessions doesn't count against the step.
+            clock.begin_step(clock.deadline().max(NEW_SESSION_DEADLINE));
+        }
         Ok(Errand { footprint, before })
     }
 
     /// Learns from a reply, whether or not it is the expected one, which session the call made.
     pub(crate) async fn note_reply(&mut self, errand: &Errand, ok: bool, reply: &Value) -> Checked {
-        let Some(id) = json::find(reply, "sessionId").and_then(Value::as_str) else {
-            return Ok(());
-        };
-        if ok {
+        let id = json::find(reply, "sessionId").and_then(Value::as_str);
+        if let Some(id) = id.filter(|_| ok) {
             self.sessions.entry(id.into()).or_default().loaded = true;
         }
-        match (&mut self.kind, &errand.before) {
-            (DaemonKind::Real(belongings), Some(before)) if reply["attached"] != true => {
-                belongings.claim(id, before).await
-            }
-            _ => Ok(()),
+        let (DaemonKind::Real(owned), Some(before)) = (&mut self.kind, &errand.before) else {
+            return Ok(());
+        };
+        // A proxy that gives up on the daemon answers without JSON, and the session may come all the same.
+        if reply.is_object() {
+            owned.note_answered();
+        }
+        match id.filter(|_| reply["attached"] != true) {
+            Some(id) => owned.claim(id, before).await,
+            None => Ok(()),
         }
     }
 
@@ -229,8 +285,8 @@ impl Daemon {
         text: &str,
         round: u32,
     ) -> Checked<Duration> {
-        if let DaemonKind::Real(belongings) = &mut self.kind {
-            belongings.rename(session, &format!("{text} {round}")).await?;
+        if let DaemonKind::Real(owned) = &mut self.kind {
+            owned.rename(session, &format!("{text} {round}")).await?;
             return Ok(Duration::from_millis(100));
         }
         // Two kinds in turn, so that a transport that drops one kind fails only the clause about that.
@@ -242,32 +298,27 @@ impl Daemon {
 
     /// Makes the call over plain HTTP, as another client of the daemon.
     pub(crate) async fn call_as_bystander(&self, fetch: Fetch) -> Checked<Response> {
-        let failed = |cause: reqwest::Error| {
-            let what = format!("the bystander's call failed: {}", root_cause(&cause));
-            Failure::trouble(FailureKind::Bystander, what)
-        };
-        let request = self.http.request(fetch.method.parse().unwrap_or_default(), fetch.url);
-        let request = fetch
-            .headers
-            .iter()
-            .fold(request.header(BYSTANDER_HEADER, "1"), |request, (name, value)| {
-                request.header(name, value)
-            });
-        let response = request.body(fetch.body.unwrap_or_default()).send().await.map_err(failed)?;
-        let headers = response.headers().iter().map(|(name, value)| {
-            (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into())
-        });
-        let (status, headers) = (response.status(), headers.collect());
-        let body = response.text().await.map_err(failed)?;
-        let (status, ok) = (status.as_u16().into(), status.is_success());
-        Ok(Response { status, ok, headers, body, read: None })
+        let Fetch { method: verb, url: target, headers, body, .. } = fetch;
+        let headers = headers.into_iter().map(|(name, value)| (name, Some(value))).collect();
+        let request = Request { verb, target, headers, body };
+        let request = request.header("content-type", None).header(BYSTANDER_HEADER, Some("1"));
+        let answer = self.http.call(request).await.map_err(|cause| {
+            let what = format!("the bystander's call failed: {}", root_cause(&*cause));
+            if cause.is::<TooLarge>() {
+                too_much()
+            } else {
+                Failure::trouble(FailureKind::Bystander, what)
+            }
+        })?;
+        let (status, ok) = (answer.status.into(), (200..300).contains(&answer.status));
+        Ok(Response { status, ok, headers: answer.headers, body: answer.text, read: None })
     }
 
     /// Removes what the case made on a real daemon, and says what is left.
-    pub(crate) async fn clean_up(&self) -> Vec<String> {
-        match &self.kind {
+    pub(crate) async fn clean_up(&mut self) -> Vec<String> {
+        match &mut self.kind {
             DaemonKind::Fake(_) | DaemonKind::Served(_) => Vec::new(),
-            DaemonKind::Real(belongings) => belongings.clean_up().await,
+            DaemonKind::Real(owned) => owned.clean_up().await,
         }
     }
 }

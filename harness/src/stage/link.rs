@@ -16,6 +16,8 @@ pub(crate) struct DriverLink(Arc<Tap>);
 struct Tap {
     driver: Arc<dyn Driver>,
     tracer: Tracer,
+    /// Makes the message of what the subject throws a JSON string, so that it is withheld like the daemon's own words.
+    quotes_errors: bool,
     want: OnceLock<String>,
 }
 
@@ -26,8 +28,8 @@ pub(crate) fn new_handle(kind: &str) -> String {
 }
 
 impl DriverLink {
-    pub(crate) fn new(driver: Arc<dyn Driver>, tracer: Tracer) -> Self {
-        Self(Arc::new(Tap { driver, tracer, want: OnceLock::new() }))
+    pub(crate) fn new(driver: Arc<dyn Driver>, tracer: Tracer, quotes_errors: bool) -> Self {
+        Self(Arc::new(Tap { driver, tracer, quotes_errors, want: OnceLock::new() }))
     }
 
     pub(crate) fn send(&self, request: Request) -> DriverReply {
@@ -40,16 +42,20 @@ impl DriverLink {
         self.0.tracer.record_json(Lane::ToTransport, channel.clone(), params);
 
         let link = self.clone();
-        let traced = self.0.driver.send(request).inspect(move |outcome| {
-            let text = match outcome {
+        let traced = self.0.driver.send(request).map(move |mut outcome| {
+            let text = match &mut outcome {
                 Ok(result) => json::brief(result, TRACED_BYTES),
                 Err(RequestError::Thrown(thrown)) => {
+                    if link.0.quotes_errors {
+                        thrown.message = json::write(&thrown.message);
+                    }
                     link.look_for_want(thrown);
                     format!("threw {thrown}")
                 }
                 Err(RequestError::Broken(how)) => format!("the driver {how}"),
             };
             link.0.tracer.record(Lane::FromTransport, channel, text);
+            outcome
         });
         traced.boxed()
     }

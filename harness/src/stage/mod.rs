@@ -1,13 +1,17 @@
 //! What a case is played on. Steps that act on the daemon get the [`World`]; those that act on the subject also get
 //! what is [`UnderTest`], and those of an audit get the harness's own [`Clients`].
 
+mod address;
 mod bare_footprint;
+mod busy;
 mod clients;
 mod clock;
 mod daemon;
 mod footprint;
 mod link;
+mod memory;
 pub(crate) mod notes;
+mod owned;
 mod plain_acp;
 mod real;
 mod subscription;
@@ -16,13 +20,18 @@ mod typed;
 mod under_test;
 mod world;
 
+pub(crate) use self::address::Address;
+pub(crate) use self::busy::Busy;
 pub(crate) use self::clients::{AskedCall, Clients, DueAnswer, Member, Taken, answered};
 pub(crate) use self::clock::Clock;
 pub(crate) use self::daemon::{Daemon, Errand};
 pub(crate) use self::footprint::{Effect, Footprint};
 pub(crate) use self::link::{DriverLink, new_handle};
+pub(crate) use self::memory::{MemoryShare, too_much};
 pub(crate) use self::plain_acp::{ACP_PATH, PlainAcp, initialize_params};
-pub(crate) use self::real::{AGENT, AUDIT_VARIABLES, BYSTANDER_HEADER, RealDaemon, Workspace};
+pub(crate) use self::real::{
+    AGENT, AUDIT_VARIABLES, BYSTANDER_HEADER, RETRY_PAUSES, RealDaemon, Workspace, retry_pause,
+};
 pub(crate) use self::subscription::{End, EventOrEnd, Subscription, Yielded};
 pub(crate) use self::trace::{Lane, TraceLine, Tracer};
 pub(crate) use self::under_test::{CallResult, PendingCall, UnderTest};

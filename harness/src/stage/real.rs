@@ -1,34 +1,43 @@
-//! A real daemon, on which a case may change only what it has proof that it made.
-//!
-//! The subject's word is no proof: a transport that loses its request body is handed the user's own session. So the
-//! harness asks the daemon itself, before and after the call.
+//! A real daemon, and the requests that the harness itself makes of it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::Arc;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
-use daemon_transport::TransportType;
+use daemon_bare_client::{Answer, Client, Request, TooLarge};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use reqwest::{Client, Method, RequestBuilder, StatusCode, Url};
+use reqwest::Url;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
 
-use super::footprint::{Effect, Footprint};
+use super::address::Address;
+use super::busy::Busy;
+use super::memory::{MemoryInUse, MemoryShare, too_much};
 use super::plain_acp::{ACP_PATH, PlainAcp};
 use crate::error::{Error, root_cause};
 use crate::failure::{Checked, Failure, FailureKind};
 use crate::identity::Identity;
-use crate::json;
+use crate::lock::lock;
 use crate::template::Variables;
 
 /// Marks the harness's own requests, so that they aren't counted as the subject's.
 pub(crate) const BYSTANDER_HEADER: &str = "x-conformance-bystander";
 
 /// For the harness's own requests. A busy daemon takes seconds to list or delete sessions.
-const TIMEOUT: Duration = Duration::from_secs(30);
-const CLEAN_UP_INTERVAL: Duration = Duration::from_millis(200);
+pub(super) const TIMEOUT: Duration = Duration::from_secs(30);
+/// The pauses before each further try, unless the daemon names a longer one.
+pub(crate) const RETRY_PAUSES: [Duration; 3] =
+    [Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4)];
+/// A daemon that asks for a longer pause is not tried again.
+const MAX_RETRY_AFTER: Duration = Duration::from_secs(15);
 const PAGE_SIZE: usize = 100;
+/// The newest sessions come first, and older ones can't be taken for the run's.
+const MAX_PAGES: usize = 20;
+/// Every case gets a copy.
+const MAX_CAPABILITIES_BYTES: usize = 128 << 10;
 /// The last is bound when a client connects.
 pub(crate) const AUDIT_VARIABLES: [&str; 7] =
     ["url", "port", "workspace", "encodedWorkspace", "encodedToken", "capabilities", AGENT];
@@ -37,9 +46,12 @@ pub(crate) const AGENT: &str = "agent";
 /// Where a real daemon is, and what may be done to it.
 #[derive(Clone)]
 pub(crate) struct RealDaemon {
-    pub(crate) url: String,
-    pub(crate) token: Option<String>,
+    pub(crate) address: Address,
     pub(crate) allow_prompts: bool,
+    /// Reports hold all that it says, and not only what the run made.
+    pub(crate) show_values: bool,
+    /// Results keep the messages that their steps got.
+    pub(crate) keep_messages: bool,
     /// Set if only ACP's rules are checked, so that it need have nothing of qwen's.
     pub(crate) acp: Option<PlainAcp>,
 }
@@ -49,9 +61,26 @@ pub(crate) struct Workspace {
     daemon: RealDaemon,
     http: Client,
     folder: String,
-    found: Listing,
+    pub(super) found: Listing,
     /// Null if it has only ACP.
     capabilities: Value,
+    /// That of a plain ACP server, which names itself only to the cases.
+    agent_identity: OnceLock<Identity>,
+    memory: MemoryInUse,
+    ledger: Mutex<Ledger>,
+    halt_reason: OnceLock<String>,
+    halted: CancellationToken,
+}
+
+/// What the run has on the daemon, over all its cases.
+#[derive(Default)]
+pub(super) struct Ledger {
+    /// Such as "the session 1234", until it is removed or a result has named it.
+    pub(super) made: BTreeSet<String>,
+    /// The cases that wait for a new session.
+    pub(super) creating: BTreeSet<String>,
+    /// Sessions that appeared during a call that told no id, and that no other case has claimed.
+    pub(super) unclaimed: BTreeSet<String>,
 }
 
 /// Sessions, by id.
@@ -62,8 +91,10 @@ pub(super) type Listing = HashMap<String, Listed>;
 pub(super) struct Listed {
     session_id: String,
     #[serde(default)]
-    client_count: usize,
-    display_name: Option<String>,
+    pub(super) client_count: usize,
+    /// Its title is the user's, and is not kept.
+    #[serde(rename = "displayName")]
+    pub(super) title: Option<serde::de::IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -73,67 +104,69 @@ struct Page {
     next_cursor: Option<String>,
 }
 
-/// What one case has made in a workspace.
-pub(super) struct Belongings {
-    workspace: Arc<Workspace>,
-    /// The case's `$unique`. Nothing else has it in its name.
-    unique: String,
-    /// Each with the number of clients that the case may have added to it.
-    sessions: BTreeMap<String, usize>,
-    agents: BTreeSet<String>,
-    /// An ACP transport may make a session over REST, and then join it.
-    clients_of_a_maker: usize,
-    /// Sessions that appeared during a call, but may be someone else's.
-    doubtful: BTreeSet<String>,
-}
-
 impl RealDaemon {
-    pub(crate) fn new(url: String, token: Option<String>) -> Self {
-        let token = token.filter(|token| !token.is_empty());
-        Self { url, token, allow_prompts: false, acp: None }
-    }
-
-    pub(crate) fn client(&self) -> Result<daemon_bare_client::Client, String> {
-        let client = daemon_bare_client::Client::new(&self.url, self.token.as_deref());
-        let client = client.map_err(|cause| format!("has no HTTP client: {cause}"))?;
-        let path = self.acp.as_ref().map_or(ACP_PATH, |acp| &acp.path);
-        Ok(client.with_acp_at(path).parsing(|text| json::parse(text).ok()))
+    pub(crate) fn new(url: &str, token: Option<&str>) -> Result<Self, Error> {
+        let (allow_prompts, show_values, keep_messages, acp) = Default::default();
+        let address = Address::parse(url, token)?;
+        Ok(Self { address, allow_prompts, show_values, keep_messages, acp })
     }
 }
 
 impl std::fmt::Debug for RealDaemon {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("RealDaemon").field("url", &self.url).finish_non_exhaustive()
+        f.debug_struct("RealDaemon").field("url", &self.address.url).finish_non_exhaustive()
     }
 }
 
 impl Workspace {
     /// Refuses a daemon that can't be reached or won't take the token, which would otherwise block every case.
-    pub(crate) async fn survey(daemon: RealDaemon, http: Client) -> Result<Self, Error> {
-        let daemon = RealDaemon { url: daemon.url.trim_end_matches('/').into(), ..daemon };
-        let url = daemon.url.clone();
-        let unusable = |complaint| Error::new(format!("the daemon at {url} {complaint}"));
-        let (folder, found, capabilities) = Default::default();
-        let mut workspace = Self { daemon, http, folder, found, capabilities };
-        let capabilities = workspace.get::<Value>("/capabilities").await.and_then(|it| {
-            let lack = "isn't qwen's: its answer to GET /capabilities names no `workspaceCwd`";
-            Ok((it["workspaceCwd"].as_str().ok_or(lack)?.to_owned(), it))
-        });
-        match (capabilities, &workspace.daemon.acp) {
-            (Ok(known), _) => (workspace.folder, workspace.capabilities) = known,
-            (Err(complaint), None) => return Err(unusable(complaint)),
-            (Err(_), Some(acp)) => {
-                let client = workspace.daemon.client().map_err(unusable)?;
-                let probed = tokio::time::timeout(TIMEOUT, acp.probe(&client)).await;
-                probed.unwrap_or(Err("doesn't answer `initialize`".into())).map_err(unusable)?;
-                workspace.folder = acp.cwd().map_err(unusable)?;
-            }
-        }
+    pub(crate) async fn survey(daemon: RealDaemon) -> Result<Self, Error> {
+        let Address { url, request_url, token } = daemon.address.clone();
+        let http = Client::new(&request_url, token.as_deref())
+            .map_err(|cause| Error::new(format!("can't make an HTTP client: {cause}")))?
+            .with_acp_at(daemon.acp.as_ref().map_or(ACP_PATH, |acp| &acp.path));
+        let (folder, found, capabilities, agent_identity) = Default::default();
+        let (memory, ledger, halt_reason, halted) = Default::default();
+        let mut workspace = Self {
+            daemon,
+            http,
+            folder,
+            found,
+            capabilities,
+            agent_identity,
+            memory,
+            ledger,
+            halt_reason,
+            halted,
+        };
+        let named = |failure: Failure| {
+            Error::new(failure.to_string().replacen(
+                "the daemon",
+                &format!("the daemon at {url}"),
+                1,
+            ))
+        };
+        (workspace.folder, workspace.capabilities) =
+            workspace.introduction().await.map_err(named)?;
         for state in ["active", "archived"] {
-            let found = workspace.list(state).await.map_err(unusable)?;
+            let found = workspace.list(state).await.map_err(named)?;
             workspace.found.extend(found);
         }
         Ok(workspace)
+    }
+
+    /// Its folder and its capabilities.
+    async fn introduction(&self) -> Checked<(String, Value)> {
+        let qwens = self.get("/capabilities", MAX_CAPABILITIES_BYTES).await.and_then(|it| {
+            let lack = || not_qwens("its answer to GET /capabilities names no `workspaceCwd`");
+            Ok((it["workspaceCwd"].as_str().ok_or_else(lack)?.to_owned(), it))
+        });
+        let (Err(_), Some(acp), None) = (&qwens, &self.daemon.acp, self.halt_reason()) else {
+            return qwens;
+        };
+        let probed = timeout(TIMEOUT, acp.probe(&self.client(&self.memory_share()))).await;
+        let probed = probed.unwrap_or(Err("doesn't answer `initialize`".into()));
+        Ok((probed.and_then(|()| acp.cwd()).map_err(unusable)?, Value::Null))
     }
 
     pub(crate) fn daemon(&self) -> &RealDaemon {
@@ -144,220 +177,202 @@ impl Workspace {
         &self.folder
     }
 
-    pub(crate) fn identity(&self, agent_info: &Value) -> Identity {
-        Identity::new(&self.daemon.url, &self.capabilities, agent_info)
+    pub(crate) fn note_agent(&self, agent_info: &Value) {
+        self.agent_identity.get_or_init(|| self.identity_with(agent_info));
+    }
+
+    pub(crate) fn identity(&self) -> Identity {
+        self.agent_identity.get().cloned().unwrap_or_else(|| self.identity_with(&Value::Null))
+    }
+
+    fn identity_with(&self, agent_info: &Value) -> Identity {
+        Identity::new(&self.daemon.address.url, &self.capabilities, agent_info)
     }
 
     pub(crate) fn is_qwen(&self) -> bool {
         !self.capabilities.is_null()
     }
 
+    /// How many more sessions it would take beside these, if it names a limit.
+    pub(super) fn free_slots(&self, sessions: &Listing) -> Option<usize> {
+        let limit = self.capabilities["limits"]["maxSessionsPerWorkspace"].as_u64()?;
+        let open = sessions.values().filter(|it| it.client_count > 0).count();
+        (limit > 0).then(|| usize::try_from(limit).unwrap_or(usize::MAX).saturating_sub(open))
+    }
+
+    /// How many cases fit into half of the free slots, so that the daemon's user keeps the others.
+    pub(crate) fn room_for_cases(&self) -> usize {
+        self.free_slots(&self.found).map_or(usize::MAX, |free| (free / 2).max(1))
+    }
+
     /// What an audit's steps know of the daemon.
     pub(crate) fn variables(&self) -> Variables {
-        let token = BASE64_URL_SAFE_NO_PAD.encode(self.daemon.token.as_deref().unwrap_or_default());
+        let Address { url, token, .. } = &self.daemon.address;
         let values: [Value; _] = [
-            self.daemon.url.as_str().into(),
-            Url::parse(&self.daemon.url).ok().and_then(|url| url.port_or_known_default()).into(),
+            url.as_str().into(),
+            Url::parse(url).ok().and_then(|url| url.port_or_known_default()).into(),
             self.folder.as_str().into(),
             encoded(&self.folder).into(),
-            token.into(),
+            BASE64_URL_SAFE_NO_PAD.encode(token.as_deref().unwrap_or_default()).into(),
             self.capabilities.clone(),
             Value::Null,
         ];
         AUDIT_VARIABLES.map(String::from).into_iter().zip(values).collect()
     }
 
-    fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        let request = self.http.request(method, format!("{}{path}", self.daemon.url));
-        let request = request.header(BYSTANDER_HEADER, "1");
-        self.daemon.token.iter().fold(request.timeout(TIMEOUT), RequestBuilder::bearer_auth)
+    pub(super) fn memory_share(&self) -> Arc<MemoryShare> {
+        MemoryShare::of(&self.memory)
     }
 
-    /// An error completes "the daemon …".
-    async fn get<T: serde::de::DeserializeOwned>(&self, path: &str) -> Result<T, String> {
-        let route = path.split('?').next().unwrap_or_default();
-        match self.request(Method::GET, path).send().await {
-            Ok(response) if response.status().is_success() => {
-                let text = response.text().await.map_err(|cause| root_cause(&cause));
-                let read = text.and_then(|text| json::parse_as(&text).map_err(|it| it.to_string()));
-                read.map_err(|cause| {
-                    format!("isn't qwen's: its answer to GET {route} is unreadable ({cause})")
-                })
+    /// A client whose answers count against this share of the run's memory.
+    pub(super) fn client(&self, memory: &Arc<MemoryShare>) -> Client {
+        let memory = memory.clone();
+        self.http.clone().parsing(move |text| memory.parse(text))
+    }
+
+    pub(super) fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        lock(&self.ledger)
+    }
+
+    /// What the run may have left on the daemon, and no result has named.
+    pub(crate) fn leftovers(&self) -> Vec<String> {
+        let Ledger { made, creating, unclaimed } = std::mem::take(&mut *self.ledger());
+        let made = made.into_iter().map(|thing| format!("{thing} is left on the daemon"));
+        let unclaimed = unclaimed.into_iter().map(|id| {
+            format!("the session {id} may be the run's: it appeared during a call that told no id")
+        });
+        let asked = creating.len();
+        let creating = (asked > 0).then(|| {
+            format!("new sessions that were asked for may still appear, without a title: {asked}")
+        });
+        made.chain(unclaimed).chain(creating).collect()
+    }
+
+    /// Ends the run without a verdict. The first reason counts.
+    pub(crate) fn halt(&self, why: &Failure) {
+        self.halt_reason.get_or_init(|| why.to_string());
+        self.halted.cancel();
+    }
+
+    pub(crate) fn halt_reason(&self) -> Option<&str> {
+        self.halt_reason.get().map(String::as_str)
+    }
+
+    pub(crate) async fn halted(&self) -> Failure {
+        self.halted.cancelled().await;
+        Failure::trouble(FailureKind::Unavailable, self.halt_reason().unwrap_or_default())
+    }
+
+    /// Any answer but "not now" shows that the daemon is there.
+    pub(crate) async fn check_alive(&self) -> Checked {
+        let request = Request::new("GET /capabilities").header(BYSTANDER_HEADER, Some("1"));
+        let answer = self.http.head(&self.within_timeout(self.http.send(request)).await?);
+        Busy::of_answer(answer.status.into(), &answer.headers, None)
+            .map_or(Ok(()), |it| Err(it.into()))
+    }
+
+    /// Makes a request of the harness's own, and again after a pause while the daemon is busy.
+    pub(super) async fn call(&self, request: Request) -> Checked<Answer> {
+        let (request, mut pauses) =
+            (request.header(BYSTANDER_HEADER, Some("1")), RETRY_PAUSES.iter());
+        loop {
+            let memory = self.memory_share();
+            let answer = self.within_timeout(self.client(&memory).call(request.clone())).await?;
+            if memory.is_exceeded() || memory.has_abridged() {
+                return Err(too_much());
             }
-            Ok(response) if response.status() == StatusCode::UNAUTHORIZED => {
-                Err("refused the token (401)".into())
+            let busy = Busy::of_answer(answer.status.into(), &answer.headers, answer.json.as_ref());
+            let Some(busy) = busy.filter(|busy| !busy.is_mere_refusal).map(Failure::from) else {
+                return Ok(answer);
+            };
+            match pauses.next().and_then(|least| retry_pause(&busy, *least)) {
+                Some(pause) => sleep(pause).await,
+                None => return Err(self.give_up(busy)),
             }
-            Ok(response) if response.status() == StatusCode::NOT_FOUND => {
-                Err(format!("isn't qwen's: it answered 404 to GET {route}"))
+        }
+    }
+
+    pub(super) fn give_up(&self, why: Failure) -> Failure {
+        self.halt(&why);
+        why
+    }
+
+    async fn within_timeout<T>(
+        &self,
+        exchange: impl Future<Output = daemon_bare_client::Result<T>>,
+    ) -> Checked<T> {
+        let why = match timeout(TIMEOUT, exchange).await {
+            Ok(Ok(answer)) => return Ok(answer),
+            Ok(Err(cause)) if cause.is::<TooLarge>() => return Err(too_much()),
+            Ok(Err(_))
+                if self.daemon.address.url.starts_with("https") && !cfg!(feature = "tls") =>
+            {
+                "needs a build with `--features tls`".into()
             }
-            Ok(response) => Err(format!("answered {} to GET {route}", response.status())),
-            Err(_) if self.daemon.url.starts_with("https") && !cfg!(feature = "tls") => {
-                Err("needs a build with `--features tls`".into())
+            Ok(Err(cause)) => format!("can't be reached: {}", root_cause(&*cause)),
+            Err(_) => {
+                let why = format!("has not answered for {} s", TIMEOUT.as_secs());
+                return Err(self.give_up(Busy::because(why).into()));
             }
-            Err(cause) => Err(format!("can't be reached: {}", root_cause(&cause))),
+        };
+        Err(Busy::because(why).into())
+    }
+
+    async fn get(&self, target: &str, max_bytes: usize) -> Checked<Value> {
+        let route = target.split('?').next().unwrap_or_default();
+        let route = route.replace(&format!("/{}/", encoded(&self.folder)), "/:folder/");
+        let Answer { status, json, text, .. } =
+            self.call(Request::new(&format!("GET {target}"))).await?;
+        match (status, json) {
+            (200..300, _) if text.len() > max_bytes => Err(unusable(format!(
+                "answered GET {route} with more than the limit of {} KiB",
+                max_bytes >> 10
+            ))),
+            (200..300, Some(value)) => Ok(value),
+            (200..300, None) => Err(not_qwens(&format!("its answer to GET {route} is no JSON"))),
+            (401, _) => Err(unusable("refused the token (401)".into())),
+            (404, _) => Err(not_qwens(&format!("it answered 404 to GET {route}"))),
+            _ => Err(unusable(format!("answered {status} to GET {route}"))),
         }
     }
 
     /// The newest sessions come first, so this stops at a page that has only those that the run found.
-    async fn list(&self, state: &str) -> Result<Listing, String> {
+    async fn list(&self, state: &str) -> Checked<Listing> {
         let (mut listing, mut cursor) = (Listing::new(), String::new());
-        if !self.is_qwen() {
-            return Ok(listing);
-        }
         let route = format!("/workspace/{}/sessions?size={PAGE_SIZE}", encoded(&self.folder));
-        loop {
-            let page: Page = self.get(&format!("{route}&archiveState={state}{cursor}")).await?;
+        for _ in (0..MAX_PAGES).filter(|_| self.is_qwen()) {
+            let page = self.get(&format!("{route}&archiveState={state}{cursor}"), 1 << 20).await?;
+            let page = Page::deserialize(page)
+                .map_err(|_| not_qwens("its list of sessions is unreadable"))?;
             let is_known = |id| self.found.contains_key(id) || listing.contains_key(id);
             let news = page.sessions.iter().any(|listed| !is_known(&listed.session_id));
             listing.extend(page.sessions.into_iter().map(|it| (it.session_id.clone(), it)));
-            match page.next_cursor.filter(|_| news) {
-                Some(next) => cursor = format!("&cursor={}", encoded(&next)),
-                None => return Ok(listing),
-            }
+            let Some(next) = page.next_cursor.filter(|_| news) else { break };
+            cursor = format!("&cursor={}", encoded(&next));
         }
+        Ok(listing)
     }
 
-    async fn sessions(&self) -> Checked<Listing> {
-        self.list("active").await.map_err(|it| Failure::harness(format_args!("the daemon {it}")))
-    }
-}
-
-impl Belongings {
-    pub(super) fn new(workspace: Arc<Workspace>, unique: &str, wire: TransportType) -> Self {
-        let (sessions, agents, doubtful) = Default::default();
-        let clients_of_a_maker = if wire == TransportType::Rest { 1 } else { 2 };
-        Self { workspace, unique: unique.into(), sessions, agents, clients_of_a_maker, doubtful }
-    }
-
-    pub(super) fn workspace(&self) -> &Workspace {
-        &self.workspace
-    }
-
-    /// Refuses a request that could change what isn't the case's. For a new session, returns those there are so far.
-    pub(super) async fn permit(&mut self, footprint: &Footprint) -> Checked<Option<Listing>> {
-        match footprint {
-            Footprint::Nothing | Footprint::Session(_, Effect::Reads) => {}
-            Footprint::NewSession => return self.workspace.sessions().await.map(Some),
-            Footprint::Session(id, effect) if *effect != Effect::Unknown => {
-                match self.sessions.get_mut(id) {
-                    Some(clients) => {
-                        *clients += usize::from(matches!(effect, Effect::Loads | Effect::Resumes));
-                    }
-                    None if *id == self.unique => {}
-                    None => return Err(foreign(&format!("the session {}", json::brief(id, 80)))),
-                }
-            }
-            // Noted before the call, since a broken transport may never tell that it made one.
-            Footprint::Agent(name) if name.contains(&self.unique) => {
-                self.agents.insert(name.clone());
-            }
-            Footprint::Unknown(name) if *name == self.unique => {}
-            Footprint::Session(..)
-            | Footprint::Agent(_)
-            | Footprint::Unknown(_)
-            | Footprint::Anything => {
-                return Err(foreign("what this request names"));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Takes a session for the case's own, if it appeared during the call and nobody else has joined or named it.
-    pub(super) async fn claim(&mut self, id: &str, before: &Listing) -> Checked {
-        if before.contains_key(id) || self.workspace.found.contains_key(id) {
-            return Ok(());
-        }
-        // ACP has no shared session, and a server may list none.
-        if !self.workspace.is_qwen() {
-            self.sessions.insert(id.into(), 1);
-        }
-        let now = self.workspace.sessions().await?;
-        let Some(new) = now.get(id) else { return Ok(()) };
-        if new.client_count <= self.clients_of_a_maker && new.display_name.is_none() {
-            self.sessions.entry(id.into()).or_insert(new.client_count.max(1));
-        } else {
-            self.doubtful.insert(id.into());
-        }
-        Ok(())
-    }
-
-    /// Renaming is the one event that a real daemon gives on demand without harm.
-    pub(super) async fn rename(&mut self, session: &str, name: &str) -> Checked {
-        self.permit(&Footprint::Session(session.into(), Effect::Touches)).await?;
-        let path = format!("/session/{}/metadata", encoded(session));
-        let rename =
-            self.workspace.request(Method::PATCH, &path).json(&json!({"displayName": name}));
-        rename.send().await.map(drop).map_err(|cause| {
-            Failure::harness(format_args!("the daemon can't be reached: {}", root_cause(&cause)))
-        })
-    }
-
-    /// Removes what the case made, and says what is left.
-    pub(super) async fn clean_up(&self) -> Vec<String> {
-        if !self.workspace.is_qwen() {
-            return Vec::new();
-        }
-        let stays = |id| format!("the session {id} stays, since another client may be using it");
-        let (workspace, mut left) =
-            (&self.workspace, Vec::from_iter(self.doubtful.iter().map(stays)));
-        for name in &self.agents {
-            let path = format!("/workspace/agents/{}?scope=workspace", encoded(name));
-            let gone = |status: StatusCode, _: &Value| {
-                status.is_success() || matches!(status.as_u16(), 400 | 404)
-            };
-            if !remove(|| workspace.request(Method::DELETE, &path), gone).await {
-                left.push(format!("the agent {name} could not be removed from the daemon"));
-            }
-        }
-        for (id, clients) in &self.sessions {
-            // A transport that loses its body makes the shared session, which the user may have joined by now.
-            let listed = workspace.sessions().await.ok();
-            if listed.is_none_or(|now| now.get(id).is_some_and(|it| it.client_count > *clients)) {
-                left.push(stays(id));
-                continue;
-            }
-            // This closes the session and deletes its transcript.
-            let request = || {
-                workspace
-                    .request(Method::POST, "/sessions/delete")
-                    .json(&json!({"sessionIds": [id]}))
-            };
-            let gone = |_, reply: &Value| {
-                ["removed", "notFound"].iter().any(|list| json::mentions(&reply[list], id))
-            };
-            if !remove(request, gone).await {
-                left.push(format!("the session {id} could not be removed from the daemon"));
-            }
-        }
-        left
+    pub(super) async fn sessions(&self) -> Checked<Listing> {
+        self.list("active").await
     }
 }
 
-fn foreign(what: &str) -> Failure {
-    let refusal = format!(
-        "there is no proof that the run made {what}, so it is left alone; does the transport send the request's body?"
-    );
-    Failure::trouble(FailureKind::ForeignSession, refusal)
+/// How long to wait before another try, or `None` if the daemon asks for too long.
+pub(crate) fn retry_pause(busy: &Failure, least: Duration) -> Option<Duration> {
+    Some(busy.retry_after().unwrap_or(least).max(least)).filter(|pause| *pause <= MAX_RETRY_AFTER)
 }
 
-/// Tries more than once, because the daemon refuses while it unloads a session whose connection has just ended.
-async fn remove(
-    request: impl Fn() -> RequestBuilder,
-    gone: impl Fn(StatusCode, &Value) -> bool,
-) -> bool {
-    let attempts = async {
-        loop {
-            let Ok(response) = request().send().await else { return false };
-            if gone(response.status(), &response.json().await.unwrap_or_default()) {
-                return true;
-            }
-            tokio::time::sleep(CLEAN_UP_INTERVAL).await;
-        }
-    };
-    tokio::time::timeout(TIMEOUT, attempts).await == Ok(true)
+/// `complaint` completes "the daemon …".
+fn unusable(complaint: String) -> Failure {
+    Failure::harness(format_args!("the daemon {complaint}"))
 }
 
-fn encoded(text: &str) -> String {
+fn not_qwens(why: &str) -> Failure {
+    unusable(format!("isn't qwen's: {why}; for any other ACP server, use `audit --rules acp`"))
+}
+
+pub(super) fn encoded(text: &str) -> String {
     const KEPT: &percent_encoding::AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
     utf8_percent_encode(text, KEPT).to_string()
 }

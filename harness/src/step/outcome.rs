@@ -12,9 +12,9 @@ use super::words::{ErrorKind, Status};
 use crate::driver::RequestError;
 use crate::failure::{Came, Checked, Excerpt, Failure, FailureKind, either, expect_match};
 use crate::many::Many;
+use crate::pattern;
 use crate::protocol::{Response, RpcReply};
-use crate::stage::{Bind, CallResult, Errand, Footprint, World};
-use crate::{json, pattern};
+use crate::stage::{Bind, Busy, CallResult, Errand, Footprint, MemoryShare, World};
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -137,7 +137,7 @@ impl ExpectedOutcome {
     ) -> Checked {
         let (body, succeeded) = match &outcome {
             Ok(CallResult::Response(response)) => {
-                (body_of(response), Status::SUCCESS.covers(response.status))
+                (world.daemon.parse(&response.body), Status::SUCCESS.covers(response.status))
             }
             Ok(CallResult::Turn(result)) => (Some(result.clone()), true),
             Ok(CallResult::Called(called, _)) => match &called.reply {
@@ -149,6 +149,30 @@ impl ExpectedOutcome {
         if let Some(body) = &body {
             world.daemon.note_reply(errand, succeeded, body).await?;
         }
+        let busy = match (&outcome, &body) {
+            (Ok(CallResult::Response(it)), _)
+                if !self.status.0.contains(&Status::Exactly(it.status)) =>
+            {
+                Busy::of_answer(it.status, &it.headers, body.as_ref())
+            }
+            (Ok(CallResult::Called(..)), Some(error)) if !succeeded => Busy::of_rpc_error(error),
+            _ => None,
+        };
+        let judged = self.judge_outcome(typed, (outcome, took), (body, succeeded), world).await;
+        world.daemon.unless_busy(busy, judged)?;
+        if succeeded {
+            world.daemon.note_success(errand);
+        }
+        Ok(())
+    }
+
+    async fn judge_outcome(
+        &self,
+        typed: bool,
+        (outcome, took): (Result<CallResult, RequestError>, Duration),
+        (body, succeeded): (Option<Value>, bool),
+        world: &mut World,
+    ) -> Checked {
         match &outcome {
             // The kinds of error are qwen's.
             Err(RequestError::Thrown(thrown))
@@ -180,9 +204,6 @@ impl ExpectedOutcome {
                 .ok_or_else(|| unexpected("a JSON body", &outcome).of_kind(FailureKind::Value))?;
             self.reply.iter().try_for_each(|pattern| expect_match("reply", pattern, &body))?;
             world.bind(&self.bind, &body)?;
-        }
-        if succeeded {
-            world.daemon.note_success(errand);
         }
         Ok(())
     }
@@ -235,8 +256,8 @@ impl ExpectedOutcome {
 /// Whether a call that may be repeated should be, after a pause. It gives up at half time, so that a failure shows an
 /// outcome and not a deadline.
 pub(super) async fn tries_again(judged: &Checked, world: &World) -> bool {
-    let again =
-        judged.as_ref().is_err_and(Failure::blames_the_rule) && !world.clock.is_half_spent();
+    let may_pass = |failure: &Failure| failure.blames_the_rule() || failure.is_busy_refusal();
+    let again = judged.as_ref().is_err_and(may_pass) && !world.clock.is_half_spent();
     if again {
         tokio::time::sleep(RETRY_INTERVAL).await;
     }
@@ -261,5 +282,5 @@ pub(super) fn unexpected(wanted: &str, outcome: &Result<CallResult, RequestError
 }
 
 fn body_of(response: &Response) -> Option<Value> {
-    json::parse(&response.body).ok()
+    MemoryShare::default().parse(&response.body)
 }

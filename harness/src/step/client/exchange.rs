@@ -4,7 +4,7 @@ use daemon_bare_client::{Answer, Headers, Request};
 use daemon_transport::TransportType;
 use serde_json::{Value, json};
 
-use super::expected::{ExpectedAnswer, unexpected};
+use super::expected::{ExpectedAnswer, busy, unexpected};
 use super::{By, check_footprint, check_headers};
 use crate::failure::Checked;
 use crate::json;
@@ -112,6 +112,7 @@ impl BareCall {
                 }
                 let posting = peer.post(json::write(&message), None, headers.clone());
                 let answer = answered(&world.clock, posting).await?;
+                world.daemon.unless_busy(answer.as_ref().and_then(busy), Ok(()))?;
                 if *notify {
                     DueAnswer::Receipt(answer)
                 } else {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::failure::{Came, Checked, Excerpt, Failure, FailureKind, either, expect_match};
 use crate::many::Many;
 use crate::protocol::operation;
-use crate::stage::{Bind, World};
+use crate::stage::{Bind, Busy, World};
 use crate::step::words::Status;
 use crate::step::{Role, StepScope};
 use crate::text::cut;
@@ -71,6 +71,19 @@ impl ExpectedAnswer {
 
     /// `usual` is the status that it must have if the scenario names none.
     pub(super) fn judge_http(&self, answer: &Answer, usual: Status, world: &mut World) -> Checked {
+        let judged = self.match_http(answer, usual, world);
+        let is_named = self.status.0.contains(&Status::Exactly(answer.status.into()));
+        world.daemon.unless_busy(busy(answer).filter(|_| !(is_named && judged.is_ok())), judged)
+    }
+
+    pub(super) fn judge_reply(&self, frame: &Value, world: &mut World) -> Checked {
+        let (judged, error) = (self.match_reply(frame, world), &frame["message"]["error"]);
+        let is_named = self.rpc_error.as_ref().is_some_and(|it| it.get("data").is_some());
+        let busy = Busy::of_rpc_error(error).filter(|_| !(is_named && judged.is_ok()));
+        world.daemon.unless_busy(busy, judged)
+    }
+
+    fn match_http(&self, answer: &Answer, usual: Status, world: &mut World) -> Checked {
         let statuses = if self.status.0.is_empty() { &[usual] } else { &self.status.0[..] };
         if !statuses.iter().any(|status| status.covers(answer.status.into())) {
             return Err(unexpected(&either(statuses.iter().map(Status::to_string)), answer));
@@ -92,7 +105,7 @@ impl ExpectedAnswer {
         world.bind(&self.bind, body)
     }
 
-    pub(super) fn judge_reply(&self, frame: &Value, world: &mut World) -> Checked {
+    fn match_reply(&self, frame: &Value, world: &mut World) -> Checked {
         let message = &frame["message"];
         if message["error"]["code"] == AUTHENTICATION_REQUIRED && frame["to"] == "session/new" {
             return Err(Failure::inapplicable("the agent wants its client to authenticate"));
@@ -121,6 +134,10 @@ impl ExpectedAnswer {
             }
         }
     }
+}
+
+pub(super) fn busy(answer: &Answer) -> Option<Busy> {
+    Busy::of_answer(answer.status.into(), &answer.headers, answer.json.as_ref())
 }
 
 pub(super) fn unexpected(wanted: &str, answer: &Answer) -> Failure {

@@ -225,7 +225,7 @@ impl Heard {
         Err(Failure::new(
             FailureKind::Event,
             expected,
-            Came::Event(Excerpt::of(&Vec::from_iter(names))),
+            Came::Event(Excerpt::of(&json!({"type": Vec::from_iter(names)}))),
         ))
     }
 }

@@ -1,0 +1,107 @@
+//! Plays a case on a real daemon that may be busy or gone. It waits and repeats the case, or else ends the run.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use tokio::sync::RwLock;
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::result::CaseResult;
+use crate::failure::{Failure, FailureKind};
+use crate::lock::lock;
+use crate::scenario::Case;
+use crate::stage::{RETRY_PAUSES, Workspace, retry_pause};
+
+/// A case that takes this long has the daemon asked whether it is still there, and again as often.
+const PROBE_INTERVAL: Duration = Duration::from_secs(10);
+/// How long cases may still clean up after the run has been halted.
+const CLEAN_UP_GRACE: Duration = Duration::from_secs(5);
+/// The most that a run waits for a busy daemon, over all its cases.
+const MAX_TOTAL_PAUSE: Duration = Duration::from_secs(120);
+/// Only an agent that talks without end keeps a case going for longer.
+const MAX_CASE_TIME: Duration = Duration::from_secs(300);
+
+#[derive(Default)]
+pub(super) struct Retries {
+    /// A repeat takes this for itself, since the run's other cases may be what keeps the daemon busy.
+    turn: RwLock<()>,
+    paused: Mutex<Duration>,
+}
+
+impl Retries {
+    pub(super) async fn play<Playing: Future<Output = CaseResult>>(
+        &self,
+        workspace: &Workspace,
+        case: &Arc<Case>,
+        play: impl Fn() -> Playing,
+    ) -> CaseResult {
+        let shared = self.turn.read().await;
+        let mut result = watched(workspace, case, play()).await;
+        drop(shared);
+        let (mut pauses, mut alone) = (RETRY_PAUSES.into_iter(), None);
+        while let Some(busy) =
+            result.failure.as_ref().filter(|it| it.kind == FailureKind::Unavailable)
+            && workspace.halt_reason().is_none()
+        {
+            let Some(pause) = pauses.next().and_then(|least| retry_pause(busy, least)) else {
+                workspace.halt(busy);
+                break;
+            };
+            let due = Instant::now() + pause;
+            if alone.is_none() {
+                alone = Some(self.turn.write().await);
+            }
+            if !self.may_wait_until(due) {
+                workspace.halt(busy);
+            }
+            if workspace.halt_reason().is_none() {
+                sleep_until(due).await;
+                let (mut notices, attempts) = (result.notices, result.attempts);
+                notices.push(format!("it was repeated, because {}", result.message));
+                result = watched(workspace, case, play()).await;
+                result.notices.splice(..0, notices);
+                result.attempts += attempts;
+            }
+        }
+        result
+    }
+
+    fn may_wait_until(&self, due: Instant) -> bool {
+        let mut paused = lock(&self.paused);
+        *paused += due.saturating_duration_since(Instant::now());
+        *paused <= MAX_TOTAL_PAUSE
+    }
+}
+
+/// Gives up on the case soon after the run is halted, whatever it waits for.
+async fn watched(
+    workspace: &Workspace,
+    case: &Arc<Case>,
+    playing: impl Future<Output = CaseResult>,
+) -> CaseResult {
+    let probing = async {
+        let began = Instant::now();
+        while case.long || began.elapsed() < MAX_CASE_TIME {
+            sleep(PROBE_INTERVAL).await;
+            // A probe without an answer halts the run. The case itself notices any other trouble.
+            let _ = workspace.check_alive().await;
+        }
+        let why = format!("`{}` was still going after {} s", case.name, MAX_CASE_TIME.as_secs());
+        workspace.halt(&Failure::trouble(FailureKind::Unavailable, why));
+        std::future::pending().await
+    };
+    let given_up = async {
+        let was_playing = workspace.halt_reason().is_none();
+        let why = workspace.halted().await;
+        if was_playing {
+            sleep(CLEAN_UP_GRACE).await;
+        }
+        CaseResult::unplayed(case, why)
+    };
+    tokio::select! {
+        biased;
+        result = given_up => result,
+        result = playing => result,
+        never = probing => never,
+    }
+}
