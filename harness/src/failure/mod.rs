@@ -162,7 +162,6 @@ pub(crate) enum Came {
     Busy {
         why: String,
         retry_after: Option<Duration>,
-        is_mere_refusal: bool,
     },
     /// Something that explains another failure, which followed it.
     Cause(String, Failure),
@@ -241,11 +240,6 @@ impl Failure {
 
     pub(crate) fn blames_the_rule(&self) -> bool {
         self.kind.blame() == Blame::Rule
-    }
-
-    /// Whether a real daemon has refused for a reason that passes by itself, as while it closes a session.
-    pub(crate) fn is_busy_refusal(&self) -> bool {
-        matches!(*self.came, Came::Busy { is_mere_refusal: true, .. })
     }
 
     pub(crate) fn retry_after(&self) -> Option<Duration> {

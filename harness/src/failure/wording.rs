@@ -55,10 +55,8 @@ impl Display for Came {
             Self::Count { seen, hint: Some(Hint::Latest(names)) } => {
                 write!(f, "it saw {seen}; its last operations were [{}]", names.join(", "))
             }
-            Self::Said(words) | Self::Busy { why: words, retry_after: None, .. } => {
-                f.write_str(words)
-            }
-            Self::Busy { why, retry_after: Some(pause), .. } => {
+            Self::Said(words) | Self::Busy { why: words, retry_after: None } => f.write_str(words),
+            Self::Busy { why, retry_after: Some(pause) } => {
                 write!(f, "{why}, and asks for a pause of {} s", pause.as_secs())
             }
             Self::Cause(cause, consequence) => write!(f, "{cause}; then {consequence}"),

@@ -337,6 +337,7 @@ impl Runner {
             variables,
             notes: Default::default(),
             excused: false,
+            in_set_up: false,
         })
     }
 

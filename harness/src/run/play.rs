@@ -103,7 +103,7 @@ impl<'a> Play<'a> {
     async fn steps(&mut self, supports_replay: bool) -> Result<(), Stopped> {
         let steps = self.case.steps.iter().enumerate();
         for (position, planned) in steps.filter(|(_, step)| step.runs_if(supports_replay)) {
-            self.position = position;
+            (self.position, self.world.in_set_up) = (position, planned.setup);
             if planned.role.acts {
                 self.check_bounds_again().await?;
             }

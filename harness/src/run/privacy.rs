@@ -13,15 +13,16 @@ use serde_json::{Value, json};
 use crate::failure::{Came, Expected, Failure};
 use crate::scenario::Case;
 use crate::stage::{Lane, TraceLine, World};
-use crate::{json, template};
+use crate::{json, secret, template};
 
 /// Fields whose values belong to the protocol, as long as they are single words or numbers.
-const PROTOCOL_FIELDS: [&str; 25] = [
+const PROTOCOL_FIELDS: [&str; 27] = [
     "afterMs",
     "code",
     "content-type",
     "errorKind",
     "event",
+    "features",
     "heard",
     "how",
     "httpStatus",
@@ -29,6 +30,7 @@ const PROTOCOL_FIELDS: [&str; 25] = [
     "kind",
     "lastEventId",
     "method",
+    "methods",
     "outcome",
     "protocolVersion",
     "reason",
@@ -81,7 +83,11 @@ impl Redactor {
         let bound = world.variables.iter().filter_map(|(name, it)| Some((&**name, it.as_str()?)));
         let bound = bound.chain([("workspace", world.daemon.workspace())]);
         let bound = bound.filter(|(_, value)| !scenario.contains(value));
-        let bound = bound.map(|(name, value)| (value.to_owned(), format!("${name}")));
+        let shown = |name, value| match name {
+            "token" | "encodedToken" => secret::hide(value),
+            _ => format!("${name}"),
+        };
+        let bound = bound.map(|(name, value)| (value.to_owned(), shown(name, value)));
         let mut known = Vec::from_iter(own.chain(bound));
         known.retain(|(value, _)| value.len() >= MIN_VARIABLE_BYTES);
         known.sort_by_key(|(value, _)| Reverse(value.len()));

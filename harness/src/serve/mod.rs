@@ -68,6 +68,7 @@ impl Player {
             ),
             notes: Default::default(),
             excused: false,
+            in_set_up: false,
         };
         for step in steps {
             match &step.value {

@@ -17,8 +17,8 @@ pub(crate) struct Busy {
     /// Completes "the daemon …".
     pub(super) why: String,
     pub(super) retry_after: Option<Duration>,
-    /// Whether it only says `retryable`, as some refusals do that a case may expect.
-    pub(crate) is_mere_refusal: bool,
+    /// A 4xx that invites another try. It is about the request and not the daemon, so a rule may forbid it.
+    pub(super) is_conflict: bool,
 }
 
 impl Busy {
@@ -28,8 +28,8 @@ impl Busy {
         body: Option<&Value>,
     ) -> Option<Self> {
         let (body, header) = (body.unwrap_or_default(), headers.get("retry-after"));
-        let is_mere_refusal = !BUSY_STATUSES.contains(&status);
-        if is_mere_refusal && !(status >= 400 && (header.is_some() || body["retryable"] == true)) {
+        let invites_retry = status >= 400 && (header.is_some() || body["retryable"] == true);
+        if !invites_retry && !BUSY_STATUSES.contains(&status) {
             return None;
         }
         let why = match status {
@@ -40,7 +40,7 @@ impl Busy {
             _ => format!("is unavailable (status {status})"),
         };
         let retry_after = header.and_then(|it| it.trim().parse().ok()).map(Duration::from_secs);
-        Some(Self { why, retry_after, is_mere_refusal })
+        Some(Self { why, retry_after, is_conflict: status < 500 && status != 429 })
     }
 
     pub(crate) fn of_status(status: i64) -> Option<Self> {
@@ -60,13 +60,13 @@ impl Busy {
     }
 
     pub(super) fn because(why: impl Into<String>) -> Self {
-        Self { why: why.into(), retry_after: None, is_mere_refusal: false }
+        Self { why: why.into(), retry_after: None, is_conflict: false }
     }
 }
 
 impl From<Busy> for Failure {
-    fn from(Busy { why, retry_after, is_mere_refusal }: Busy) -> Self {
-        let came = Came::Busy { why: format!("the daemon {why}"), retry_after, is_mere_refusal };
+    fn from(Busy { why, retry_after, .. }: Busy) -> Self {
+        let came = Came::Busy { why: format!("the daemon {why}"), retry_after };
         Self::of_came(FailureKind::Unavailable, came)
     }
 }

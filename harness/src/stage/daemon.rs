@@ -144,14 +144,6 @@ impl Daemon {
         self.memory.as_ref().map_or_else(|| json::parse(body).ok(), |memory| memory.parse(body))
     }
 
-    /// Takes a real daemon's "not now" in place of what a step has `judged` of that answer.
-    pub(crate) fn unless_busy(&self, busy: Option<Busy>, judged: Checked) -> Checked {
-        // `status: 4xx` must not pass on a 429.
-        let counts =
-            |busy: &Busy| self.real().is_some() && !(judged.is_ok() && busy.is_mere_refusal);
-        busy.filter(counts).map_or(judged, |busy| Err(busy.into()))
-    }
-
     /// Fails if a real daemon's own trouble would explain this failure.
     pub(crate) async fn check_available(&mut self, failure: &Failure) -> Checked {
         let DaemonKind::Real(owned) = &mut self.kind else { return Ok(()) };

@@ -282,7 +282,7 @@ impl Workspace {
                 return Err(too_much());
             }
             let busy = Busy::of_answer(answer.status.into(), &answer.headers, answer.json.as_ref());
-            let Some(busy) = busy.filter(|busy| !busy.is_mere_refusal).map(Failure::from) else {
+            let Some(busy) = busy.filter(|busy| !busy.is_conflict).map(Failure::from) else {
                 return Ok(answer);
             };
             match pauses.next().and_then(|least| retry_pause(&busy, *least)) {

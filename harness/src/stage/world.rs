@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::Value;
 
+use super::busy::Busy;
 use super::clock::Clock;
 use super::daemon::Daemon;
 use super::notes;
@@ -23,9 +24,20 @@ pub(crate) struct World {
     pub(crate) notes: HashMap<String, notes::SentNote>,
     /// Set when the subject has taken a way out that the scenario allows, which leaves nothing to check.
     pub(crate) excused: bool,
+    /// Whether the step in progress is a part of the set-up.
+    pub(crate) in_set_up: bool,
 }
 
 impl World {
+    /// Takes a real daemon's "not now" in place of what a step has `judged` of that answer. Even a pass gives way, since
+    /// `status: 4xx` must not pass on a 429.
+    pub(crate) fn unless_busy(&self, busy: Option<Busy>, judged: Checked) -> Checked {
+        let blocks_set_up = self.in_set_up && judged.is_err();
+        let counts =
+            |busy: &Busy| self.daemon.real().is_some() && (!busy.is_conflict || blocks_set_up);
+        busy.filter(counts).map_or(judged, |busy| Err(busy.into()))
+    }
+
     pub(crate) fn bind(&mut self, bind: &Bind, source: &Value) -> Checked {
         for (name, place) in bind {
             let found = json::find(source, place).filter(|value| !value.is_null());

@@ -159,7 +159,7 @@ impl ExpectedOutcome {
             _ => None,
         };
         let judged = self.judge_outcome(typed, (outcome, took), (body, succeeded), world).await;
-        world.daemon.unless_busy(busy, judged)?;
+        world.unless_busy(busy, judged)?;
         if succeeded {
             world.daemon.note_success(errand);
         }
@@ -256,8 +256,8 @@ impl ExpectedOutcome {
 /// Whether a call that may be repeated should be, after a pause. It gives up at half time, so that a failure shows an
 /// outcome and not a deadline.
 pub(super) async fn tries_again(judged: &Checked, world: &World) -> bool {
-    let may_pass = |failure: &Failure| failure.blames_the_rule() || failure.is_busy_refusal();
-    let again = judged.as_ref().is_err_and(may_pass) && !world.clock.is_half_spent();
+    let again =
+        judged.as_ref().is_err_and(Failure::blames_the_rule) && !world.clock.is_half_spent();
     if again {
         tokio::time::sleep(RETRY_INTERVAL).await;
     }

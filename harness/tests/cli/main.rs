@@ -3,8 +3,10 @@
 
 mod attempts;
 mod audit;
+mod audited;
 mod baselines;
 mod blame;
+mod circumstances;
 mod contract;
 mod differential;
 mod docs;
@@ -18,6 +20,7 @@ mod identity;
 mod limits;
 mod origins;
 mod patience;
+mod privacy;
 mod reports;
 mod samples;
 mod scenarios;

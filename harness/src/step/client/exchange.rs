@@ -112,7 +112,7 @@ impl BareCall {
                 }
                 let posting = peer.post(json::write(&message), None, headers.clone());
                 let answer = answered(&world.clock, posting).await?;
-                world.daemon.unless_busy(answer.as_ref().and_then(busy), Ok(()))?;
+                world.unless_busy(answer.as_ref().and_then(busy), Ok(()))?;
                 if *notify {
                     DueAnswer::Receipt(answer)
                 } else {
@@ -173,7 +173,8 @@ pub(super) async fn settle(
             let taken =
                 Taken { wire: member.wire, label: label.clone(), value: frame["message"].clone() };
             clients.taken.push(taken);
-            note_reply(errand, !result.is_null(), result, world).await?;
+            let told = frame["message"].get("error").unwrap_or(result);
+            note_reply(errand, !result.is_null(), told, world).await?;
             expected.judge_reply(&frame, world)
         }
     }

@@ -73,14 +73,17 @@ impl ExpectedAnswer {
     pub(super) fn judge_http(&self, answer: &Answer, usual: Status, world: &mut World) -> Checked {
         let judged = self.match_http(answer, usual, world);
         let is_named = self.status.0.contains(&Status::Exactly(answer.status.into()));
-        world.daemon.unless_busy(busy(answer).filter(|_| !(is_named && judged.is_ok())), judged)
+        // A step that asks for such a status judges it, unless it is a proxy's page or a throttle's.
+        let is_own = answer.json.as_ref().is_some_and(|it| it["code"] != "rate_limit_exceeded");
+        world
+            .unless_busy(busy(answer).filter(|_| !(is_named && (is_own || judged.is_ok()))), judged)
     }
 
     pub(super) fn judge_reply(&self, frame: &Value, world: &mut World) -> Checked {
         let (judged, error) = (self.match_reply(frame, world), &frame["message"]["error"]);
         let is_named = self.rpc_error.as_ref().is_some_and(|it| it.get("data").is_some());
         let busy = Busy::of_rpc_error(error).filter(|_| !(is_named && judged.is_ok()));
-        world.daemon.unless_busy(busy, judged)
+        world.unless_busy(busy, judged)
     }
 
     fn match_http(&self, answer: &Answer, usual: Status, world: &mut World) -> Checked {
