@@ -24,6 +24,7 @@ export interface Model {
 }
 
 const KEYWORDS = /(?:SAY_HELLO|HANG|WRITE_FILE|MODEL_FAIL)\b/g;
+const FILE_NAME = /\b[\da-f-]{36}\.txt\b/;
 const TOOL_CALL = /CALL_TOOL (\S+) (.+)/;
 
 function promptOf({ messages = [] }: ChatRequest): string {
@@ -32,11 +33,11 @@ function promptOf({ messages = [] }: ChatRequest): string {
   return typeof content === 'string' ? content : content.map(({ text }) => text).join('\n');
 }
 
-function scriptFor(keyword: string | undefined, workspace: string): Script {
+function scriptFor(keyword: string | undefined, prompt: string, workspace: string): Script {
   const opening = { role: 'assistant', content: 'Hello, ' };
   if (keyword === 'HANG') return { deltas: [opening] };
   if (keyword !== 'WRITE_FILE') return { deltas: [opening, { content: 'world.' }], finish: 'stop' };
-  const input = { file_path: join(workspace, `${randomUUID()}.txt`), content: 'hi\n' };
+  const input = { file_path: join(workspace, FILE_NAME.exec(prompt)?.[0] ?? `${randomUUID()}.txt`), content: 'hi\n' };
   return callTool('write_file', JSON.stringify(input));
 }
 
@@ -65,7 +66,7 @@ function answer(request: ChatRequest, response: ServerResponse, workspace: strin
   if (keyword === 'MODEL_FAIL') {
     sendJson(response, 400, { error: { message: 'scripted model failure' } });
   } else if (request.stream) {
-    play(response, tool ? callTool(tool, input) : scriptFor(keyword, workspace));
+    play(response, tool ? callTool(tool, input) : scriptFor(keyword, prompt, workspace));
   } else {
     const message = { role: 'assistant', content: 'ok' };
     sendJson(response, 200, { id: 'chat', choices: [{ index: 0, message, finish_reason: 'stop' }] });

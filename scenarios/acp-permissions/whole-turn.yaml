@@ -6,7 +6,7 @@ transports: acp
 setup:
   - session: s
   - subscribe: {as: a, session: $s}
-  - start: {as: turn, request: session/prompt, body: {sessionId: $s, prompt: [{type: text, text: WRITE_FILE}]}}
+  - start: {as: turn, request: session/prompt, body: {sessionId: $s, prompt: [{type: text, text: Create the file $unique.txt. WRITE_FILE}]}}
 steps:
   - next: {from: a, containing: proceed_once, bind: {request: /data/requestId}}
   - pending: turn

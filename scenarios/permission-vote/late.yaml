@@ -8,7 +8,7 @@ each:
 setup:
   - session: s
   - subscribe: {as: a, session: $s}
-  - start: {as: turn, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: WRITE_FILE}]}}
+  - start: {as: turn, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: Create the file $unique.txt. WRITE_FILE}]}}
   - next: {from: a, containing: proceed_once, bind: {request: requestId}}
   - $first
   - next: {from: a, containing: turn_complete}

@@ -4,7 +4,7 @@ rule: 1
 setup:
   - session: s
   - subscribe: {as: a, session: $s}
-  - start: {as: turn, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: WRITE_FILE}]}}
+  - start: {as: turn, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: Create the file $unique.txt. WRITE_FILE}]}}
 steps:
   - next: {from: a, containing: proceed_once, is: {type: permission_request, data: {requestId: {$type: string}}}, bind: {request: /data/requestId}}
   # It is the id that every other client knows, and nobody has voted yet.

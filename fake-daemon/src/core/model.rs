@@ -17,7 +17,7 @@ impl DaemonState {
         match found.max().map(|(_, word)| word) {
             Some("HANG") => self.say(session, "Hello, "),
             Some("MODEL_FAIL") => self.fail_turn(session, "400 scripted model failure"),
-            Some("WRITE_FILE") => self.call_tool(session, ToolCall::new()),
+            Some("WRITE_FILE") => self.call_tool(session, ToolCall::new(prompt)),
             _ => self.greet(session),
         }
     }

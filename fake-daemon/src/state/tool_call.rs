@@ -15,8 +15,14 @@ pub(crate) struct ToolCall {
 }
 
 impl ToolCall {
-    pub(crate) fn new() -> Self {
-        Self { id: format!("call_{}", uuid()), request: uuid(), file: format!("{}.txt", uuid()) }
+    /// It writes the `UUID.txt` that the prompt names, or else one of its own.
+    pub(crate) fn new(prompt: &str) -> Self {
+        let own = format!("{}.txt", uuid());
+        let is_like_own =
+            |word: &&str| word.len() == own.len() && word.ends_with(".txt") && !word.contains('/');
+        let named =
+            prompt.split_whitespace().map(|word| word.trim_end_matches('.')).find(is_like_own);
+        Self { id: format!("call_{}", uuid()), request: uuid(), file: named.unwrap_or(&own).into() }
     }
 
     pub(crate) fn request_id(&self) -> &str {

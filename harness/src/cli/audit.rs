@@ -27,6 +27,9 @@ pub(super) struct Arguments {
     /// With --rules acp, the folder for the sessions of a server that names none [default: the current one]
     #[arg(long, value_name = "PATH", requires = "rules")]
     cwd: Option<PathBuf>,
+    /// With --rules acp, the mode in which the agent asks before it writes [default: `default`, or else a new session's]
+    #[arg(long, value_name = "ID", requires = "rules")]
+    mode: Option<String>,
     #[command(flatten)]
     pace: PaceOptions,
     #[command(flatten)]
@@ -42,7 +45,7 @@ enum Rules {
 }
 
 pub(super) async fn audit(mut arguments: Arguments) -> Result<bool, Error> {
-    let acp = PlainAcp::new(&arguments.acp_path, arguments.cwd)?;
+    let acp = PlainAcp::new(&arguments.acp_path, arguments.cwd, arguments.mode)?;
     arguments.cases.sources.audits = true;
     run::run(run::Arguments {
         cases: arguments.cases,

@@ -4,6 +4,7 @@ mod access;
 mod drivers;
 mod fit;
 mod play;
+mod prompts;
 mod race;
 mod result;
 mod seats;
@@ -163,9 +164,10 @@ impl Runner {
     /// Starts cases in their order, and yields results as they finish. Dropping the stream stops those in progress.
     pub(crate) fn run_all<I>(self: &Arc<Self>, cases: I) -> impl Stream<Item = CaseResult> + use<I>
     where
-        I: IntoIterator<Item = Arc<Case>>,
+        I: IntoIterator<Item = Arc<Case>, IntoIter: Clone>,
     {
-        let runner = self.clone();
+        let (runner, cases) = (self.clone(), cases.into_iter());
+        self.announce_prompts(cases.clone());
         let started = futures::stream::iter(cases).then(move |case| runner.clone().start(case));
         Box::pin(started).buffer_unordered(self.capacity())
     }
@@ -305,10 +307,15 @@ impl Runner {
     pub(crate) fn no_verdict(&self, results: &[CaseResult], unfinished: usize) -> Option<String> {
         let finished = results.len();
         if unfinished > 0 {
-            return Some(format!("interrupted after {finished} of {} cases", finished + unfinished));
+            return Some(format!(
+                "interrupted after {finished} of {} cases",
+                finished + unfinished
+            ));
         }
         let skipped = results.iter().all(|result| result.outcome == Outcome::Skip);
-        skipped.then(|| "no case ran: all were skipped".into())
+        skipped
+            .then(|| "no case ran: all were skipped".into())
+            .or_else(|| prompts::every_turn_failed(results))
     }
 
     /// Ends the drivers that are kept for further cases.

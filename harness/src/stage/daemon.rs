@@ -12,6 +12,7 @@ use serde_json::Value;
 use super::clock::Clock;
 use super::footprint::{Effect, Footprint};
 use super::notes;
+use super::prompts::PromptGuard;
 use super::real::{BYSTANDER_HEADER, Belongings, Listing, Workspace};
 use crate::error::root_cause;
 use crate::failure::{Came, Checked, Failure, FailureKind};
@@ -30,6 +31,7 @@ pub(crate) struct Daemon {
     origins: Option<Vec<String>>,
     /// Every session that a request named or a reply reported.
     sessions: HashMap<String, Belief>,
+    pub(super) guard: PromptGuard,
 }
 
 enum DaemonKind {
@@ -76,12 +78,8 @@ impl Daemon {
         http: &Client,
     ) -> Self {
         let real = workspace.daemon().clone();
-        Self::new(
-            real.url,
-            real.token,
-            http,
-            DaemonKind::Real(Belongings::new(workspace.clone(), unique, wire)),
-        )
+        let kind = DaemonKind::Real(Belongings::new(workspace.clone(), unique, wire));
+        Self { guard: PromptGuard::new(unique), ..Self::new(real.url, real.token, http, kind) }
     }
 
     pub(crate) fn served(fake: Arc<FakeDaemon>, token: Option<String>, http: &Client) -> Self {
@@ -89,8 +87,8 @@ impl Daemon {
     }
 
     fn new(url: String, token: Option<String>, http: &Client, kind: DaemonKind) -> Self {
-        let (elsewhere, origins, sessions) = Default::default();
-        Self { url, token, http: http.clone(), kind, elsewhere, origins, sessions }
+        let (elsewhere, origins, sessions, guard) = Default::default();
+        Self { url, token, http: http.clone(), kind, elsewhere, origins, sessions, guard }
     }
 
     pub(crate) fn url(&self) -> &str {
@@ -141,6 +139,18 @@ impl Daemon {
     /// What went wrong in the fakes themselves.
     pub(crate) fn troubles(&self) -> Vec<String> {
         self.fake().into_iter().chain(&self.elsewhere).flat_map(FakeDaemon::troubles).collect()
+    }
+
+    /// The mode in which the user says that a plain ACP agent asks for permission.
+    pub(crate) fn asking_mode(&self) -> Option<&str> {
+        let DaemonKind::Real(belongings) = &self.kind else { return None };
+        belongings.workspace().daemon().acp.as_ref()?.mode.as_deref()
+    }
+
+    /// Every step passes here before it is played, so that no prompt or vote can harm a real daemon's workspace.
+    pub(crate) async fn screen(&mut self, step: &Value) -> Checked {
+        let DaemonKind::Real(belongings) = &mut self.kind else { return Ok(()) };
+        self.guard.screen(step, belongings).await
     }
 
     /// Every request passes here before it is sent, whoever sends it.
@@ -267,7 +277,11 @@ impl Daemon {
     pub(crate) async fn clean_up(&self) -> Vec<String> {
         match &self.kind {
             DaemonKind::Fake(_) | DaemonKind::Served(_) => Vec::new(),
-            DaemonKind::Real(belongings) => belongings.clean_up().await,
+            DaemonKind::Real(belongings) => {
+                let mut left = belongings.clean_up().await;
+                left.extend(self.guard.clean_up(belongings.workspace()).await);
+                left
+            }
         }
     }
 }

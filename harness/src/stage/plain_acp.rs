@@ -16,14 +16,20 @@ pub(crate) struct PlainAcp {
     pub(crate) path: String,
     /// The `cwd` of its sessions, if the user has chosen one.
     pub(crate) folder: Option<PathBuf>,
+    /// The mode in which its agent asks for permission, if the user has named one.
+    pub(crate) mode: Option<String>,
 }
 
 impl PlainAcp {
-    pub(crate) fn new(path: &str, folder: Option<PathBuf>) -> Result<Self, Error> {
+    pub(crate) fn new(
+        path: &str,
+        folder: Option<PathBuf>,
+        mode: Option<String>,
+    ) -> Result<Self, Error> {
         if !path.starts_with('/') {
             return Err(Error::new(format!("the ACP endpoint `{path}` must start with `/`")));
         }
-        Ok(Self { path: path.into(), folder })
+        Ok(Self { path: path.into(), folder, mode })
     }
 
     pub(super) fn cwd(&self) -> Result<String, String> {

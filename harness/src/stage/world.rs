@@ -27,6 +27,7 @@ pub(crate) struct World {
 
 impl World {
     pub(crate) fn bind(&mut self, bind: &Bind, source: &Value) -> Checked {
+        self.daemon.guard.note(source);
         for (name, place) in bind {
             let found = json::find(source, place).filter(|value| !value.is_null());
             let found = found.ok_or_else(|| {

@@ -1,6 +1,6 @@
 //! Plays the scenarios of `audit` on the fake and on the real daemon, which must get the same verdicts.
 //!
-//! `node upstream/daemon.ts --exec cargo test --test cli differential -- --ignored --nocapture`
+//! `node upstream/daemon.ts --settings upstream/default-settings.json --exec cargo test --test cli differential -- --ignored --nocapture`
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -106,7 +106,7 @@ impl User {
         user
     }
 
-    /// The daemon's sessions and agents, the session's mode and model, and the workspace's files.
+    /// The daemon's sessions and agents, the session's mode and model, the workspace's files, and those of sessions.
     async fn belongings(&self) -> String {
         let sessions = format!("/workspace/{}/sessions", self.workspace.replace('/', "%2F"));
         let mut text = String::new();
@@ -128,6 +128,16 @@ impl User {
             let path = entry.unwrap().into_path();
             let content = if path.is_dir() { Vec::new() } else { std::fs::read(&path).unwrap() };
             text += &format!("{} {}\n", path.display(), content.escape_ascii());
+        }
+        // The launcher puts the daemon's home beside its workspace.
+        for entry in
+            WalkDir::new(format!("{}/../home/.qwen/projects", self.workspace)).sort_by_file_name()
+        {
+            // The daemon's background tasks make and remove files of their own.
+            let Ok(path) = entry.map(|it| it.into_path()) else { continue };
+            if path.is_file() && path.iter().any(|part| part == "chats") {
+                text += &format!("{}\n", path.display());
+            }
         }
         text
     }

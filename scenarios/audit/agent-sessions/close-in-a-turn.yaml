@@ -15,7 +15,7 @@ setup:
 steps:
   - ask: {acp: session/close, session: $s, as: close}
   - hear:
-      where: {$oneOf: [{to: session/prompt, data: {$not: {stopReason: end_turn}}}, {type: end}]}
+      where: {$oneOf: [{to: session/prompt}, {type: end}]}
       is: {type: reply, message: {result: {stopReason: cancelled}}}
-      unless: {to: session/prompt}
+      unlessAlready: {data: {stopReason: {$oneOf: [end_turn, max_tokens, max_turn_requests, refusal]}}}
       or: the turn ended first

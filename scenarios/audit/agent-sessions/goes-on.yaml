@@ -10,7 +10,7 @@ setup:
   - assume: {that: agent, is: {agentCapabilities: $offered}, or: the agent lacks the method}
   - newSession: {by: author, as: s}
   - ask: {by: author, acp: session/prompt, session: $s, as: first, params: &hello {prompt: [{type: text, text: Say hello and use no tools. SAY_HELLO}]}}
-  - hear: {by: author, to: session/prompt, where: {data: {}}, unless: {$oneOf: [to: session/prompt, type: permission_request]}, or: the model failed or used a tool}
+  - hear: {by: author, to: session/prompt, where: {data: {}}, unless: {$oneOf: [to: session/prompt, type: permission_request]}, or: the model used a tool}
   - hangUp: {by: author, politely: true}
   - ask: {acp: $method, session: $s, eventually: true}
   - listen: {session: $s}

@@ -8,7 +8,7 @@ setup:
   - newSession: {by: author, as: s}
   - ask: {by: author, acp: session/prompt, session: $s, as: turn, params: {prompt: [{type: text, text: Say hello and use no tools. SAY_HELLO}]}}
   - hear: {by: author, update: agent_message_chunk, unless: {to: session/prompt}, or: the model said nothing}
-  - hear: {by: author, to: session/prompt, where: {data: {}}, unless: {$oneOf: [to: session/prompt, type: permission_request]}, or: the model failed or used a tool}
+  - hear: {by: author, to: session/prompt, where: {data: {}}, unless: {$oneOf: [to: session/prompt, type: permission_request]}, or: the model used a tool}
   - hangUp: {by: author, politely: true}
 steps:
   # A server may open the session's stream before the load or after it.

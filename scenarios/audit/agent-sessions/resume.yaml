@@ -19,7 +19,7 @@ setup:
       or: the agent can't resume sessions
   - newSession: {by: author, as: s}
   - ask: {by: author, acp: session/prompt, session: $s, as: turn, params: {prompt: [{type: text, text: Say hello and use no tools. SAY_HELLO}]}}
-  - hear: {by: author, to: session/prompt, where: {data: {}}, unless: {$oneOf: [to: session/prompt, type: permission_request]}, or: the model failed or used a tool}
+  - hear: {by: author, to: session/prompt, where: {data: {}}, unless: {$oneOf: [to: session/prompt, type: permission_request]}, or: the model used a tool}
   - hangUp: {by: author, politely: true}
   - ask: {acp: session/resume, session: $s, eventually: true}
 steps:

@@ -17,10 +17,7 @@ each:
               locations: {$oneOf: [$absent: true, $each: &absolute {path: {$matches: '^([/\\]|[A-Za-z]:[/\\])'}}]}
               content: {$oneOf: [$absent: true, $each: {$oneOf: [type: {$not: diff}, *absolute]}]}
 setup:
-  - ask: {acp: session/new, bind: {s: /sessionId, created: ""}}
-  - assume: {that: created, is: {modes: {availableModes: {$some: {id: default}}}}, or: no mode is known to ask before it writes}
-  - listen: {session: $s}
-  - ask: {acp: session/set_mode, session: $s, params: {modeId: default}}
+  - newSession: {as: s, asking: true}
   - ask: {acp: session/prompt, session: $s, as: turn, params: {prompt: [{type: text, text: Create the file $unique.txt. WRITE_FILE}]}}
   - hear: {type: permission_request, unless: {to: session/prompt}, or: the model asked for no permission}
 steps:

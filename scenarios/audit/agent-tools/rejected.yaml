@@ -18,10 +18,7 @@ each:
           message: {method: {$matches: '^(session/update|session/request_permission|[$$]/cancel_request|_.*)$$'}}
           update: {$not: {$oneOf: [plan_update, plan_removed, notice, compaction_update, compaction_summary_chunk]}}
 setup:
-  - ask: {acp: session/new, bind: {s: /sessionId, created: ""}}
-  - assume: {that: created, is: {modes: {availableModes: {$some: {id: default}}}}, or: no mode is known to ask before it writes}
-  - listen: {session: $s}
-  - ask: {acp: session/set_mode, session: $s, params: {modeId: default}}
+  - newSession: {as: s, asking: true}
   - ask: {acp: session/prompt, session: $s, as: turn, params: {prompt: [{type: text, text: Create the file $unique.txt. Give up if you may not. WRITE_FILE}]}}
   - hear:
       type: permission_request

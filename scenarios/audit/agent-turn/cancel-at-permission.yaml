@@ -12,15 +12,14 @@ each:
         after: {to: session/prompt}
         count: 0
 setup:
-  - ask: {acp: session/new, bind: {s: /sessionId, created: ""}}
-  - assume: {that: created, is: {modes: {availableModes: {$some: {id: default}}}}, or: no mode is known to ask before it writes}
-  - listen: {session: $s}
-  - ask: {acp: session/set_mode, session: $s, params: {modeId: default}}
+  - newSession: {as: s, asking: true}
   - ask: {acp: session/prompt, session: $s, as: turn, params: {prompt: [{type: text, text: Create the file $unique.txt. WRITE_FILE}]}}
   - hear: {type: permission_request, bind: {request: /message/id}, unless: {to: session/prompt}, or: the model asked for no permission}
 steps:
   - ask: {acp: session/cancel, session: $s, notify: true}
   - post: {session: $s, message: {jsonrpc: "2.0", id: $request, result: {outcome: {outcome: cancelled}}}}
   - hear: {to: session/prompt}
-  - ask: {acp: session/set_mode, session: $s, params: {modeId: default}}
+  - outlast: 50
+  - ask: {acp: _audit/fence, rpcError: {}}
+    when: acp-ws
   - $judge

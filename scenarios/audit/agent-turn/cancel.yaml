@@ -11,7 +11,6 @@ steps:
   # A real model may finish first. It can't in cancel-at-permission.yaml, which allows no other stop reason.
   - hear:
       to: session/prompt
-      where: {data: {$not: {stopReason: end_turn}}}
       is: {message: {result: {stopReason: cancelled}}}
-      unless: {to: session/prompt}
+      unlessAlready: {data: {stopReason: {$oneOf: [end_turn, max_tokens, max_turn_requests, refusal]}}}
       or: the turn ended first

@@ -9,6 +9,6 @@ each:
 setup:
   - newSession: s
   - ask: {acp: session/prompt, session: $s, as: turn, params: {prompt: [{type: text, text: Say hello and use no tools. SAY_HELLO}]}}
-  - hear: {to: session/prompt, where: {data: {}}, unless: {$oneOf: [to: session/prompt, type: permission_request]}, or: the model failed or used a tool}
 steps:
+  - hear: {to: session/prompt, where: {data: {}}, unless: {$oneOf: [to: session/prompt, type: permission_request]}, or: the model used a tool}
   - $judge

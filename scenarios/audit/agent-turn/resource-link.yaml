@@ -5,7 +5,7 @@ transports: acp-ws
 setup:
   - newSession: s
   - ask: {acp: session/prompt, session: $s, as: plain, params: {prompt: [{type: text, text: Say hello and use no tools. SAY_HELLO}]}}
-  - hear: {to: session/prompt, where: {data: {}}, unless: {$oneOf: [to: session/prompt, type: permission_request]}, or: the model failed or used a tool}
+  - hear: {to: session/prompt, where: {data: {}}, unless: {$oneOf: [to: session/prompt, type: permission_request]}, or: the model used a tool}
 steps:
   # The link leads nowhere, so that nothing of the user's is read.
   - ask:

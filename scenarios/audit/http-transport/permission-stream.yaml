@@ -3,10 +3,7 @@ clause: http-transport
 rule: 14
 transports: acp-http
 setup:
-  - ask: {acp: session/new, bind: {s: /sessionId, created: ""}}
-  - assume: {that: created, is: {modes: {availableModes: {$some: {id: default}}}}, or: no mode is known to ask before it writes}
-  - listen: {session: $s}
-  - ask: {acp: session/set_mode, session: $s, params: {modeId: default}}
+  - newSession: {as: s, asking: true}
   - ask: {acp: session/prompt, session: $s, as: turn, params: {prompt: [{type: text, text: Create the file $unique.txt. WRITE_FILE}]}}
 steps:
   - hear:

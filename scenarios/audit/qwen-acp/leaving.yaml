@@ -1,9 +1,9 @@
 name: A turn is cancelled when its client has gone
 clause: qwen-acp
 each:
-  politely: {rule: 9, transports: acp, leave: {hangUp: {politely: true}}}
-  dropped-socket: {rule: 9, transports: acp-ws, leave: {hangUp: {}}}
-  dropped-stream: {rule: 14, transports: acp-http, long: true, leave: {hangUp: {stream: session}}}
+  politely: {rule: 9, transports: acp, leave: {hangUp: {politely: true}}, grace: 0}
+  dropped-socket: {rule: 9, transports: acp-ws, leave: {hangUp: {}}, grace: 0}
+  dropped-stream: {rule: 14, transports: acp-http, long: true, leave: {hangUp: {stream: session}}, grace: 10000}
 setup:
   - newSession: s
   - connect: {as: watcher, wire: rest}
@@ -12,10 +12,10 @@ setup:
   - hear: {update: agent_message_chunk, unless: {$oneOf: [to: session/prompt, type: permission_request]}, or: the model didn't start to count}
 steps:
   - $leave
+  - outlast: $grace
   - hear:
       by: watcher
       type: turn_complete
-      where: {data: {stopReason: {$not: end_turn}}}
       is: {data: {stopReason: cancelled}}
-      unless: {type: turn_complete}
+      unlessAlready: {data: {stopReason: {$oneOf: [end_turn, max_tokens, max_turn_requests, refusal]}}}
       or: the turn ended first

@@ -9,7 +9,7 @@ setup:
 steps:
   - ask: {acp: session/prompt, session: $s, as: second, params: {prompt: [{type: text, text: Say hello and use no tools. SAY_HELLO}]}}
   - hear:
-      where: {message: {id: first}, data: {$not: {stopReason: end_turn}}}
+      where: {message: {id: first}}
       is: {message: {$oneOf: [{result: {stopReason: cancelled}}, {error: {}}]}}
-      unless: {message: {id: first}}
+      unlessAlready: {data: {stopReason: {$oneOf: [end_turn, max_tokens, max_turn_requests, refusal]}}}
       or: the turn ended first

@@ -3,7 +3,7 @@ clause: rest-discovery
 rule: 6
 transports: acp
 setup:
-  - assume: {that: capabilities, is: {transports: {$type: array}}, or: the daemon lists no transports}
+  - assume: {that: capabilities, is: {transports: {$absent: false}}, or: the daemon lists no transports}
   - connect: {as: witness}
 steps:
   - http: {request: GET /capabilities, reply: {transports: {$some: $transport}}}

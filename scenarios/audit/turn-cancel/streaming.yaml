@@ -12,5 +12,8 @@ setup:
       or: the model said nothing
 steps:
   - http: {request: POST /session/$s/cancel, status: 204}
-  # A real model may have finished first, so any end will do.
-  - hear: {type: {$oneOf: [turn_complete, turn_error]}}
+  - hear:
+      type: {$oneOf: [turn_complete, turn_error]}
+      is: {type: turn_complete, data: {stopReason: cancelled}}
+      unlessAlready: {data: {stopReason: {$oneOf: [end_turn, max_tokens, max_turn_requests, refusal]}}}
+      or: the turn ended first

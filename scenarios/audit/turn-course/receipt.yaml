@@ -6,6 +6,8 @@ setup:
   - assume: {that: capabilities, is: {features: {$some: non_blocking_prompt}}, or: the daemon's prompts block}
   - newSession: s
   - http: {request: POST /session/$s/approval-mode, body: {mode: default}}
+  # The case may end before the turn has saved the session, and only a saved one is deleted with all its files.
+  - http: {request: PATCH /session/$s/metadata, body: {displayName: Ada}}
 steps:
   - http:
       request: POST /session/$s/prompt

@@ -3,9 +3,9 @@ clause: vote-outcome
 rule: 1
 transports: rest
 each:
-  selected: {outcome: {outcome: selected, optionId: cancel}}
+  selected: {outcome: {outcome: selected, optionId: $reject}}
   cancelled: {outcome: {outcome: cancelled}}
-  other-client: {rule: 3, transports: acp-ws, outcome: {outcome: selected, optionId: cancel}}
+  other-client: {rule: 3, transports: acp-ws, outcome: {outcome: selected, optionId: $reject}}
 setup:
   - assume: {that: capabilities, is: {policy: {permission: first-responder}}, or: the first vote doesn't decide}
   - newSession: s
@@ -17,10 +17,10 @@ setup:
       body: {prompt: [{type: text, text: Create the file $unique.txt with the word hi in it. WRITE_FILE}]}
   - hear:
       type: permission_request
-      unless: {type: {$oneOf: [turn_complete, turn_error]}}
-      or: the model asked for no permission
-      bind: {request: requestId, options: /data/options}
-  - assume: {that: options, is: {$some: {optionId: cancel, kind: reject_once}}, or: no option is known to reject}
+      where: {data: {options: {$some: {kind: reject_once}}}}
+      unless: {type: {$oneOf: [permission_request, turn_complete, turn_error]}}
+      or: the model asked for nothing that can be rejected once
+      bind: {request: requestId, reject: /data/options/kind=reject_once/optionId}
 steps:
   - http: {request: POST /session/$s/permission/$request, body: {outcome: $outcome}, status: 200, reply: {$exactly: {}}}
   - hear: {type: permission_resolved, is: {data: {requestId: $request, outcome: $outcome}}}

@@ -11,10 +11,10 @@ setup:
       body: {prompt: [{type: text, text: Create the file $unique.txt with the word hi in it. WRITE_FILE}]}
   - hear:
       type: permission_request
-      unless: {type: {$oneOf: [turn_complete, turn_error]}}
-      or: the model asked for no permission
-      bind: {request: /data/requestId, options: /data/options}
-  - assume: {that: options, is: {$some: {optionId: cancel, kind: reject_once}}, or: no option is known to reject}
-  - http: {request: POST /session/$s/permission/$request, body: {outcome: {outcome: selected, optionId: cancel}}}
+      where: {data: {options: {$some: {kind: reject_once}}}}
+      unless: {type: {$oneOf: [permission_request, turn_complete, turn_error]}}
+      or: the model asked for nothing that can be rejected once
+      bind: {request: /data/requestId, reject: /data/options/kind=reject_once/optionId}
+  - http: {request: POST /session/$s/permission/$request, body: {outcome: {outcome: selected, optionId: $reject}}}
 steps:
   - http: {request: POST /session/$s/permission/$request, body: {outcome: {outcome: cancelled}}, status: 404}

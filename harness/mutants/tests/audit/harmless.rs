@@ -18,6 +18,8 @@ async fn a_sound_daemon_is_left_as_it_was() {
     let suite = Suite::audit(user.url(), Some(TOKEN)).allow_prompts(true);
     let results = suite.run(|_| true).await.unwrap();
     assert!(results.iter().filter(|it| it.outcome() == Outcome::Pass).count() >= 150);
+    let unsafe_to_play = |why: &&str| why.contains("could change") || why.contains("its vote");
+    assert_eq!(results.iter().map(|it| it.message()).find(unsafe_to_play), None);
     assert_eq!(Vec::from_iter(results.iter().flat_map(|it| it.notices())), [""; 0]);
     assert_eq!(user.contents().await, before);
 }

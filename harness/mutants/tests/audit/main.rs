@@ -1,12 +1,12 @@
 //! Shows that `audit` can tell a broken daemon from a sound one. `docs/audit-scenarios.md` says how.
 
 mod breakages;
-mod fairness;
 mod harmless;
 #[path = "../mutants/occupied.rs"]
 mod occupied;
 mod relay;
 mod renamings;
+mod skips;
 
 use fake_daemon::{Config, FakeDaemon};
 

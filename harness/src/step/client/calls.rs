@@ -11,11 +11,11 @@ use super::exchange::{BareCall, UNSEEN_SESSION, settle};
 use super::expected::ExpectedAnswer;
 use super::{By, check_footprint, check_headers};
 use crate::failure::{Checked, Failure};
-use crate::json;
 use crate::stage::{Clients, Footprint, World, answered};
 use crate::step::scope::Handle;
 use crate::step::words::Status;
 use crate::step::{ClientStep, Role, StepScope, routes};
+use crate::{json, pattern};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -171,6 +171,9 @@ pub(crate) struct OpenSession {
     body: serde_json::Map<String, Value>,
     /// `false` leaves its events off.
     listen: Option<bool>,
+    /// On ACP, chooses the mode in which the agent asks for permission: the user's `--mode`, or else `default`.
+    #[serde(default)]
+    asking: bool,
 }
 
 impl OpenSession {
@@ -178,6 +181,36 @@ impl OpenSession {
         let expected = ExpectedAnswer::binding(&self.variable, "/sessionId");
         let (acp, body) = (Some("session/new".into()), Some(self.body.clone().into()));
         Ask { by: self.by.clone(), acp, body, expected, ..Ask::default() }
+    }
+
+    /// The call that chooses the asking mode. Without one, the agent may well ask in the mode that it has.
+    fn mode_change(&self, created: &Value, named: Option<&str>) -> Checked<Option<Ask>> {
+        let mode = named.unwrap_or("default");
+        let as_mode = json!({"modes": {"availableModes": {"$some": {"id": mode}}}});
+        let option = json::find(created, "/configOptions/category=mode");
+        let option = option.filter(|it| json::strings(&it["options"]).any(|value| value == mode));
+        let (method, params) = match option {
+            _ if pattern::matches(&as_mode, created) => {
+                ("session/set_mode", json!({"modeId": mode}))
+            }
+            Some(option) => {
+                ("session/set_config_option", json!({"configId": option["id"], "value": mode}))
+            }
+            None if named.is_none() => return Ok(None),
+            None => {
+                return Err(Failure::scenario(format_args!(
+                    "--mode names `{mode}`, which the agent doesn't offer"
+                )));
+            }
+        };
+        let (by, session) = (self.by.clone(), created["sessionId"].as_str().map(Into::into));
+        Ok(Some(Ask {
+            by,
+            acp: Some(method.into()),
+            session,
+            params: Some(params),
+            ..Ask::default()
+        }))
     }
 }
 
@@ -188,11 +221,15 @@ impl ClientStep for OpenSession {
 
     async fn play(&self, clients: &mut Clients, world: &mut World) -> Checked {
         self.ask().play(clients, world).await?;
-        if self.listen == Some(false) {
-            return Ok(());
+        let reply = clients.taken.last().filter(|it| self.asking && it.wire != TransportType::Rest);
+        let change =
+            reply.map(|it| self.mode_change(&it.value["result"], world.daemon.asking_mode()));
+        if self.listen != Some(false) {
+            let session = world.variables[&self.variable].as_str().map(Into::into);
+            Listen::to(&self.by, session).listen(clients, world).await?;
         }
-        let session = world.variables[&self.variable].as_str().map(Into::into);
-        Listen::to(&self.by, session).listen(clients, world).await
+        let Some(change) = change.transpose()?.flatten() else { return Ok(()) };
+        change.play(clients, world).await
     }
 }
 

@@ -170,7 +170,7 @@ pub(crate) struct HangUp {
 
 impl ClientStep for HangUp {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
-        let is_answered = self.politely && self.by.wire(scope)? == TransportType::AcpHttp;
+        let is_answered = self.by.wire(scope)? == TransportType::AcpHttp && self.politely;
         let role = self.expected.check_http(scope)?;
         Ok(Role { acts: true, asserts: role.asserts && is_answered, ..role })
     }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::failure::{Came, Checked, Excerpt, Failure, FailureKind, either, expect_match};
 use crate::many::Many;
 use crate::protocol::operation;
-use crate::stage::{Bind, World};
+use crate::stage::{AGENT, Bind, World};
 use crate::step::words::Status;
 use crate::step::{Role, StepScope};
 use crate::text::cut;
@@ -94,7 +94,7 @@ impl ExpectedAnswer {
 
     pub(super) fn judge_reply(&self, frame: &Value, world: &mut World) -> Checked {
         let message = &frame["message"];
-        if message["error"]["code"] == AUTHENTICATION_REQUIRED && frame["to"] == "session/new" {
+        if frame["to"] == "session/new" && wants_authentication(&message["error"], world) {
             return Err(Failure::inapplicable("the agent wants its client to authenticate"));
         }
         match (message.get("error"), &self.rpc_error) {
@@ -121,6 +121,13 @@ impl ExpectedAnswer {
             }
         }
     }
+}
+
+/// JSON-RPC leaves the code to servers, and many use it for any error. So there must be another sign.
+fn wants_authentication(error: &Value, world: &World) -> bool {
+    let has_a_method = world.variables[AGENT]["authMethods"].get(0).is_some();
+    let says_so = error.to_string().to_lowercase().contains("auth");
+    error["code"] == AUTHENTICATION_REQUIRED && (has_a_method || says_so)
 }
 
 pub(super) fn unexpected(wanted: &str, answer: &Answer) -> Failure {

@@ -1,5 +1,8 @@
 //! Steps that judge what has come on a client's streams.
 
+use std::time::Instant;
+
+use daemon_bare_client::Message;
 use daemon_transport::TransportType;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -8,15 +11,34 @@ use serde_json::{Value, json};
 use super::By;
 use super::expected::{fits_acp, no_schema};
 use crate::failure::{Came, Checked, Excerpt, Failure, FailureKind, expect_match};
-use crate::stage::{Bind, Clients, Taken, World};
+use crate::stage::{Bind, Clients, MODEL_FAILED, Taken, World};
 use crate::step::{ClientStep, Role, StepScope};
 use crate::{json, pattern};
 
 /// The keys that a frame can have.
-const KEYS: [&str; 15] = [
-    "type", "update", "data", "message", "text", "to", "id", "event", "retry", "comment", "stream",
-    "afterMs", "how", "code", "midFrame",
+const KEYS: [&str; 16] = [
+    "type",
+    "update",
+    "data",
+    "message",
+    "text",
+    "to",
+    "id",
+    "event",
+    "retry",
+    "comment",
+    "stream",
+    "afterMs",
+    "how",
+    "code",
+    "midFrame",
+    "otherFields",
 ];
+
+/// A frame that was already on its way comes within this part of the deadline, which is 2 s by default.
+const IN_FLIGHT_PART: u32 = 15;
+/// The codes that say that a request was wrong, and not that the model failed.
+const REFUSALS: [i64; 5] = [-32700, -32600, -32601, -32602, -32002];
 
 /// Which frames are meant.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -94,16 +116,34 @@ pub(crate) struct Hear {
     bind: Bind,
     /// A pattern. If an untaken frame matches it first, the case is skipped.
     unless: Option<Value>,
-    /// The reason for that skip.
+    /// A pattern. If the frame matches it, and was on its way when the daemon got the last message, the case is skipped.
+    unless_already: Option<Value>,
+    /// The reason for either skip.
     or: Option<String>,
+}
+
+impl Hear {
+    /// The model may end a turn as it likes, but it can't make the agent refuse a sound prompt or garble the reply.
+    fn skip(&self, frame: &Value) -> Failure {
+        let (error, of_a_prompt) = (&frame["message"]["error"], frame["to"] == "session/prompt");
+        let is_refusal = REFUSALS.iter().any(|code| error["code"] == *code);
+        if frame["type"] == "turn_error" || (of_a_prompt && error.is_object() && !is_refusal) {
+            Failure::inapplicable(MODEL_FAILED)
+        } else if of_a_prompt && !frame["data"]["stopReason"].is_string() {
+            let came = Came::Returned(Excerpt::of(&frame["message"]));
+            Failure::new(FailureKind::Value, "the prompt to be answered with a stop reason", came)
+        } else {
+            Failure::inapplicable(self.or.as_deref().unwrap_or_default())
+        }
+    }
 }
 
 impl ClientStep for Hear {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
-        if self.unless.is_some() != self.or.is_some() {
+        if (self.unless.is_some() || self.unless_already.is_some()) != self.or.is_some() {
             return Err("`unless` goes with `or`, which says why the case is then skipped".into());
         }
-        self.choice.check(self.is.iter().chain(&self.unless), scope)?;
+        self.choice.check(self.is.iter().chain(&self.unless).chain(&self.unless_already), scope)?;
         scope.bind_all(&self.bind).map(|()| Role::asserts())
     }
 
@@ -117,10 +157,27 @@ impl ClientStep for Hear {
             open.find(|(_, frame)| decides(frame)).map(|(at, frame)| (at, frame.clone()))
         };
         let expected = format!("a frame like {}", Excerpt::of(&wanted));
-        let (at, frame) =
-            member.wait((&expected, self.choice.stream.as_deref()), &world.clock, find).await?;
-        if !pattern::matches(&wanted, &frame) {
-            return Err(Failure::inapplicable(self.or.as_deref().unwrap_or_default()));
+        let awaited = (&*expected, self.choice.stream.as_deref());
+        // The answer to a POST shows that the daemon has the last message. On a WebSocket, it takes a pong.
+        let earlier = member.peer.frames().borrow().len();
+        if self.unless_already.is_some()
+            && member.peer.has_socket()
+            && member.peer.send(Message::Ping(Default::default())).await.is_ok()
+        {
+            let ponged = |all: &[Value]| all[earlier..].iter().any(|it| it["type"] == "pong");
+            member
+                .wait(awaited, &world.clock, |all| {
+                    (ponged(all) || find(all).is_some()).then_some(())
+                })
+                .await?;
+        }
+        let delivered = Instant::now();
+        let (at, frame) = member.wait(awaited, &world.clock, find).await?;
+        let in_flight = delivered.elapsed() < world.clock.deadline() / IN_FLIGHT_PART;
+        let lost_the_race =
+            self.unless_already.iter().any(|it| in_flight && pattern::matches(it, &frame));
+        if lost_the_race || !pattern::matches(&wanted, &frame) {
+            return Err(self.skip(&frame));
         }
         member.taken.insert(at);
         let taken = taken(member.wire, &frame);

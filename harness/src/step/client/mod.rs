@@ -5,6 +5,7 @@ pub(super) mod connecting;
 mod exchange;
 mod expected;
 pub(super) mod hearing;
+pub(super) mod vacuity;
 
 use daemon_bare_client::Headers;
 use daemon_transport::TransportType;

@@ -14,6 +14,10 @@
   fault: A cancelled turn is an error
   kind: value
   down: {'"result":.*"stopReason":"cancelled".*': '"error":{"code":-32603,"message":"Aborted"}}'}
+- rule: 4
+  fault: A cancelled turn seems to have finished
+  kind: value
+  down: {'"stopReason":"cancelled"': '"stopReason":"end_turn"'}
 - rule: 5
   fault: A tool call is reported after the answer
   kind: too-many

@@ -28,9 +28,9 @@
   kind: timeout
   up: {'"id":"cancel",': ''}
 - rule: 8
-  fault: The first prompt ends as if the model had refused
+  fault: The first prompt ends for a reason that ACP doesn't have
   kind: value
-  down: {'"stopReason":"cancelled"': '"stopReason":"refusal"'}
+  down: {'"stopReason":"cancelled"': '"stopReason":"stopped"'}
 - rule: 9
   fault: A turn outlives its connection
   kind: timeout
@@ -55,7 +55,7 @@
 - rule: 14
   fault: The turn is not reported as cancelled
   kind: value
-  down: {'"stopReason":"cancelled"': '"stopReason":"refusal"'}
+  down: {'"stopReason":"cancelled"': '"stopReason":"stopped"'}
 - rule: 15
   fault: There is no heartbeat
   kind: timeout
