@@ -5,6 +5,7 @@ mod drivers;
 mod fit;
 mod play;
 mod privacy;
+mod prompts;
 mod race;
 mod result;
 mod retries;
@@ -37,7 +38,7 @@ use crate::stage::{
     AGENT, Actor, Clients, Clock, Daemon, DriverLink, Tracer, UnderTest, Workspace, World,
 };
 use crate::template::Variables;
-use crate::{machine, runtime, text};
+use crate::{json, machine, runtime, text};
 
 pub(crate) const DEFAULT_DEADLINE: Duration = Duration::from_secs(5);
 /// Scales the deadline of `slow` scenarios.
@@ -174,10 +175,11 @@ impl Runner {
     /// Starts cases in their order, and yields results as they finish. Dropping the stream stops those in progress.
     pub(crate) fn run_all<I>(self: &Arc<Self>, cases: I) -> impl Stream<Item = CaseResult> + use<I>
     where
-        I: IntoIterator<Item = Arc<Case>>,
+        I: IntoIterator<Item = Arc<Case>, IntoIter: Clone>,
     {
-        let (runner, watched) = (self.clone(), self.clone());
-        let cases = cases.into_iter().take_while(move |_| watched.halt_reason().is_none());
+        let (runner, watched, cases) = (self.clone(), self.clone(), cases.into_iter());
+        self.announce_prompts(cases.clone());
+        let cases = cases.take_while(move |_| watched.halt_reason().is_none());
         let started = futures::stream::iter(cases).then(move |case| runner.clone().start(case));
         Box::pin(started).buffer_unordered(self.capacity())
     }
@@ -301,6 +303,8 @@ impl Runner {
         let Remains { variables, taken, notices } = play.clean_up().await;
         let mut result = CaseResult { bound: variables, taken, memory, notices, ..result };
         if let Some(real) = real {
+            let mut reasons = result.taken.iter().filter_map(|it| json::find(&it.value, "stopReason"));
+            result.completed_a_turn = reasons.any(|reason| reason == "end_turn");
             if let Some(info) = result.bound.get(AGENT).and_then(|agent| agent.get("agentInfo")) {
                 real.note_agent(info);
             }
@@ -368,7 +372,9 @@ impl Runner {
             ));
         }
         let skipped = results.iter().all(|result| result.outcome == Outcome::Skip);
-        skipped.then(|| "no case ran: all were skipped".into())
+        skipped
+            .then(|| "no case ran: all were skipped".into())
+            .or_else(|| prompts::every_turn_failed(results))
     }
 
     /// Ends the drivers that are kept for further cases, and names what is left on a real daemon.

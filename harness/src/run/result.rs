@@ -81,6 +81,8 @@ pub struct CaseResult {
     pub(crate) taken: Vec<Taken>,
     /// Keeps those counted against the run's limit.
     pub(crate) memory: Option<Arc<MemoryShare>>,
+    /// Whether one of them told that a turn had ended well.
+    pub(crate) completed_a_turn: bool,
     pub(crate) known: Option<Known>,
     /// How this result contradicts the baseline.
     pub(crate) stale: Option<String>,
@@ -188,6 +190,7 @@ impl CaseResult {
             bound: Variables::new(),
             taken: Vec::new(),
             memory: None,
+            completed_a_turn: false,
             known: None,
             stale: None,
         }
