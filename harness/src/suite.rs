@@ -207,6 +207,11 @@ impl Suite {
         let baseline = Arc::new(baseline);
         // nextest learns from the listing what is ignored. Only a test that runs can show why.
         let flag_skips = arguments.list || arguments.ignored;
+        let trial = |case: &Case| Trial::test(case.name.clone(), || Ok(()));
+        let chosen = cases.iter().filter(|it| {
+            !flag_skips && coverage.includes(it) && !arguments.is_filtered_out(&trial(it))
+        });
+        runner.announce_prompts(chosen.cloned());
         let mut trials = Vec::new();
         for case in scenario::long_first(&cases) {
             let left_out = !coverage.includes(&case);

@@ -241,6 +241,7 @@ impl Arguments {
             ("--daemon", url.map(Into::into)),
             ("--rules", acp.map(|_| "acp".into())),
             ("--acp-path", acp.map(|acp| acp.path.clone()).filter(|path| path != ACP_PATH)),
+            ("--mode", acp.and_then(|acp| acp.mode.clone())),
             ("--cwd", acp.and_then(|acp| Some(acp.folder.as_ref()?.display().to_string()))),
         ];
         let verb = if audits { "audit" } else { "run" };

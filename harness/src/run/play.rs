@@ -124,6 +124,7 @@ impl<'a> Play<'a> {
             self.world.variables.insert("elsewhere".into(), url.into());
         }
         let mut body = template::fill(&planned.body, &self.world.variables);
+        self.world.daemon.screen(&body).await?;
         let step = literal::expand(&mut body).and_then(|()| Step::parse(body));
         let step = step.map_err(Failure::scenario)?;
         self.tracer.record_json(Lane::Scenario, format!("line {}", planned.line), &planned.body);

@@ -16,7 +16,7 @@ use super::when::When;
 use super::{Case, PlannedStep};
 use crate::clause::{Clause, Origin, Rule};
 use crate::error::{Error, suggestion};
-use crate::step::{Needs, RESERVED, Step, any_call_variables};
+use crate::step::{Needs, RESERVED, Step, any_call_variables, check_expectations};
 use crate::template::{self, Variables};
 use crate::yaml::{Source, Spanned, line_of, with_suggestion};
 
@@ -47,12 +47,11 @@ pub(crate) fn expand(source: Source, clauses: &[&'static Clause]) -> Result<Vec<
         })?;
     let mut expander =
         Expander { source: Arc::new(source), file: &file, clause, spent: Default::default() };
-    if file.each.is_empty() {
-        return expander.row(None);
-    }
-    let rows: Result<Vec<_>, _> =
-        file.each.iter().map(|(name, row)| expander.row(Some((name, row)))).collect();
-    Ok(rows?.into_iter().flatten().collect())
+    let rows = file.each.iter().map(Some).chain(file.each.is_empty().then_some(None));
+    let rows: Result<Vec<_>, _> = rows.map(|row| expander.row(row)).collect();
+    let cases = Vec::from_iter(rows?.into_iter().flatten());
+    check_expectations(&cases).map_err(|(line, cause)| expander.source.error_at(line, cause))?;
+    Ok(cases)
 }
 
 struct Expander<'a> {

@@ -16,6 +16,7 @@ mod words;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub(crate) use self::client::vacuity::check_expectations;
 use self::client::{connecting, hearing};
 use self::daemon::{attempts, bystander, events, faults, journal, rules, validate};
 pub(crate) use self::parse::name_in;

@@ -40,3 +40,19 @@ async fn only_what_is_allowed_is_skipped() {
         assert_eq!(results[0].outcome(), outcome, "{case} with {put}: {}", results[0].message());
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_agent_that_stops_at_once_must_still_say_that_it_was_cancelled() {
+    let (fake, edits) = (fake().await, json!({"down": {CANCELLED: r#""stopReason":"end_turn""#}}));
+    let relay = Relay::start(fake.url(), TOKEN, serde_json::from_value(edits).unwrap()).await;
+    let suite = Suite::audit(&relay.url, Some(TOKEN)).allow_prompts(true);
+    let mut outcome = Skip;
+    // The case is skipped if the machine is too slow to end the second turn within 2 s.
+    for _ in 0..5 {
+        if outcome == Skip {
+            let results = suite.run(|name| name == "agent-turn/cancel-twice/acp-ws").await;
+            outcome = results.unwrap()[0].outcome();
+        }
+    }
+    assert_eq!(outcome, Fail);
+}
