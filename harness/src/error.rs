@@ -16,7 +16,12 @@ impl Error {
 
     /// Prints the error, and returns the exit code that stands for it.
     pub(crate) fn report(&self) -> std::process::ExitCode {
-        crate::text::complain(&format!("error: {}\n", crate::text::printable(&self.0)));
+        // Only an indented line goes without the label, so that no text from outside starts one.
+        let lines = crate::text::printable(&self.0);
+        for line in lines.lines() {
+            let label = if line.starts_with("  ") { "" } else { "error: " };
+            crate::text::complain(&format!("{label}{line}\n"));
+        }
         2.into()
     }
 }

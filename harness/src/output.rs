@@ -1,5 +1,6 @@
 //! The one way in which a file is written: whole, or not at all.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -14,20 +15,59 @@ pub(crate) fn write_file(path: &Path, text: &str) -> Result<(), Error> {
     write(path, text.as_bytes()).map_err(|cause| Error::unwritable(path, cause))
 }
 
-/// Fails if `path` can't be written, and leaves it as it is. Returns the file's real path, or none for a pipe or a
-/// device, whose reader would take a probe for the end.
-pub(crate) fn probe(path: &Path) -> Result<Option<PathBuf>, Error> {
-    let probing = || {
-        let Destination::File(file) = Destination::of(path)? else { return Ok(None) };
-        let existed = file.exists();
-        File::options().append(true).create(true).open(&file)?;
-        let real = file.canonicalize()?;
-        if !existed {
-            fs::remove_file(&real)?;
+/// Fails if an output can't be written, or would replace an input or another output. Leaves every file as it is.
+pub(crate) fn check_outputs<'a>(
+    outputs: impl IntoIterator<Item = &'a Path>,
+    inputs: &[PathBuf],
+) -> Result<(), Error> {
+    let mut taken = HashSet::new();
+    for path in outputs {
+        if let Some(input) = inputs.iter().find(|input| is_same_file(input, path)) {
+            let why = format!("it would replace {}, which this run reads", input.display());
+            return Err(Error::unwritable(path, why));
         }
-        Ok(Some(real))
+        let file = probe(path).map_err(|cause| Error::unwritable(path, cause))?;
+        if file.is_some_and(|file| !taken.insert(file)) {
+            return Err(Error::unwritable(path, "another option names the same file"));
+        }
+    }
+    Ok(())
+}
+
+/// Whether both lead to one regular file, by whatever links.
+pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
+    // The comparison opens both, which would wait on a pipe.
+    one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
+}
+
+/// Whether `path` is a file that a write would replace. `/dev/stdout` is none, even if it leads to a file.
+pub(crate) fn is_stored(path: &Path) -> bool {
+    path.is_file() && matches!(Destination::of(path), Ok(Destination::File(_)))
+}
+
+/// Until the result is dropped, other jobs that want to update `path` wait. The lock is on the folder, since the file
+/// may not exist yet, and is replaced when it is written.
+pub(crate) fn lock_for_update(path: &Path) -> Result<Option<File>, Error> {
+    let locking = || match Destination::of(path)? {
+        Destination::File(file) if cfg!(unix) => {
+            let folder = File::open(file.parent().unwrap_or(&file))?;
+            folder.lock().map(|()| Some(folder))
+        }
+        _ => Ok(None),
     };
-    probing().map_err(|cause: io::Error| Error::unwritable(path, cause))
+    locking().map_err(|cause: io::Error| Error::unwritable(path, cause))
+}
+
+/// The file's real path, or none for a pipe or a device, whose reader would take a probe for the end.
+fn probe(path: &Path) -> io::Result<Option<PathBuf>> {
+    let Destination::File(file) = Destination::of(path)? else { return Ok(None) };
+    let folder = file.parent().unwrap_or(&file).canonicalize()?;
+    // Another job may be writing the file, so it is neither made nor removed here.
+    match File::options().append(true).open(&file) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => tempfile::tempfile_in(&folder)?,
+        opened => opened?,
+    };
+    Ok(Some(folder.join(file.file_name().unwrap_or_default())))
 }
 
 enum Destination {

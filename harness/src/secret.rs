@@ -13,7 +13,7 @@ use uuid::Uuid;
 
 use crate::error::Error;
 
-const HIDDEN: &str = "[token]";
+pub(crate) const HIDDEN: &str = "[token]";
 /// A text that was cut short may end in the start of a secret; from this much on, that is hidden too.
 const TELLING_PREFIX_CHARS: usize = 4;
 /// Fragments of a shorter secret's encodings would turn up in ordinary words.

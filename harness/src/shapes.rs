@@ -37,25 +37,21 @@ pub(crate) enum Shape {
     Missing(String),
 }
 
-/// The shapes of all kinds of event, by the kind's name, from the wanted cases that the subject can run.
-pub(crate) async fn collect(
+/// Plays the wanted cases that send a sample.
+pub(crate) async fn play_samples(
     runner: &Arc<Runner>,
     wanted: impl Fn(&Case) -> bool,
-) -> Result<IndexMap<String, Shapes>, Error> {
+) -> Result<Vec<CaseResult>, Error> {
     if !runner.has_fetch() {
         return Err(Error::new("shapes are qwen's, so only a subject with `fetch` has them"));
     }
     let mut cases = Sources::default().load()?;
-    cases.retain(|case| {
-        sample(case).is_some() && wanted(case) && runner.skip_reason(case).is_none()
-    });
-    if cases.is_empty() {
-        return Err(Error::new("the subject has none of the chosen transports"));
-    }
-    Ok(among(&runner.run_all(cases).collect::<Vec<_>>().await))
+    cases.retain(|case| sample(case).is_some() && wanted(case));
+    let results: Vec<_> = runner.run_all(cases).collect().await;
+    runner.no_verdict(&results, 0).map_or(Ok(results), |why| Err(Error::new(why)))
 }
 
-/// The shapes that a run came across.
+/// The shapes that a run came across, by the name of the kind of event.
 pub(crate) fn among<'a>(
     results: impl IntoIterator<Item = &'a CaseResult>,
 ) -> IndexMap<String, Shapes> {
@@ -102,7 +98,7 @@ mod tests {
     #[tokio::test]
     async fn every_transport_matches_the_one_snapshot_of_each_event() {
         let runner = Setup::new(Launcher::Local(Subject::reference())).start().await.unwrap();
-        let kinds = collect(&runner, |_| true).await.unwrap();
+        let kinds = among(&play_samples(&runner, |_| true).await.unwrap());
         let unplayed = KnownEvent::all().iter().find(|known| !kinds.contains_key(known.name()));
         assert!(
             unplayed.is_none(),

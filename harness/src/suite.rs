@@ -8,14 +8,14 @@ use std::time::Duration;
 use futures::StreamExt;
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 
-use crate::baseline::{Baseline, Extent};
+use crate::baseline::{Baseline, Client};
 use crate::driver::Launcher;
 use crate::edition::Edition;
 use crate::error::Error;
 use crate::run::{CaseResult, Outcome, RealDaemon, Runner, Setup};
 use crate::scenario::{self, Case, Coverage, Sources};
 use crate::subject::Subject;
-use crate::{report, runtime};
+use crate::{output, report, runtime, text};
 
 const CONTRACT_VARIABLE: &str = "CONFORMANCE_CONTRACT";
 const LONG_VARIABLE: &str = "CONFORMANCE_LONG";
@@ -80,7 +80,7 @@ impl Suite {
     /// A file of known failures, as `run --write-baseline` writes it. It is read when the suite runs.
     ///
     /// In a test target, a known failure is shown as ignored. One that passes fails its test, and an entry that matches
-    /// no case fails the test `baseline`. With `WRITE_BASELINE=1` in its environment, `cargo test` runs all cases to
+    /// no case fails the test `baseline`, as does a client that has lost a transport or a feature. With `WRITE_BASELINE=1` in its environment, `cargo test` runs all cases to
     /// create or update the file.
     #[must_use]
     pub fn baseline(self, path: impl Into<PathBuf>) -> Self {
@@ -141,6 +141,7 @@ impl Suite {
     /// busy or gone, or the baseline is stale.
     pub async fn run(&self, select: impl Fn(&str) -> bool) -> Result<Vec<CaseResult>, Error> {
         let Prepared { runner, mut cases, baseline, coverage } = self.prepare().await?;
+        let mut stale = baseline.unmatched(&Client::of(&runner, |_| true), &cases);
         cases.retain(|case| coverage.includes(case) && select(&case.name));
         if cases.is_empty() {
             return Err(Error::new("no case is selected"));
@@ -150,7 +151,6 @@ impl Suite {
             return Err(Error::new(why));
         }
         results.iter_mut().for_each(|result| baseline.judge(result));
-        let mut stale = baseline.unmatched();
         stale.extend(results.iter().filter_map(|result| result.stale.clone()));
         if stale.is_empty() { Ok(results) } else { Err(Error::new(stale.join("\n"))) }
     }
@@ -170,7 +170,8 @@ impl Suite {
     ///
     /// Each case is a test. A broken SHOULD fails it, and a case that doesn't apply is ignored.
     pub fn test_main(self) -> ExitCode {
-        self.with_environment().and_then(Self::run_as_tests).unwrap_or_else(|error| error.report())
+        let code = self.with_environment().and_then(Self::run_as_tests);
+        code.and_then(|code| text::check_stdout().map(|()| code)).unwrap_or_else(|it| it.report())
     }
 
     fn with_environment(mut self) -> Result<Self, Error> {
@@ -200,7 +201,8 @@ impl Suite {
         }
         let Prepared { runner, mut cases, baseline, coverage } =
             runtime.block_on(self.prepare())?;
-        cases.retain(|case| case.edition <= coverage.edition);
+        let unmatched = baseline.unmatched(&Client::of(&runner, |_| true), &cases);
+        cases.retain(|case| Coverage { long: true, ..coverage }.includes(case));
         if cases.iter().all(|case| runner.skip_reason(case).is_some()) {
             return Err(Error::new("no case applies to the subject"));
         }
@@ -212,7 +214,7 @@ impl Suite {
             let left_out = !coverage.includes(&case);
             let flagged = flag_skips && (left_out || runner.skip_reason(&case).is_some());
             let (runner, baseline) = (runner.clone(), baseline.clone());
-            let trial = Trial::ignorable_test(case.name.clone(), move || {
+            let trial = Trial::ignorable_test(report::one_line(&case.name), move || {
                 if left_out {
                     return Ok(Completion::ignored_with(format!(
                         "long; {LONG_VARIABLE}=1 runs it"
@@ -226,8 +228,8 @@ impl Suite {
         }
         trials.extend(self.baseline.is_some().then(|| {
             Trial::test("baseline", move || {
-                let unmatched = report::printable(&baseline.unmatched().join("\n"));
-                if unmatched.is_empty() { Ok(()) } else { Err(unmatched.into()) }
+                let lines = Vec::from_iter(unmatched.iter().map(|it| report::one_line(it)));
+                if lines.is_empty() { Ok(()) } else { Err(lines.join("\n").into()) }
             })
         }));
         // A thread only waits for its case, which the runner starts when there is room.
@@ -238,16 +240,26 @@ impl Suite {
     }
 
     async fn write_baseline(&self, path: &Path) -> Result<ExitCode, Error> {
+        output::check_outputs([path], &self.sources.files())?;
         let suite = Self { baseline: path.exists().then(|| path.into()), ..self.clone() };
-        let Prepared { runner, mut cases, mut baseline, coverage } = suite.prepare().await?;
-        cases.retain(|case| coverage.includes(case));
-        let mut results = self.results(&runner, cases).await;
-        baseline.rewrite(path, &results, coverage.edition, Extent::Whole)?;
+        let Prepared { runner, cases, mut baseline, coverage } = suite.prepare().await?;
+        let covered = cases.iter().filter(|case| coverage.includes(case)).cloned();
+        let covered = Vec::from_iter(covered);
+        let (planned, mut results) = (covered.len(), self.results(&runner, covered).await);
+        if let Some(why) = runner.no_verdict(&results, planned - results.len()) {
+            return Err(Error::new(format!("no verdict, so the baseline is not written: {why}")));
+        }
+        let client = Client::of(&runner, |_| true);
+        baseline.rewrite(path, &results, &client, &cases, coverage.edition)?;
         results.iter_mut().for_each(|result| baseline.judge(result));
         let failures: Vec<_> =
             results.iter().filter_map(|result| completion(result).err()).collect();
         failures.iter().filter_map(Failed::message).for_each(report::show);
-        report::show(&format!("{} is up to date\n", path.display()));
+        let unmatched = baseline.unmatched(&client, &cases);
+        if !unmatched.is_empty() {
+            return Err(Error::new(unmatched.join("\n")));
+        }
+        report::show(&(report::one_line(&format!("{} is up to date", path.display())) + "\n"));
         Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
@@ -260,12 +272,13 @@ impl Suite {
 
     async fn prepare(&self) -> Result<Prepared, Error> {
         let cases = self.sources.load()?;
-        let baseline = match &self.baseline {
-            Some(path) => Baseline::read(path, &cases)?,
-            None => Baseline::empty(&cases),
-        };
+        let baseline = self.baseline.as_deref().map_or(Ok(Baseline::empty()), Baseline::read)?;
         let edition = self.contract.map_or(Ok(baseline.edition()), |it| it.to_string().parse());
-        let coverage = Coverage { edition: edition.map_err(Error::new)?, long: self.long };
+        let (edition, audits) = (edition.map_err(Error::new)?, self.sources.audits);
+        let coverage = Coverage { edition, long: self.long, audits };
+        for line in self.sources.left_out(&cases, |case| coverage.why_left_out(case)) {
+            report::complain(&format!("left out: {}\n", report::one_line(&line)));
+        }
         let (allow_prompts, show_values) = (self.allow_prompts, self.show_values);
         let real = self.real.clone().transpose()?;
         let real = real.map(|real| RealDaemon { allow_prompts, show_values, ..real });
@@ -284,11 +297,13 @@ struct Prepared {
 
 fn completion(result: &CaseResult) -> Result<Completion, Failed> {
     for notice in result.notices() {
-        report::complain(&report::printable(&format!("notice: {}: {notice}\n", result.name())));
+        report::complain(
+            &(report::one_line(&format!("notice: {}: {notice}", result.name())) + "\n"),
+        );
     }
-    let ignored = |why: &str| Ok(Completion::ignored_with(report::printable(why)));
+    let ignored = |why: &str| Ok(Completion::ignored_with(report::one_line(why)));
     let stale =
-        result.stale.as_ref().map(|stale| report::printable(&format!("stale baseline: {stale}\n")));
+        result.stale.as_ref().map(|stale| format!("stale baseline: {}\n", report::one_line(stale)));
     match (result.outcome, &result.known) {
         (Outcome::Pass, _) => stale.map_or(Ok(Completion::Completed), |stale| Err(stale.into())),
         (Outcome::Skip, _) => ignored(&result.message),

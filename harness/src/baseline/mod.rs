@@ -1,25 +1,26 @@
 //! Baselines: failures that are known, and don't fail the run. `docs/reports.md` describes them.
 
+mod client;
 mod globs;
 mod update;
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use self::client::Abilities;
+pub(crate) use self::client::Client;
 use self::globs::Globs;
-pub(crate) use self::update::Extent;
 use crate::edition::Edition;
 use crate::error::Error;
 use crate::many::Many;
 use crate::run::{CaseResult, Known, Outcome};
 use crate::scenario::{Case, Sources};
-use crate::yaml::{Source, Spanned, line_of, lower_case};
+use crate::yaml::{Source, Spanned, in_any_case, line_of};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -33,6 +34,9 @@ pub(crate) struct BaselineFile {
     /// The edition of the contract that it is for, and that a run with it checks. 1 when left out.
     #[schemars(with = "Option<Edition>")]
     edition: Option<Spanned<Value>>,
+    /// What the client could do when the file was written. A client that has lost any of it fails.
+    #[serde(default)]
+    client: Abilities,
     /// The entries.
     #[schemars(with = "Option<Vec<EntryFields>>")]
     known: Option<Vec<Spanned<EntryFields>>>,
@@ -43,15 +47,14 @@ pub(crate) struct BaselineFile {
 struct EntryFields {
     /// Case names, or globs in which `*` is any text and `?` any character.
     cases: Many<String>,
+    /// Names of cases that its globs no longer stand for.
+    except: Option<Many<String>>,
     /// What the cases must end in. When left out: `fail`, `warn` or `blocked`.
     #[serde(default, deserialize_with = "in_any_case")]
     outcome: Option<Many<Expected>>,
     /// Why they don't pass.
-    reason: String,
-}
-
-fn in_any_case<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Many<Expected>>, D::Error> {
-    serde_json::from_value(lower_case(&Value::deserialize(field)?)).map_err(D::Error::custom)
+    #[schemars(with = "String")]
+    reason: Option<String>,
 }
 
 /// An outcome that an entry can expect.
@@ -86,6 +89,7 @@ struct BaselineEntry {
     /// The file and line.
     place: String,
     patterns: Vec<String>,
+    except: BTreeSet<String>,
     pinned: Vec<Expected>,
     reason: String,
 }
@@ -102,64 +106,68 @@ impl BaselineEntry {
 
 #[derive(Debug)]
 pub(crate) struct Baseline {
-    edition: Edition,
+    path: String,
+    /// `None` if there is no file, or an empty one.
+    edition: Option<Edition>,
+    client: Abilities,
     entries: Vec<BaselineEntry>,
     /// The entries' patterns, each with the positions of the entries that have it.
     globs: Globs,
-    /// The cases that were loaded, before any filter.
-    cases: Vec<Arc<Case>>,
-    survey: OnceLock<Survey>,
-}
-
-/// How the patterns relate to the cases, whether or not those run.
-#[derive(Debug)]
-struct Survey {
-    /// The cases that entries may refer to.
-    cases: Vec<Arc<Case>>,
-    /// The patterns that match none of them.
-    dead: HashSet<String>,
 }
 
 impl Baseline {
-    fn new(edition: Edition, entries: Vec<BaselineEntry>, cases: &[Arc<Case>]) -> Self {
-        let globs = Globs::new(entries.iter().map(|entry| &entry.patterns[..]));
-        Self { edition, entries, globs, cases: cases.to_vec(), survey: OnceLock::new() }
+    /// What stands in for a file.
+    pub(crate) fn empty() -> Self {
+        let (path, edition, client, entries) = Default::default();
+        Self { path, edition, client, entries, globs: Globs::new(std::iter::empty()) }
     }
 
-    /// What stands in for a file. `cases` are all that were loaded, before any filter.
-    pub(crate) fn empty(cases: &[Arc<Case>]) -> Self {
-        Self::new(Edition::LATEST, Vec::new(), cases)
+    pub(crate) fn read(path: &Path) -> Result<Self, Error> {
+        Self::parse(&Source::read(path)?)
     }
 
-    pub(crate) fn read(path: &Path, cases: &[Arc<Case>]) -> Result<Self, Error> {
-        Self::parse(&Source::read(path)?, cases)
+    /// The file that a run is going to update, or `self` if there is none yet.
+    pub(crate) fn or_stored_at(self, path: &Path) -> Result<Self, Error> {
+        Source::read_for_update(path)?.map_or(Ok(self), |source| Self::parse(&source))
     }
 
-    fn parse(source: &Source, cases: &[Arc<Case>]) -> Result<Self, Error> {
-        let file: BaselineFile = source.parse()?;
+    fn parse(source: &Source) -> Result<Self, Error> {
+        let Some(file) = source.parse::<Option<BaselineFile>>()? else { return Ok(Self::empty()) };
         source.check_version(file.version.as_ref(), FORMAT_VERSION)?;
         let edition = file.edition.map_or(Ok(Edition::FIRST), |stated| {
             Edition::deserialize(&stated.value)
                 .map_err(|cause| source.error_at(line_of(&stated), cause))
         })?;
-        let entries = file.known.into_iter().flatten().map(|entry| BaselineEntry {
-            place: format!("{}:{}", source.path, line_of(&entry)),
-            patterns: entry.value.cases.0.iter().map(|name| name.trim().to_owned()).collect(),
-            pinned: entry.value.outcome.unwrap_or_default().0,
-            reason: entry.value.reason.trim().to_owned(),
+        let entries = file.known.into_iter().flatten().map(|entry| {
+            let (line, EntryFields { cases, except, outcome, reason }) =
+                (line_of(&entry), entry.value);
+            let reason = reason.ok_or_else(|| {
+                source.error_at(line, "the entry has no `reason`; say why its cases don't pass")
+            })?;
+            let names = |list: Many<String>| list.0.into_iter().map(|name| name.trim().to_owned());
+            Ok(BaselineEntry {
+                place: format!("{}:{line}", source.path),
+                patterns: names(cases).collect(),
+                except: except.into_iter().flat_map(names).collect(),
+                pinned: outcome.unwrap_or_default().0,
+                reason: reason.trim().to_owned(),
+            })
         });
-        Ok(Self::new(edition, entries.collect(), cases))
+        let entries = entries.collect::<Result<Vec<_>, Error>>()?;
+        let globs = Globs::new(entries.iter().map(|entry| &entry.patterns[..]));
+        let (path, edition) = (source.path.clone(), Some(edition));
+        Ok(Self { path, edition, client: file.client, entries, globs })
     }
 
     /// The edition that a run checks unless it is told another.
     pub(crate) fn edition(&self) -> Edition {
-        self.edition
+        self.edition.unwrap_or(Edition::LATEST)
     }
 
     /// Turns an expected failure into `known`, and marks a result that contradicts the baseline.
     pub(crate) fn judge(&self, result: &mut CaseResult) {
         let Some(outcome) = Expected::of(result.outcome) else { return };
-        let name = result.name();
+        let name = &result.case.name;
         if let Some(entry) = self.accepting(name, outcome) {
             if outcome != Expected::Pass {
                 result.known =
@@ -182,39 +190,42 @@ impl Baseline {
         }
     }
 
-    /// A complaint for each name or glob that matches no case, of any edition or length.
-    pub(crate) fn unmatched(&self) -> Vec<String> {
-        let complaints = self.entries.iter().flat_map(|entry| {
-            let unmatched =
-                entry.patterns.iter().filter(|pattern| self.survey().dead.contains(*pattern));
-            unmatched.map(|pattern| format!("{}: `{pattern}` matches no case", entry.place))
+    /// What is stale whichever cases run: all that the client has lost, and each name or glob that matches no case.
+    /// `cases` are all that were loaded, before any filter.
+    pub(crate) fn unmatched(&self, client: &Client, cases: &[Arc<Case>]) -> Vec<String> {
+        let dead = |cases: &[Arc<Case>]| self.globs.unmatched(cases.iter().map(|it| &*it.name));
+        let mut unmatched = dead(cases);
+        // `--scenarios` may name a part of the built-in suite, which leaves the rest of it valid.
+        if !unmatched.is_empty() {
+            unmatched = &unmatched & &dead(&built_in(client));
+        }
+        let losses = client.losses(&self.client).into_iter().map(|lost| {
+            format!(
+                "{}: the client has lost {lost}; if that is meant, write the baseline again",
+                self.path
+            )
         });
-        complaints.collect()
-    }
-
-    fn survey(&self) -> &Survey {
-        self.survey.get_or_init(|| {
-            let dead = |cases: &[Arc<Case>]| self.globs.unmatched(cases.iter().map(|it| &*it.name));
-            let mut survey = Survey { dead: dead(&self.cases), cases: self.cases.clone() };
-            // `--scenarios` may name a part of the built-in suite, which leaves the rest of it valid.
-            if !survey.dead.is_empty() {
-                let loaded: HashSet<_> = self.cases.iter().map(|case| &case.name).collect();
-                let mut built_in =
-                    Sources::default().load().expect("the embedded scenarios are valid");
-                built_in.retain(|case| !loaded.contains(&case.name));
-                survey.dead = &survey.dead & &dead(&built_in);
-                survey.cases.extend(built_in);
-            }
-            survey
-        })
+        let advice = "add its scenario to the run, or take it out by hand";
+        let patterns = self.entries.iter().flat_map(|BaselineEntry { place, patterns, .. }| {
+            let patterns = patterns.iter().filter(|pattern| unmatched.contains(*pattern));
+            patterns.map(move |pattern| format!("{place}: `{pattern}` matches no case; {advice}"))
+        });
+        losses.chain(patterns).collect()
     }
 
     /// In the order of the file.
-    fn covering(&self, name: &str) -> impl Iterator<Item = &BaselineEntry> + use<'_> {
-        self.globs.owners(name).into_iter().map(|position| &self.entries[position])
+    fn covering<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a BaselineEntry> {
+        let entries = self.globs.owners(name).into_iter().map(|position| &self.entries[position]);
+        entries.filter(move |entry| !entry.except.contains(name))
     }
 
-    fn accepting(&self, name: &str, outcome: Expected) -> Option<&BaselineEntry> {
+    fn accepting<'a>(&'a self, name: &'a str, outcome: Expected) -> Option<&'a BaselineEntry> {
         self.covering(name).find(|entry| entry.expected().contains(&outcome))
     }
+}
+
+/// The built-in cases of the command that is running.
+fn built_in(client: &Client) -> Vec<Arc<Case>> {
+    let sources = Sources { audits: client.is_absent(), ..Sources::default() };
+    sources.load().expect("the embedded scenarios are valid")
 }

@@ -1,54 +1,76 @@
 //! Brings a baseline up to date with a run, and writes it.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
+use wildmatch::WildMatch;
 
-use super::globs::Globs;
-use super::{Baseline, BaselineEntry, Expected, FORMAT_VERSION};
+use super::client::Abilities;
+use super::{Baseline, BaselineEntry, Client, Expected, FORMAT_VERSION, built_in};
 use crate::edition::Edition;
 use crate::error::Error;
 use crate::json::name_of;
-use crate::output::write_file;
+use crate::output::{lock_for_update, write_file};
+use crate::report::{listed, one_line, show};
 use crate::run::CaseResult;
+use crate::scenario::Case;
 use crate::yaml::{MAX_FILE_BYTES, Source};
 
-/// How much of its edition a run went through.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Extent {
-    Whole,
-    Filtered,
-    Interrupted,
-}
-
 impl Baseline {
-    /// Changes only what `results`, which are not judged yet, contradict or add. After an error, the file and `self` are
-    /// as they were.
+    /// Changes only what `results`, which are not judged yet, contradict or add. `cases` are all that were loaded. After
+    /// an error, the file and `self` are as they were.
     pub(crate) fn rewrite(
         &mut self,
         path: &Path,
         results: &[CaseResult],
+        client: &Client,
+        cases: &[Arc<Case>],
         checked: Edition,
-        extent: Extent,
     ) -> Result<(), Error> {
-        // A file never falls back to an older edition, and an upgrade that is cut short would leave its CI red.
-        let edition = match extent {
-            _ if !path.is_file() => checked,
-            Extent::Interrupted => self.edition,
-            Extent::Whole | Extent::Filtered => checked.max(self.edition),
-        };
-        let text = to_yaml(edition, &self.updated(results, edition, extent));
-        // Writing loses comments, so it is done only for a reason.
-        if path.is_file() && text == to_yaml(self.edition, &self.entries) {
-            return Ok(());
-        }
-        if text.len() as u64 > MAX_FILE_BYTES {
+        // Another job may have written the file since this run read it.
+        let _lock = lock_for_update(path)?;
+        let source = Source::read_for_update(path)?;
+        let stored = source.as_ref().map(Self::parse).transpose()?;
+        let old = stored.as_ref().unwrap_or(self);
+        // A file never falls back to an older edition.
+        let edition =
+            stored.as_ref().and_then(|it| it.edition).map_or(checked, |it| it.max(checked));
+        let known = known_to_yaml(&old.updated(results, client, cases, edition));
+        let abilities = client.update(&old.client);
+        let client_yaml = client_to_yaml(&abilities);
+
+        // Writing anew loses comments, so the old text is kept where it can be.
+        let holds = old.edition == Some(edition) && known == known_to_yaml(&old.entries);
+        let kept = source.as_ref().filter(|_| holds).map(|source| match abilities == old.client {
+            true => source.text.clone(),
+            false => format!("{}\n{client_yaml}", source.text.trim_end()),
+        });
+        let source_of = |text| Source { path: path.display().to_string(), text };
+        let kept = kept
+            .map(source_of)
+            .filter(|kept| Self::parse(kept).is_ok_and(|it| it.client == abilities));
+        let new = kept.unwrap_or_else(|| {
+            let head = "# Known failures, for `daemon-conformance run --baseline`.";
+            source_of(format!(
+                "{head}\nversion: {FORMAT_VERSION}\nedition: {edition}\n{known}{client_yaml}"
+            ))
+        });
+        if new.text.len() as u64 > MAX_FILE_BYTES {
             return Err(Error::unwritable(path, "it would be larger than the limit of 1 MiB"));
         }
-        let source = Source { path: path.display().to_string(), text };
-        let rewritten = Self::parse(&source, &self.cases)?;
-        write_file(path, &source.text)?;
+        let rewritten = Self::parse(&new)?;
+        if source.is_none_or(|source| source.text != new.text) {
+            write_file(path, &new.text)?;
+        }
+        for lost in client.losses(&old.client) {
+            show(&format!(
+                "notice: the baseline accepts that the client has lost {}\n",
+                one_line(&lost)
+            ));
+        }
         *self = rewritten;
         Ok(())
     }
@@ -56,82 +78,74 @@ impl Baseline {
     fn updated(
         &self,
         results: &[CaseResult],
+        client: &Client,
+        cases: &[Arc<Case>],
         edition: Edition,
-        extent: Extent,
     ) -> Vec<BaselineEntry> {
-        // An error says nothing of the transport, so only a person may excuse one.
-        let telling = results.iter().filter_map(|result| {
-            Some((result, Expected::of(result.outcome).filter(|seen| *seen != Expected::Error)?))
+        let mut seen = IndexMap::<&str, (&Case, BTreeSet<Expected>)>::new();
+        for result in results {
+            // An error says nothing of the transport, so only a person may excuse one.
+            let outcome = Expected::of(result.outcome).filter(|seen| *seen != Expected::Error);
+            seen.entry(result.name()).or_insert((&result.case, BTreeSet::new())).1.extend(outcome);
+        }
+        seen.retain(|name, (_, outcomes)| {
+            outcomes.iter().any(|it| self.accepting(name, *it).is_none())
         });
-        let unexpected: HashSet<&str> = telling
-            .clone()
-            .filter(|(result, seen)| self.accepting(result.name(), *seen).is_none())
-            .map(|(result, _)| result.name())
-            .collect();
-        let mut seen: IndexMap<&str, (BTreeSet<Expected>, Option<&CaseResult>)> = IndexMap::new();
-        for (result, outcome) in telling.filter(|(result, _)| unexpected.contains(result.name())) {
-            let (outcomes, failure) = seen.entry(result.name()).or_default();
-            outcomes.insert(outcome);
-            *failure = failure.or((outcome != Expected::Pass).then_some(result));
+
+        let (mut entries, mut added) = (self.entries.clone(), IndexMap::new());
+        let mut narrowed = BTreeSet::new();
+        for (name, (case, outcomes)) in seen {
+            // A blocked case never reached its rule, so it disproves nothing.
+            let disproves = |entry: &BaselineEntry| {
+                outcomes.iter().any(|outcome| *outcome != Expected::Blocked)
+                    && !outcomes.iter().any(|outcome| entry.expected().contains(outcome))
+            };
+            for position in self.globs.owners(name) {
+                if disproves(&entries[position]) && entries[position].except.insert(name.into()) {
+                    narrowed.insert(position);
+                }
+            }
+            if outcomes.iter().any(|outcome| *outcome != Expected::Pass) {
+                let entry = added.entry((&case.source.path, outcomes.clone()));
+                let entry = entry.or_insert_with(|| BaselineEntry {
+                    place: String::new(),
+                    patterns: Vec::new(),
+                    except: BTreeSet::new(),
+                    pinned: outcomes.into_iter().collect(),
+                    reason: format!("Not met yet: {}", case.title),
+                });
+                entry.patterns.push(name.into());
+            }
         }
 
-        let mut entries = self.without(&unexpected, edition);
-        for entry in &mut entries {
-            entry.patterns.retain(|it| extent != Extent::Whole || !self.survey().dead.contains(it));
+        // A glob may stand for cases that this run didn't load. So it stays, with its exceptions, unless it is about
+        // built-in cases and has none left.
+        let built_in = LazyCell::new(|| built_in(client));
+        for position in narrowed {
+            let BaselineEntry { patterns, except, .. } = &mut entries[position];
+            let touched = BTreeSet::from_iter(except.iter().flat_map(|it| self.globs.matching(it)));
+            patterns.retain(|pattern| {
+                let glob = WildMatch::new(pattern);
+                let has = |case: &Arc<Case>| case.edition <= edition && glob.matches(&case.name);
+                let is_spent = || {
+                    let mut own = cases.iter().chain(&*built_in).filter(|case| has(case));
+                    built_in.iter().any(has) && own.all(|case| except.contains(&case.name))
+                };
+                !(except.contains(pattern) || touched.contains(&**pattern) && is_spent())
+            });
+            except.retain(|name| {
+                self.globs.matching(name).any(|glob| patterns.iter().any(|it| it == glob))
+            });
         }
         entries.retain(|entry| !entry.patterns.is_empty());
-        let mut added = IndexMap::new();
-        for (outcomes, failure) in seen.into_values() {
-            let Some(failure) = failure else { continue };
-            let entry = added.entry((&failure.case.source.path, outcomes.clone()));
-            let entry = entry.or_insert_with(|| BaselineEntry {
-                place: String::new(),
-                patterns: Vec::new(),
-                pinned: outcomes.into_iter().collect(),
-                reason: format!("Not met yet: {}", failure.case.title),
-            });
-            entry.patterns.push(failure.name().into());
-        }
         entries.extend(added.into_values());
         entries
     }
-
-    /// A glob that no longer holds gives way to the names for which it still may.
-    fn without(&self, unexpected: &HashSet<&str>, edition: Edition) -> Vec<BaselineEntry> {
-        let disproved = unexpected.iter().flat_map(|name| self.globs.matching(name));
-        let mut heirs: HashMap<&str, Vec<&str>> = disproved.map(|it| (it, Vec::new())).collect();
-        let disproved: Vec<String> = heirs.keys().map(|&glob| glob.into()).collect();
-        let disproved = Globs::new(disproved.chunks(1));
-        for case in &self.survey().cases {
-            if case.edition <= edition && !unexpected.contains(&*case.name) {
-                for glob in disproved.matching(&case.name) {
-                    heirs.get_mut(glob).into_iter().for_each(|names| names.push(&case.name));
-                }
-            }
-        }
-        // Of two entries that expect the same of a case, only the first has an effect.
-        let mut listed = HashMap::<&[Expected], HashSet<&str>>::new();
-        let entries = self.entries.iter().map(|entry| {
-            let listed = listed.entry(entry.expected()).or_default();
-            let mut patterns = Vec::new();
-            for pattern in &entry.patterns {
-                match heirs.get(pattern.as_str()) {
-                    None => patterns.push(pattern.clone()),
-                    Some(names) => patterns
-                        .extend(names.iter().filter(|it| listed.insert(it)).map(|&it| it.into())),
-                }
-            }
-            BaselineEntry { patterns, ..entry.clone() }
-        });
-        entries.collect()
-    }
 }
 
-fn to_yaml(edition: Edition, entries: &[BaselineEntry]) -> String {
-    let mut text = format!(
-        "# Known failures, for `daemon-conformance run --baseline`.\nversion: {FORMAT_VERSION}\nedition: {edition}\nknown:{}\n",
-        if entries.is_empty() { " []" } else { "" }
-    );
+fn known_to_yaml(entries: &[BaselineEntry]) -> String {
+    let mut text = format!("known:{}\n", if entries.is_empty() { " []" } else { "" });
+    let item = |name: &String| format!("      - {}\n", quoted(name));
     for entry in entries {
         text += &format!("  - reason: {}\n", quoted(&entry.reason));
         match &entry.pinned.iter().map(name_of).collect::<Vec<_>>()[..] {
@@ -140,9 +154,19 @@ fn to_yaml(edition: Edition, entries: &[BaselineEntry]) -> String {
             several => text += &format!("    outcome: [{}]\n", several.join(", ")),
         }
         text += "    cases:\n";
-        text.extend(entry.patterns.iter().map(|name| format!("      - {}\n", quoted(name))));
+        text.extend(entry.patterns.iter().map(item));
+        text += if entry.except.is_empty() { "" } else { "    except:\n" };
+        text.extend(entry.except.iter().map(item));
     }
     text
+}
+
+fn client_to_yaml(abilities: &Abilities) -> String {
+    let lines = abilities.iter().map(|(kind, names)| {
+        format!("  {}: [{}]\n", name_of(kind), listed(names.iter().map(|name| quoted(name))))
+    });
+    let head = (!abilities.is_empty()).then(|| "client:\n".to_owned());
+    head.into_iter().chain(lines).collect()
 }
 
 /// A JSON string is a YAML one, once the characters that only JSON allows are escaped too.

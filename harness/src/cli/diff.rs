@@ -27,13 +27,15 @@ pub(super) async fn diff(Arguments { subject, contract, real }: Arguments) -> Re
     let collecting = async {
         let runner = subject.start(None).await?;
         let wanted = |case: &Case| case.edition <= contract && subject.wants(case.transport);
-        shapes::collect(&runner, wanted).await
+        subject.check_transports(&runner)?;
+        shapes::play_samples(&runner, wanted).await
     };
-    let kinds = tokio::select! {
-        kinds = collecting => kinds?,
+    let results = tokio::select! {
+        results = collecting => results?,
         () = interrupted() => return Err(Error::new("interrupted")),
     };
-    show(&report::shapes(&kinds));
+    let kinds = shapes::among(&results);
+    show(&(report::shapes(&kinds) + &report::asides(&results)));
     Ok(kinds
         .values()
         .all(|shapes| shapes.by_transport.values().all(|shape| shapes.agrees_with(shape))))

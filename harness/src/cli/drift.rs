@@ -13,8 +13,8 @@ use super::{interrupted, show};
 use crate::drift::{self, Comparison, Record};
 use crate::error::Error;
 use crate::identity::Identity;
-use crate::run::{CaseResult, RealDaemon, Runner};
-use crate::scenario::Case;
+use crate::run::{CaseResult, Outcome, RealDaemon, Runner};
+use crate::scenario::{Case, Sources};
 use crate::{output, report};
 
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub(super) struct DriftOptions {
     /// Also send prompts to its model, for the shapes of a turn
     #[arg(long, requires = "daemon")]
     allow_prompts: bool,
-    /// Record its shapes in this file
+    /// Record its shapes in this file, keeping those that this run doesn't see
     #[arg(long, value_name = "FILE", requires = "daemon")]
     save: Option<PathBuf>,
     /// Show what has changed since this file was saved, and fail on a breaking change
@@ -54,9 +54,14 @@ pub(super) async fn drift(
 ) -> Result<bool, Error> {
     let token = daemon.address.token.clone();
     let old = options.against.as_deref().map(Record::read).transpose()?;
-    options.save.as_deref().map(output::probe).transpose()?;
-    let mut tours = drift::tours(options.tours)?;
-    tours.retain(|tour| subject.wants(tour.transport));
+    let own = Sources { scenarios: options.tours, audits: true, ..Sources::default() };
+    output::check_outputs(options.save.as_deref(), &own.files())?;
+    let mut tours = drift::tours(&own)?;
+    let why = "for `run`, which judges a client";
+    for line in own.left_out(&tours, |tour| (!tour.needs.audits).then(|| why.into())) {
+        show(&format!("left out: {}\n", report::one_line(&line)));
+    }
+    tours.retain(|tour| tour.needs.audits && subject.wants(tour.transport));
     if tours.is_empty() {
         return Err(Error::new("no tour is on the chosen transports"));
     }
@@ -67,6 +72,8 @@ pub(super) async fn drift(
         () = &mut interruption => return Err(Error::new("interrupted")),
         runner = subject.start(Some(daemon)) => runner?,
     };
+    // A file that isn't one of shapes is refused before any prompt is spent.
+    options.save.as_deref().map(Record::stored_at).transpose()?;
     let results = play(&runner, tours, interruption).await?;
     let identity = runner.identity();
     let release = identity.iter().map(Identity::release).collect();
@@ -85,14 +92,39 @@ pub(super) async fn drift(
     }
     show(&(report::drift::obstacles(&record) + &report::asides(&results)));
     identity.iter().for_each(|identity| show(&report::daemon(identity)));
-    if let Some(path) = &options.save {
-        record.save(path)?;
-        let saved = format!("saved {} tours in {}\n", record.tours().count(), path.display());
-        show(&report::printable(&saved));
+    let mut breaks = false;
+    if let Some((old, comparison)) = old.zip(comparison) {
+        breaks = comparison.breaking() > 0;
+        // A lost feature, or an agent that no longer asks for permission, looks like a model that went its own way.
+        let gave_up = results.iter().find(|result| {
+            result.outcome == Outcome::Skip
+                && runner.skip_reason(&result.case).is_none()
+                && old.tour(result.case.transport, drift::tour_name(result)).is_some()
+        });
+        if let Some(tour) = gave_up.filter(|_| !breaks) {
+            return Err(Error::new(format!(
+                "no verdict: the file has `{}`, but now {}; run it again, or if the daemon has changed for good, save a new file",
+                tour.name(),
+                tour.message()
+            )));
+        }
+        show(&report::drift::totals(&old, &comparison));
     }
-    let Some((old, comparison)) = old.zip(comparison) else { return Ok(true) };
-    show(&report::drift::totals(&old, &comparison));
-    Ok(comparison.breaking() == 0)
+    if let Some(path) = &options.save {
+        let is_evidence =
+            breaks && options.against.is_some_and(|it| output::is_same_file(&it, path));
+        let note = if is_evidence {
+            format!(
+                "{} is left as it was; to accept the changes, save without --against",
+                path.display()
+            )
+        } else {
+            record.save(path)?;
+            format!("saved {} tours in {}", record.tours().count(), path.display())
+        };
+        show(&(report::one_line(&note) + "\n"));
+    }
+    Ok(!breaks)
 }
 
 /// After an interrupt, the running tours may still remove what they made.
@@ -114,9 +146,9 @@ async fn play(
     let mut results: Vec<_> = playing.collect().await;
     bar.finish_and_clear();
     runner.close();
-    if let Some(why) = runner.halt_reason() {
-        return Err(Error::new(why));
-    }
     results.sort_by(|a, b| a.name().cmp(b.name()));
-    if stopping.is_cancelled() { Err(Error::new("interrupted")) } else { Ok(results) }
+    if stopping.is_cancelled() {
+        return Err(Error::new("interrupted"));
+    }
+    runner.no_verdict(&results, 0).map_or(Ok(results), |why| Err(Error::new(why)))
 }

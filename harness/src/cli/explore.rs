@@ -39,6 +39,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn explore(arguments: Arguments) -> Result<bool, Error> {
+    if arguments.out.exists() && !arguments.out.is_dir() {
+        return Err(Error::unwritable(&arguments.out, "--out takes a folder, and this is a file"));
+    }
     let cases = arguments.cases.get();
     let scope = SearchScope {
         seed: arguments.seed,
@@ -53,6 +56,7 @@ pub(super) async fn explore(arguments: Arguments) -> Result<bool, Error> {
     let mut tally = SearchTally::default();
     let searching = async {
         let runner = arguments.subject.start(None).await?;
+        arguments.subject.check_transports(&runner)?;
         scope.search(runner, &mut tally, |progress| arguments.tell(&bar, &progress)).await
     };
     let searched = tokio::select! {
@@ -114,7 +118,7 @@ impl Arguments {
             let (outcome, transport) = (finding.outcome(), finding.transport().to_string());
             text += &format!(
                 "{outcome:5} {transport:8} {} (steps: {}",
-                finding.path(),
+                report::one_line(finding.path()),
                 finding.steps()
             );
             if finding.confirmed < CONFIRMATIONS {

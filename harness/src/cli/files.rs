@@ -1,14 +1,11 @@
 //! The baseline and the reports that `run` reads and writes.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use crate::baseline::Baseline;
 use crate::error::Error;
-use crate::output::{probe, write_file};
+use crate::output::{check_outputs, is_same_file, write_file};
 use crate::report::{self, Verdict};
-use crate::scenario::Case;
 
 #[derive(clap::Args)]
 pub(super) struct FileOptions {
@@ -35,28 +32,20 @@ pub(super) struct FileOptions {
 type Render = fn(&Verdict) -> String;
 
 impl FileOptions {
-    pub(super) fn read_baseline(&self, cases: &[Arc<Case>]) -> Result<Baseline, Error> {
-        let rewritten = self.write_baseline.as_ref().filter(|path| path.is_file());
-        match rewritten.or(self.baseline.as_ref()) {
-            Some(path) => Baseline::read(path, cases),
-            None => Ok(Baseline::empty(cases)),
+    pub(super) fn read_baseline(&self) -> Result<Baseline, Error> {
+        let given = self.baseline.as_deref().map_or(Ok(Baseline::empty()), Baseline::read)?;
+        match &self.write_baseline {
+            Some(path) => given.or_stored_at(path),
+            None => Ok(given),
         }
     }
 
-    /// So that a long run doesn't end with nowhere to put its results. Leaves every file as it is.
-    pub(super) fn check_writable(&self) -> Result<(), Error> {
-        let mut taken = HashSet::new();
-        taken.extend(self.baseline.iter().filter_map(|path| path.canonicalize().ok()));
-        if let Some(path) = &self.write_baseline {
-            taken.extend(probe(path)?);
-        }
-        for (path, _) in self.reports() {
-            let file = probe(path)?;
-            if file.is_some_and(|file| !taken.insert(file)) {
-                return Err(Error::unwritable(path, "another option names the same file"));
-            }
-        }
-        Ok(())
+    /// So that a long run doesn't end with nowhere to put its results. `inputs` are all else that it reads.
+    pub(super) fn check_writable(&self, mut inputs: Vec<PathBuf>) -> Result<(), Error> {
+        let rewritten = self.write_baseline.as_deref();
+        let is_rewritten = |path: &PathBuf| rewritten.is_some_and(|it| is_same_file(it, path));
+        inputs.extend(self.baseline.clone().filter(|path| !is_rewritten(path)));
+        check_outputs(rewritten.into_iter().chain(self.reports().map(|(path, _)| path)), &inputs)
     }
 
     /// One report that can't be written doesn't cost the others.

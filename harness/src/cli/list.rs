@@ -9,12 +9,12 @@ use crate::clause::Clause;
 use crate::edition::Edition;
 use crate::error::Error;
 use crate::json::name_of;
-use crate::report;
+use crate::report::{self, one_line};
 use crate::scenario::{Case, Sources};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Only cases whose names contain this
+    /// Only cases whose names contain this, or that check the rule with this id
     filter: Option<String>,
     #[command(flatten)]
     sources: Sources,
@@ -51,7 +51,9 @@ pub(super) fn list(arguments: &Arguments) -> Result<bool, Error> {
     }
     let mut cases = sources.load()?;
     cases.retain(|case| {
-        case.edition <= edition && arguments.filter.iter().all(|part| case.name.contains(part))
+        case.needs.audits == sources.audits
+            && case.edition <= edition
+            && arguments.filter.iter().all(|filter| case.matches(filter))
     });
     if cases.is_empty() {
         return Err(Error::new("no case matches the filter"));
@@ -90,7 +92,7 @@ fn clause(clause: &Clause, cases: &[Arc<Case>], edition: Edition) -> String {
     };
     let mut text = format!("{} ({} cases)\n", clause.id, cases.len());
     for rule in clause.rules.values().filter(|rule| rule.edition <= edition) {
-        text += &format!("  {}: {}\n{}", rule.id, rule.text, naming(Some(&rule.id)));
+        text += &format!("  {}: {}\n{}", rule.id, one_line(&rule.text), naming(Some(&rule.id)));
     }
     match naming(None) {
         rest if rest.is_empty() => text + "\n",
@@ -103,5 +105,5 @@ fn line(case: &Case) -> String {
     marks.extend((case.edition > Edition::FIRST).then(|| format!("edition {}", case.edition)));
     marks.extend(case.needs.typed.then(|| "typed".into()));
     marks.extend(case.long.then(|| "long".into()));
-    format!("    {}  [{}] {}\n", case.name, marks.join(", "), case.title)
+    format!("    {}  [{}] {}\n", one_line(&case.name), marks.join(", "), one_line(&case.title))
 }

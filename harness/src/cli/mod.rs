@@ -21,8 +21,8 @@ use clap::{CommandFactory, Parser};
 use self::signals::interrupted;
 use crate::error::Error;
 use crate::report::show;
-use crate::runtime;
 use crate::subject::Subject;
+use crate::{runtime, text};
 
 /// Checks a client transport for the qwen-code daemon against the DaemonTransport contract.
 #[derive(Parser)]
@@ -57,7 +57,22 @@ enum Command {
 
 /// Runs the command that this process's arguments name.
 pub fn main() -> ExitCode {
-    let command = Command::parse();
+    let conforms = match Command::try_parse() {
+        Ok(command) => execute(command),
+        Err(misuse) if misuse.use_stderr() => {
+            text::complain(&text::printable(&misuse.to_string()));
+            return ExitCode::from(2);
+        }
+        Err(help) => {
+            show(&help.render().ansi().to_string());
+            Ok(true)
+        }
+    };
+    let conforms = conforms.and_then(|conforms| text::check_stdout().map(|()| conforms));
+    conforms.map_or_else(|error| error.report(), |conforms| ExitCode::from(u8::from(!conforms)))
+}
+
+fn execute(command: Command) -> Result<bool, Error> {
     let conforms = runtime::handle().and_then(|runtime| {
         runtime.block_on(async {
             match command {
@@ -91,5 +106,5 @@ pub fn main() -> ExitCode {
         })
     });
     runtime::shut_down();
-    conforms.map_or_else(|error| error.report(), |conforms| ExitCode::from(u8::from(!conforms)))
+    conforms
 }

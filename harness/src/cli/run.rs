@@ -13,12 +13,12 @@ use super::files::FileOptions;
 use super::signals::interrupted_again;
 use super::subject::SubjectOptions;
 use super::{interrupted, show};
-use crate::baseline::{Baseline, Extent};
+use crate::baseline::{Baseline, Client};
 use crate::clause::Origin;
 use crate::edition::Edition;
 use crate::error::Error;
 use crate::report::{self, Progress, Scope, Verdict, shell_word};
-use crate::run::{ACP_PATH, CaseResult, PlainAcp, RealDaemon, Runner};
+use crate::run::{ACP_PATH, CaseResult, Outcome, PlainAcp, RealDaemon, Runner};
 use crate::scenario::{self, Case, Coverage, Sources};
 
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ pub(super) struct Arguments {
 /// Which cases are run, and what is made of their results.
 #[derive(clap::Args)]
 pub(super) struct CaseOptions {
-    /// Only cases whose names contain this
+    /// Only cases whose names contain this, or that check the rule with this id
     filter: Option<String>,
     #[command(flatten)]
     pub(super) sources: Sources,
@@ -70,15 +70,15 @@ pub(super) struct CaseOptions {
 pub(super) async fn run(arguments: Arguments) -> Result<bool, Error> {
     let real = arguments.real_daemon()?;
     let url = real.as_ref().map(|real| real.address.url.clone());
-    let files = &arguments.cases.files;
-    let loaded = arguments.cases.sources.load()?;
-    let mut baseline = files.read_baseline(&loaded)?;
+    let CaseOptions { files, sources, long, .. } = &arguments.cases;
+    let loaded = sources.load()?;
+    let mut baseline = files.read_baseline()?;
     let edition = arguments.contract.unwrap_or(baseline.edition());
-    let coverage = Coverage { edition, long: arguments.cases.long };
+    let coverage = Coverage { edition, long: *long, audits: sources.audits };
     let (cases, left_out) = arguments.select(&loaded, coverage)?;
-    files.check_writable()?;
+    files.check_writable([sources.files(), arguments.subject.driver_files()].concat())?;
     show(&left_out);
-    let scope = arguments.scope(edition);
+    let mut scope = arguments.scope(edition, &cases);
 
     let mut interruption = pin!(interrupted());
     let runner = tokio::select! {
@@ -92,26 +92,30 @@ pub(super) async fn run(arguments: Arguments) -> Result<bool, Error> {
     let unfinished = arguments.planned(&cases) - results.len();
     let no_verdict = runner.no_verdict(&results, unfinished);
 
+    let skipped = results.iter().filter(|result| result.outcome == Outcome::Skip);
+    let skips: HashMap<_, _> = skipped.map(|result| (result.name(), &result.message)).collect();
+    scope.left_out = sources.left_out(&loaded, |case| {
+        arguments
+            .why_left_out(case, coverage)
+            .or_else(|| skips.get(&*case.name).map(|&it| it.clone()))
+    });
+
+    let client = Client::of(&runner, |transport| arguments.subject.wants(transport));
     let mut recorded = Ok(());
     if let Some(path) = &files.write_baseline {
-        let one_file =
-            arguments.cases.sources.scenarios.as_ref().is_some_and(|path| path.is_file());
-        let covered = loaded.iter().filter(|case| coverage.includes(case)).count();
-        let extent = match unfinished {
-            1.. => Extent::Interrupted,
-            0 if cases.len() < covered || one_file => Extent::Filtered,
-            0 => Extent::Whole,
-        };
-        recorded = baseline.rewrite(path, &results, edition, extent);
+        match no_verdict {
+            None => recorded = baseline.rewrite(path, &results, &client, &loaded, edition),
+            Some(_) => show("notice: without a verdict, the baseline is not written\n"),
+        }
         results.iter_mut().for_each(|result| baseline.judge(result));
     }
     let verdict = Verdict {
         subject: runner.subject_name(),
         daemon: runner.identity(),
-        audits: arguments.cases.sources.audits,
+        audits: sources.audits,
         scope,
         results: &results,
-        unmatched: baseline.unmatched(),
+        unmatched: baseline.unmatched(&client, &loaded),
         unfinished,
         no_verdict,
         rerun: &|result| arguments.rerun(result, edition, url.as_deref()),
@@ -130,9 +134,9 @@ impl Arguments {
         coverage: Coverage,
     ) -> Result<(Vec<Arc<Case>>, String), Error> {
         let wanted = loaded.iter().filter(|case| {
-            self.subject.wants(case.transport)
-                && (self.acp.is_none() || case.rule.is_some_and(|rule| rule.from == Origin::Acp))
-                && self.cases.filter.iter().all(|part| case.name.contains(part))
+            case.needs.audits == coverage.audits
+                && self.is_chosen(case)
+                && self.has_wanted_rule(case)
         });
         let (cases, others): (Vec<_>, Vec<_>) =
             wanted.cloned().partition(|case| coverage.includes(case));
@@ -146,20 +150,41 @@ impl Arguments {
         let reasons = reasons.iter().filter(|(count, _)| *count > 0);
         let left_out: String =
             reasons.map(|(count, reason)| format!("{count} left out: {reason}\n")).collect();
-        match (cases.is_empty(), left_out.trim_end()) {
-            (false, _) => Ok((cases, left_out)),
-            (true, "") => {
-                let list = if self.cases.sources.audits { "list --audit" } else { "list" };
-                Err(Error::new(format!(
-                    "no case matches; `daemon-conformance {list}` shows their names"
-                )))
-            }
-            (true, why) => Err(Error::new(format!("no case is left to run\n{why}"))),
+        if !cases.is_empty() {
+            return Ok((cases, left_out));
         }
+        let own = self.cases.sources.left_out(loaded, |case| self.why_left_out(case, coverage));
+        let own: String = own.iter().map(|line| format!("left out: {line}\n")).collect();
+        let list = if self.cases.sources.audits { "list --audit" } else { "list" };
+        let head = match others.is_empty() {
+            true => format!("no case matches; `daemon-conformance {list}` shows their names"),
+            false => "no case is left to run".into(),
+        };
+        Err(Error::new(format!("{head}\n{left_out}{own}").trim_end()))
     }
 
-    fn scope(&self, edition: Edition) -> Scope {
+    fn is_chosen(&self, case: &Case) -> bool {
+        self.subject.wants(case.transport) && self.cases.filter.iter().all(|it| case.matches(it))
+    }
+
+    fn has_wanted_rule(&self, case: &Case) -> bool {
+        self.acp.is_none() || case.rule.is_some_and(|rule| rule.from == Origin::Acp)
+    }
+
+    fn why_left_out(&self, case: &Case, coverage: Coverage) -> Option<String> {
+        if !self.is_chosen(case) {
+            // To choose from a whole suite is to leave out most of it, and the headline says so.
+            let is_news = !self.cases.sources.add_scenarios.is_empty();
+            return is_news.then(|| "not chosen by the filter or --transport".into());
+        }
+        let rules = "--rules acp checks only rules that have `from: acp`";
+        coverage.why_left_out(case).or_else(|| (!self.has_wanted_rule(case)).then(|| rules.into()))
+    }
+
+    fn scope(&self, edition: Edition, cases: &[Arc<Case>]) -> Scope {
         Scope {
+            filter_is_rule: self.cases.filter.iter().any(|id| cases[0].checks_rule(id)),
+            left_out: Vec::new(),
             edition,
             filter: self.cases.filter.clone(),
             transports: self.subject.pace.transports.clone(),

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fake_daemon::FakeDaemon;
+use futures::FutureExt;
 use tokio::io::AsyncWriteExt;
 
 use super::{interrupted, origin, show};
 use crate::error::Error;
-use crate::report::printable;
 use crate::serve::{Player, Script};
+use crate::text::{check_stdout, one_line};
 
 const LOG_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -34,6 +35,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn serve(arguments: Arguments) -> Result<bool, Error> {
+    // First, since a complaint about the script quotes its line.
+    arguments.token.as_deref().map(crate::secret::keep_token).transpose()?;
     let script = Script::load(arguments.script.as_deref())?;
     let mut config = script.daemon.clone();
     config.port = arguments.port.unwrap_or(0);
@@ -47,13 +50,15 @@ pub(super) async fn serve(arguments: Arguments) -> Result<bool, Error> {
     let player = Player::new(script, daemon.clone(), token)?;
     let answering = async {
         show(&format!("{}\n", daemon.url()));
+        check_stdout()?;
         player.answer(turns).await;
+        Ok(())
     };
     tokio::select! {
         // Signals are handled, and the script's first rules set, before the URL tells anyone that the daemon is up.
         biased;
         () = interrupted() => {}
-        _ = futures::future::join(player.open(), answering) => {}
+        played = futures::future::try_join(player.open().map(Ok::<_, Error>), answering) => played.map(drop)?,
         () = log(&daemon), if !arguments.quiet => {}
     }
     Ok(true)
@@ -67,8 +72,8 @@ async fn log(daemon: &FakeDaemon) {
         for frame in daemon.take_frames() {
             let at = frame.at.saturating_duration_since(started).as_secs_f64();
             let arrow = if frame.inbound { "->" } else { "<-" };
-            let text = printable(&frame.text).replace('\n', "\\n");
-            let line = format!("{at:8.3}  {:8} {arrow} {text}\n", frame.channel);
+            let line = format!("{at:8.3}  {:8} {arrow} {}", frame.channel, frame.text);
+            let line = one_line(&line) + "\n";
             let _ = stderr.write_all(line.as_bytes()).await;
         }
     }

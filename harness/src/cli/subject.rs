@@ -1,6 +1,7 @@
 //! The options of every command that runs a subject.
 
 use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -52,6 +53,21 @@ impl SubjectOptions {
 
     pub(super) fn wants(&self, transport: TransportType) -> bool {
         self.pace.transports.is_empty() || self.pace.transports.contains(&transport)
+    }
+
+    /// Every part of the driver's command that could name a file, also within `sh -c '…'` or after `--script=`.
+    pub(super) fn driver_files(&self) -> Vec<PathBuf> {
+        let words = self.driver.as_deref().and_then(shlex::split).unwrap_or_default();
+        let parts = words.iter().flat_map(|word| word.split([' ', '=', ';']).chain([&**word]));
+        parts.map(PathBuf::from).collect()
+    }
+
+    /// For a command that has no skips to report: a chosen transport must not go unchecked.
+    pub(super) fn check_transports(&self, runner: &Runner) -> Result<(), Error> {
+        match self.pace.transports.iter().find(|wire| !runner.transports().contains(wire)) {
+            Some(wire) => Err(Error::new(format!("the subject has no `{wire}` transport"))),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn unusual_deadline_ms(&self) -> Option<u32> {

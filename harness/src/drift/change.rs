@@ -12,8 +12,8 @@ pub(crate) struct Comparison {
     pub(crate) changes: BTreeMap<Change, BTreeSet<TransportType>>,
     /// The number of tours that both runs played, counted for each wire.
     pub(crate) shared: usize,
-    /// The same, of those that only one played.
-    pub(crate) unshared: usize,
+    /// The tours that only the old record has, and those that only the new one has.
+    pub(crate) unshared: [Vec<String>; 2],
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +54,11 @@ impl Comparison {
                 changes.entry(change).or_default().insert(wire);
             }
         }
-        Self { changes, shared, unshared: old.tours().count() + new.tours().count() - 2 * shared }
+        let unshared = [(old, new), (new, old)].map(|(one, other)| {
+            let own = one.tours().filter(|(wire, name, _)| other.tour(*wire, name).is_none());
+            own.map(|(wire, name, _)| format!("{name}/{wire}")).collect()
+        });
+        Self { changes, shared, unshared }
     }
 
     pub(crate) fn breaking(&self) -> usize {
@@ -74,7 +78,7 @@ fn of_tour(name: &str, old: &Tour, new: &Tour) -> Vec<Change> {
     for label in BTreeSet::from_iter(old.messages.keys().chain(new.messages.keys())) {
         match (old.messages.get(label), new.messages.get(label)) {
             (Some(old), Some(new)) => changes.extend(of_message(label, old, new)),
-            (Some(_), None) if reach(new) >= reach(old) => {
+            (Some(_), None) if new.stopped_at.is_none() => {
                 changes.push(whole(label, Difference::Removed(Types::default())));
             }
             (None, Some(_)) if reach(old) >= reach(new) => {
@@ -138,8 +142,10 @@ mod tests {
                 "-features[a]! +features[c]",
             ),
             (json!({"features": ["a"]}), json!({"features": []}), "-features[a]!"),
-            (json!({"options": [{"x": 1}]}), json!({"options": []}), ""),
-            (json!({"options": []}), json!({"options": [{"x": 1}]}), ""),
+            (json!({"options": [{"x": 1}]}), json!({"options": []}), "-options[]!"),
+            (json!({"options": []}), json!({"options": [{"x": 1}]}), "+options[]"),
+            (json!({"entries": [{"x": 1}]}), json!({"entries": []}), ""),
+            (json!({"entries": []}), json!({"entries": [{"x": 1}]}), ""),
             (json!({"options": [{"x": 1}]}), json!({"options": [{}]}), "-options[].x!"),
             (json!({"options": [1, null]}), json!({"options": [1]}), "~options[]"),
             (json!({"options": [1]}), json!({"options": [1, null]}), "~options[]!"),

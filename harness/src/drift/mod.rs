@@ -4,17 +4,17 @@
 //! hide the others. Users keep records across releases of this crate, so a released tour must not change. Add another.
 
 mod change;
+mod privacy;
 mod record;
 mod shape;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
 
 pub(crate) use self::change::{Change, Comparison, Difference};
-pub(crate) use self::record::Record;
+pub(crate) use self::record::{Record, tour_name};
 use crate::clause::Clause;
 use crate::error::Error;
 use crate::scenario::{self, Case, Sources};
@@ -29,9 +29,9 @@ static CLAUSE: LazyLock<Clause> = LazyLock::new(|| Clause {
 });
 
 /// The built-in tours, or else a user's.
-pub(crate) fn tours(own: Option<PathBuf>) -> Result<Vec<Arc<Case>>, Error> {
-    if own.is_some() {
-        return Sources { scenarios: own, audits: true, ..Sources::default() }.load();
+pub(crate) fn tours(own: &Sources) -> Result<Vec<Arc<Case>>, Error> {
+    if own.scenarios.is_some() {
+        return own.load();
     }
     let mut cases = Vec::new();
     for file in TOURS.files() {

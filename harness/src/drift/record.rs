@@ -7,10 +7,11 @@ use daemon_transport::TransportType;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::shape::{MessageShape, TourReader};
+use super::privacy::public_messages;
+use super::shape::{MessageShape, TourReader, is_in_empty_list};
 use crate::error::Error;
 use crate::failure::FailureKind;
-use crate::output::write_file;
+use crate::output::{lock_for_update, write_file};
 use crate::protocol::operation::INITIALIZE;
 use crate::run::{CaseResult, Outcome};
 use crate::stage::Taken;
@@ -20,7 +21,7 @@ const FORMAT_VERSION: u32 = 1;
 /// These say nothing of the release, but that it has reached a limit.
 const BUSY: [u16; 2] = [429, 503];
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Record {
     version: u32,
     /// Its name and version. Its URL would differ from one run to the next.
@@ -29,7 +30,7 @@ pub(crate) struct Record {
     pub(crate) wires: BTreeMap<TransportType, BTreeMap<String, Tour>>,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Tour {
     /// The number of the step that it didn't get past.
@@ -50,9 +51,8 @@ impl Record {
     ) -> Result<Self, Error> {
         let mut record = Self { version: FORMAT_VERSION, daemon, wires: BTreeMap::new() };
         for result in results.iter().filter(|result| result.outcome != Outcome::Skip) {
-            let (name, _wire) = result.name().rsplit_once('/').unwrap_or_default();
             let tours = record.wires.entry(result.case.transport).or_default();
-            tours.insert(name.into(), Tour::of(result, token)?);
+            tours.insert(tour_name(result).into(), Tour::of(result, token)?);
         }
         if record.tours().all(|(.., tour)| tour.messages.is_empty()) {
             let why = results.first().map(CaseResult::message).unwrap_or_default();
@@ -62,22 +62,42 @@ impl Record {
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self, Error> {
-        let Source { path, text } = Source::read(path)?;
+        Self::parse(Source::read(path)?)
+    }
+
+    /// What [`save`](Self::save) would update.
+    pub(crate) fn stored_at(path: &Path) -> Result<Option<Self>, Error> {
+        Source::read_for_update(path)?.map(Self::parse).transpose()
+    }
+
+    fn parse(Source { path, text }: Source) -> Result<Self, Error> {
         let text = text.trim_start_matches('\u{feff}');
         let refusal = |cause: serde_json::Error| {
             Error::new(format!("{path}: this is no file from `diff --save`: {cause}"))
         };
         let file: Value = serde_json::from_str(text).map_err(refusal)?;
-        match file.get("version").filter(|stated| **stated != FORMAT_VERSION) {
-            None => serde_json::from_str(text).map_err(refusal),
-            Some(stated) => Err(Error::new(format!(
+        if let Some(stated) = file.get("version").filter(|stated| **stated != FORMAT_VERSION) {
+            return Err(Error::new(format!(
                 "{path}: this release reads format version {FORMAT_VERSION}, not {stated}"
-            ))),
+            )));
         }
+        let mut record: Self = serde_json::from_str(text).map_err(refusal)?;
+        for tour in record.wires.values_mut().flat_map(BTreeMap::values_mut) {
+            tour.messages = public_messages(std::mem::take(&mut tour.messages));
+        }
+        Ok(record)
     }
 
+    /// Keeps whatever the file has that this run didn't look at.
     pub(crate) fn save(&self, path: &Path) -> Result<(), Error> {
-        let text = serde_json::to_string_pretty(self).map_err(|it| Error::unwritable(path, it))?;
+        let _lock = lock_for_update(path)?;
+        let mut merged = self.clone();
+        for (wire, name, old) in Self::stored_at(path)?.iter().flat_map(Self::tours) {
+            let tour = merged.wires.entry(wire).or_default().entry(name.into());
+            tour.and_modify(|new| new.keep_unseen(old)).or_insert_with(|| old.clone());
+        }
+        let text = serde_json::to_string_pretty(&merged);
+        let text = text.map_err(|it| Error::unwritable(path, it))?;
         if text.len() as u64 >= MAX_FILE_BYTES {
             return Err(Error::unwritable(path, "it would pass the limit of 1 MiB"));
         }
@@ -90,12 +110,30 @@ impl Record {
         })
     }
 
-    pub(super) fn tour(&self, wire: TransportType, name: &str) -> Option<&Tour> {
+    pub(crate) fn tour(&self, wire: TransportType, name: &str) -> Option<&Tour> {
         self.wires.get(&wire)?.get(name)
     }
 }
 
+/// The case's name without its wire.
+pub(crate) fn tour_name(result: &CaseResult) -> &str {
+    result.name().rsplit_once('/').unwrap_or_default().0
+}
+
 impl Tour {
+    /// Adds the messages of `old` that this tour may not have reached, and the items of lists that it found empty.
+    fn keep_unseen(&mut self, old: &Self) {
+        for (label, old) in &old.messages {
+            if let Some(new) = self.messages.get_mut(label) {
+                let mut unseen = old.clone();
+                unseen.retain(|path, _| is_in_empty_list(new, path));
+                new.extend(unseen);
+            } else if self.stopped_at.is_some() {
+                self.messages.insert(label.clone(), old.clone());
+            }
+        }
+    }
+
     fn of(result: &CaseResult, token: Option<&str>) -> Result<Self, Error> {
         let unplayed = |why: &str| Error::new(format!("{} can't be played: {why}", result.name()));
         // A daemon that is slow to make a session has not changed its wire.
@@ -133,6 +171,7 @@ impl Tour {
         if messages.len() > 1 || result.outcome != Outcome::Pass {
             messages.remove(INITIALIZE);
         }
+        let messages = public_messages(messages);
         Ok(Self { stopped_at: result.step_number(), obstacle: result.message.clone(), messages })
     }
 }

@@ -27,6 +27,8 @@ const CONSTANTS: [&str; 9] = [
 const VOCABULARIES: [&str; 4] = ["features", "methods", "supported", "transports"];
 /// Lists whose items all count. In any other, the user decides what there is, so only a tour's own items do.
 const UNIFORM: [&str; 5] = ["availableModes", "content", "entries", "locations", "options"];
+/// Lists that the workspace or the model may leave empty. In any other, to lose all items is a change.
+const MAY_BE_EMPTY: [&str; 3] = ["content[]", "entries[]", "locations[]"];
 /// Lists that also have built-in items, which count too, and the word that marks those.
 const MARKED: [(&str, &str); 2] =
     [("availableCommands", "builtin-command"), ("configOptions", "mode")];
@@ -83,7 +85,17 @@ pub(super) fn rules_out(shape: &MessageShape, path: &str) -> bool {
     let mut signs = path.rmatch_indices(['.', '[']).map(|(at, _)| at);
     let Some(at) = signs.find(|at| !path[..*at].ends_with('\\')) else { return true };
     let holder = if path.ends_with(']') { "list" } else { "object" };
-    !path.ends_with("[]") && shape.get(&path[..at]).is_some_and(|types| types.has(holder))
+    !MAY_BE_EMPTY.iter().any(|items| path.ends_with(items))
+        && shape.get(&path[..at]).is_some_and(|types| types.has(holder))
+}
+
+/// Whether `path` is about the items of a list that is empty by chance in `shape`.
+pub(super) fn is_in_empty_list(shape: &MessageShape, path: &str) -> bool {
+    path.match_indices("[]").any(|(at, _)| {
+        let (list, items) = (&path[..at], &path[..at + 2]);
+        let is_list = shape.get(list).is_some_and(|types| types.has("list"));
+        is_list && !shape.contains_key(items) && !rules_out(shape, items)
+    })
 }
 
 /// Reads the messages of one tour.

@@ -14,6 +14,7 @@ use super::plan;
 use super::shrink::shrink;
 use super::trial::{Bench, FailedTrial, Patience};
 use crate::error::Error;
+use crate::yaml::Source;
 
 /// Cases are started this many times `jobs` ahead, so that a slow one leaves no job idle.
 const LOOKAHEAD: usize = 4;
@@ -83,6 +84,19 @@ impl Search {
         &self.settings[case % self.settings.len()]
     }
 
+    /// A user may have edited an earlier finding, so a file that holds anything else is left alone.
+    fn free_path(&self, stem: &str, failure: &FailedTrial) -> Result<String, Error> {
+        let case = failure.script.ending_at(failure.culprit).into_case(format!("{stem}.yaml"))?;
+        let names = (2..u32::MAX).map(|number| format!("{stem}-{number}"));
+        let mut paths =
+            [stem.into()].into_iter().chain(names).map(|it| self.folder.join(it + ".yaml"));
+        let free = paths.find(|path| {
+            path.symlink_metadata().is_err()
+                || path.is_file() && Source::read(path).is_ok_and(|it| it.text == case.source.text)
+        });
+        Ok(free.unwrap_or_default().display().to_string())
+    }
+
     async fn follow_up(
         &self,
         case: usize,
@@ -106,8 +120,8 @@ impl Search {
                 known().learn_dead_end(cause, blame);
                 break;
             }
-            let name = format!("{}-{}-{case}.yaml", failure.step().blame.clause(), self.seed);
-            let path = self.folder.join(name).display().to_string();
+            let name = format!("{}-{}-{case}", failure.step().blame.clause(), self.seed);
+            let path = self.free_path(&name, &failure)?;
             let finding = Finding::confirm(&self.bench, failure, path).await?;
             if is_sure || finding.confirmed > 0 {
                 known().learn(cause);

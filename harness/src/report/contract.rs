@@ -53,7 +53,7 @@ fn cells(rule: &Rule) -> [String; 6] {
         rule.text.clone() + &remark.unwrap_or_default(),
         sources(&rule.source),
     ];
-    cells.map(|cell| cell.replace('|', "\\|"))
+    cells.map(|cell| super::one_line(&cell).replace('|', "\\|"))
 }
 
 fn sources(Grounds { proposal, spec, daemon, report }: &Grounds) -> String {

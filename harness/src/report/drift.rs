@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use daemon_transport::TransportType;
 
-use super::text::{indent, listed, paint, printable, table};
+use super::text::{counted, indent, listed, one_line, paint, table};
 use crate::drift::{Change, Comparison, Difference, Record};
 use crate::run::Outcome;
 
@@ -20,7 +20,7 @@ pub(crate) fn record(record: &Record) -> String {
     }
     let blocks = shapes.iter().map(|((label, shape), wires)| {
         let rows =
-            shape.iter().map(|(path, types)| vec![printable(path), printable(&types.to_string())]);
+            shape.iter().map(|(path, types)| vec![one_line(path), one_line(&types.to_string())]);
         block(label, wires, &Vec::from_iter(rows))
     });
     blocks.collect()
@@ -29,12 +29,10 @@ pub(crate) fn record(record: &Record) -> String {
 /// The tours that didn't get to their end.
 pub(crate) fn obstacles(record: &Record) -> String {
     let lines = record.tours().filter_map(|(wire, name, tour)| {
-        Some(format!(
-            "notice: {name}/{wire} stopped at step {}: {}\n",
-            tour.stopped_at?, tour.obstacle
-        ))
+        let (step, why) = (tour.stopped_at?, &tour.obstacle);
+        Some(one_line(&format!("notice: {name}/{wire} stopped at step {step}: {why}")) + "\n")
     });
-    printable(&String::from_iter(lines))
+    lines.collect()
 }
 
 pub(crate) fn changes(comparison: &Comparison) -> String {
@@ -46,21 +44,25 @@ pub(crate) fn changes(comparison: &Comparison) -> String {
 }
 
 pub(crate) fn totals(old: &Record, comparison: &Comparison) -> String {
-    let (since, unshared) = (printable(&old.daemon), comparison.unshared);
-    let aside = match unshared {
-        0 => String::new(),
-        _ => format!("{unshared} not compared: only one of the two runs played the tour\n"),
-    };
+    let reasons = ["this run didn't play them", "the file doesn't have them"];
+    let unshared = comparison.unshared.iter().zip(reasons).filter(|(tours, _)| !tours.is_empty());
+    let aside = String::from_iter(unshared.map(|(tours, reason)| {
+        format!("{} not compared, since {reason}: {}\n", tours.len(), one_line(&listed(tours)))
+    }));
+    let since = one_line(&old.daemon);
     match (comparison.changes.len(), comparison.breaking()) {
-        (0, _) => format!("{aside}no change since {since}\n"),
-        (1, breaking) => format!("{aside}1 change since {since}: {breaking} breaking\n"),
-        (all, breaking) => format!("{aside}{all} changes since {since}: {breaking} breaking\n"),
+        (0, _) => {
+            format!("{aside}no change since {since}, in {}\n", counted(comparison.shared, "tour"))
+        }
+        (all, breaking) => {
+            format!("{aside}{} since {since}: {breaking} breaking\n", counted(all, "change"))
+        }
     }
 }
 
 fn block(subject: &str, wires: &Wires, rows: &[Vec<String>]) -> String {
     let wires = listed(wires);
-    format!("{} ({wires})\n{}\n", printable(subject), indent(&table(rows), 2))
+    format!("{} ({wires})\n{}\n", one_line(subject), indent(&table(rows), 2))
 }
 
 fn row(Change { path, difference, .. }: &Change) -> Vec<String> {
@@ -79,5 +81,5 @@ fn row(Change { path, difference, .. }: &Change) -> Vec<String> {
         true => paint(Outcome::Fail, &verb.to_uppercase()),
         false => paint(Outcome::Pass, verb),
     };
-    vec![verb, printable(place), printable(&types)]
+    vec![verb, one_line(place), one_line(&types)]
 }

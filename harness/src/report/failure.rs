@@ -1,6 +1,6 @@
 //! All that is known about one case that did not pass.
 
-use super::text::{cut, indent, paint, printable};
+use super::text::{cut, indent, one_line, paint, printable};
 use crate::failure::diff::{DiffLine, Mark};
 use crate::run::{CaseResult, Evidence, Lane, Outcome, TraceLine};
 
@@ -21,7 +21,7 @@ pub(super) fn coloured_failure(result: &CaseResult, rerun: &str) -> String {
 
 fn heading(result: &CaseResult) -> String {
     let outcome = paint(result.outcome, &result.outcome.to_string().to_uppercase());
-    format!("{outcome} {}\n", printable(&format!("{}: {}", result.name(), result.case.title)))
+    format!("{outcome} {}\n", one_line(&format!("{}: {}", result.name(), result.case.title)))
 }
 
 fn cause(result: &CaseResult) -> String {
@@ -29,7 +29,7 @@ fn cause(result: &CaseResult) -> String {
     let place = result.evidence.as_ref().map(|Evidence { line, .. }| {
         format!(
             "  {}:{line}\n  {line} | {}\n",
-            source.path,
+            one_line(&source.path),
             cut(source.line(*line).trim(), TRACE_WIDTH)
         )
     });
@@ -37,7 +37,7 @@ fn cause(result: &CaseResult) -> String {
 }
 
 fn diff_line(DiffLine { mark, text }: &DiffLine) -> String {
-    let text = printable(text);
+    let text = one_line(text);
     let line = match mark {
         Mark::Same => format!("  {text}"),
         Mark::Expected => paint(Outcome::Pass, &format!("- {text}")),
@@ -53,8 +53,10 @@ fn context(result: &CaseResult, rerun: &str) -> String {
     let mut text = format!("  {heading} `{id}`:\n{}", indent(&demand, 4));
     let audits = result.case.needs.audits;
     for rule in result.case.rule.iter().filter(|_| audits) {
-        text.extend(rule.source.spec.0.iter().map(|it| format!("    source: {it}\n")));
-        text.extend(rule.source.daemon.0.iter().map(|it| format!("    observed: {it}\n")));
+        text.extend(rule.source.spec.0.iter().map(|it| format!("    source: {}\n", one_line(it))));
+        text.extend(
+            rule.source.daemon.0.iter().map(|it| format!("    observed: {}\n", one_line(it))),
+        );
     }
     if let Some(Evidence { trace, stderr, .. }) = &result.evidence {
         text += match trace.len() {
@@ -71,7 +73,7 @@ fn context(result: &CaseResult, rerun: &str) -> String {
             text += &format!("  driver's stderr:\n{}", indent(stderr, 4));
         }
     }
-    format!("{text}  rerun: {rerun}\n")
+    format!("{text}  rerun: {}\n", one_line(rerun))
 }
 
 fn trace_line(line: &TraceLine, audits: bool) -> String {

@@ -85,6 +85,7 @@ pub(crate) fn json(verdict: &Verdict) -> String {
         "long": scope.long,
         "strict": scope.strict,
         "skips": Value::from_iter(skips(verdict.results)),
+        "leftOut": Value::from_iter(scope.left_out.iter().map(|line| hide(line))),
         "unfinished": verdict.unfinished,
         "stale": verdict.stale(),
     });

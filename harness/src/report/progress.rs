@@ -3,7 +3,7 @@
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::summary::counts;
-use super::text::{paint, printable, show};
+use super::text::{one_line, paint, show};
 use super::verdict::Tally;
 use crate::run::{CaseResult, Outcome};
 
@@ -60,6 +60,6 @@ fn line(result: &CaseResult) -> String {
         (_, Outcome::Skip) => format!(" ({})", result.message),
         _ => String::new(),
     };
-    let rest = printable(&format!("{}{remark}", result.name())).replace('\n', " ");
+    let rest = one_line(&format!("{}{remark}", result.name()));
     format!("{} {rest}\n", paint(result.outcome, &format!("{:7}", result.outcome)))
 }

@@ -13,10 +13,14 @@ use crate::stage::Address;
 pub(crate) struct Scope {
     pub(crate) edition: Edition,
     pub(crate) filter: Option<String>,
+    /// Whether the filter is a rule's id.
+    pub(crate) filter_is_rule: bool,
     /// Empty unless `--transport` chose some.
     pub(crate) transports: Vec<TransportType>,
     /// What took the place of the built-in scenarios.
     pub(crate) scenarios: Option<PathBuf>,
+    /// Which of the user's own cases were not played, and why.
+    pub(crate) left_out: Vec<String>,
     pub(crate) only_acp_rules: bool,
     pub(crate) long: bool,
     pub(crate) strict: bool,
@@ -40,18 +44,20 @@ impl Scope {
         let wires = if wires.is_empty() { "none".into() } else { listed(wires) };
         let strict =
             if self.strict { "yes, a warning fails" } else { "no, a warning doesn't fail" };
+        let chosen_by = if self.filter_is_rule { "the rule" } else { "names with" };
         let facts = [
             (
                 "edition",
                 Some(format!("{}{rules}, {} the long cases", self.edition, with(self.long))),
             ),
             ("scenarios", self.scenarios.as_ref().map(|path| format!("only `{}`", path.display()))),
-            ("filter", self.filter.as_ref().map(|part| format!("only names with `{part}`"))),
+            ("filter", self.filter.as_ref().map(|part| format!("only {chosen_by} `{part}`"))),
             ("wires", Some(wires + chosen)),
             ("strict", Some(format!("{strict} the run"))),
             ("rounds", (self.rounds > 1).then(|| format!("{}, and each is counted", self.rounds))),
         ];
-        facts.into_iter().filter_map(|(label, text)| Some((label, text?))).collect()
+        let left_out = self.left_out.iter().map(|line| ("left out", line.clone()));
+        facts.into_iter().filter_map(|(label, text)| Some((label, text?))).chain(left_out).collect()
     }
 
     /// When and how the run was started.

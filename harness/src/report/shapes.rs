@@ -1,23 +1,24 @@
 //! The table of event types against transports, and a diff for each difference.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 
-use super::text::{diff, printable, table};
+use super::text::{diff, one_line, printable, table};
 use crate::shapes::{Shape, Shapes};
 
 pub(crate) fn shapes(kinds: &IndexMap<String, Shapes>) -> String {
-    let transports = kinds
-        .values()
-        .take(1)
-        .flat_map(|shapes| shapes.by_transport.keys().map(ToString::to_string));
-    let mut rows = vec![["event".to_owned()].into_iter().chain(transports).collect::<Vec<_>>()];
+    let transports = BTreeSet::from_iter(kinds.values().flat_map(|it| it.by_transport.keys()));
+    let head = ["event".to_owned()].into_iter().chain(transports.iter().map(ToString::to_string));
+    let mut rows = vec![head.collect::<Vec<_>>()];
     let mut differences = String::new();
     for (kind, shapes) in kinds {
         let mut row = vec![kind.clone()];
-        for (transport, shape) in &shapes.by_transport {
-            let (cell, difference) = match shape {
-                _ if shapes.agrees_with(shape) => ("same", String::new()),
-                Shape::Event(event) => {
+        for transport in &transports {
+            let (cell, difference) = match shapes.by_transport.get(transport) {
+                None => ("skipped", String::new()),
+                Some(shape) if shapes.agrees_with(shape) => ("same", String::new()),
+                Some(Shape::Event(event)) => {
                     let expected = (
                         &*format!("{kind} as REST carries it"),
                         &*format!("{:#}", shapes.expected),
@@ -33,7 +34,8 @@ pub(crate) fn shapes(kinds: &IndexMap<String, Shapes>) -> String {
                         ),
                     )
                 }
-                Shape::Missing(why) => {
+                Some(Shape::Missing(why)) => {
+                    let why = one_line(why);
                     ("MISSING", format!("\n{kind} did not come from {transport}: {why}\n"))
                 }
             };

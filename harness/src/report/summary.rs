@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::failure::coloured_failure;
 use super::faults::Fault;
-use super::text::{counted, cut, indent, paint, printable, table};
+use super::text::{counted, cut, indent, one_line, paint, printable, table};
 use super::verdict::{Tally, Verdict, skips};
 use crate::identity::Identity;
 use crate::run::{CaseResult, Outcome};
@@ -15,7 +15,7 @@ const MESSAGE_BYTES: usize = 220;
 
 pub(crate) fn summary(verdict: &Verdict) -> String {
     let complaints = verdict.stale().into_iter().map(|complaint| {
-        format!("{} {}\n", paint(Outcome::Fail, "stale baseline:"), printable(complaint))
+        format!("{} {}\n", paint(Outcome::Fail, "stale baseline:"), one_line(complaint))
     });
     let (obstacles, faults) = (verdict.obstacles(), verdict.faults());
     let parts = [
@@ -33,13 +33,13 @@ pub(crate) fn summary(verdict: &Verdict) -> String {
 
 pub(crate) fn daemon(identity: &Identity) -> String {
     let caveat = identity.caveat().map(|caveat| format!("notice: {caveat}\n"));
-    printable(&format!("daemon: {identity}\n{}", caveat.unwrap_or_default()))
+    format!("daemon: {}\n{}", one_line(&identity.to_string()), caveat.unwrap_or_default())
 }
 
 /// What is worth knowing of results that give no verdict.
 pub(crate) fn asides(results: &[CaseResult]) -> String {
     let skips = skips(results).into_iter();
-    let skips = skips.map(|(reason, count)| printable(&format!("{count} skipped: {reason}\n")));
+    let skips = skips.map(|(reason, count)| format!("{count} skipped: {}\n", one_line(reason)));
     notices(results) + &skips.collect::<String>()
 }
 
@@ -68,11 +68,14 @@ fn conclusion(verdict: &Verdict) -> String {
     let coverage = verdict
         .coverage()
         .into_iter()
-        .map(|(label, text)| printable(&format!("  {:11}{text}\n", format!("{label}:"))));
+        .map(|(label, text)| format!("  {:11}{}\n", format!("{label}:"), one_line(&text)));
     let mut totals =
         format!("{}: {}", counted(verdict.results.len(), "case"), counts(&verdict.totals()));
     if !verdict.stale().is_empty() {
-        totals += "; the baseline is stale, and --write-baseline updates it";
+        totals += "; the baseline is stale";
+    }
+    if verdict.results.iter().any(|result| result.stale.is_some()) {
+        totals += ", and --write-baseline updates it";
     }
     format!("{}\n{}{totals}\n", paint(tone, &headline), coverage.collect::<String>())
 }
@@ -85,9 +88,9 @@ fn list(verdict: &Verdict, faults: &[Fault], noun: &str, purpose: &str) -> Strin
             cut(&example.message.replace('\n', " "), MESSAGE_BYTES),
             example.case.demand().0,
             fault.reach(),
-            (verdict.rerun)(example),
+            one_line(&(verdict.rerun)(example)),
         );
-        let (label, title) = (paint(example.outcome, &fault.label()), printable(&fault.title()));
+        let (label, title) = (paint(example.outcome, &fault.label()), one_line(&fault.title()));
         format!("{number:3}. {label} {title}\n{}", indent(&printable(&details), 5))
     };
     let entries: String = faults.iter().zip(1..).map(entry).collect();
@@ -102,7 +105,7 @@ fn notices(results: &[CaseResult]) -> String {
         result
             .notices
             .iter()
-            .map(|notice| printable(&format!("notice: {}: {notice}\n", result.name())))
+            .map(|notice| one_line(&format!("notice: {}: {notice}", result.name())) + "\n")
     });
     lines.collect::<IndexSet<_>>().into_iter().collect()
 }

@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use similar::TextDiff;
 
 use crate::run::Outcome;
-pub(crate) use crate::text::{complain, cut, printable, show};
+pub(crate) use crate::text::{complain, cut, one_line, printable, show};
 
 /// `text`, which must be printable already, in the colour of an outcome.
 pub(super) fn paint(outcome: Outcome, text: &str) -> String {
@@ -29,11 +29,11 @@ pub(crate) fn shell_word(word: &str) -> String {
 }
 
 /// Such as "1 case" or "2 cases".
-pub(super) fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-pub(super) fn listed(items: impl IntoIterator<Item: ToString>) -> String {
+pub(crate) fn listed(items: impl IntoIterator<Item: ToString>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 

@@ -136,6 +136,11 @@ impl Runner {
         self.workspace.as_ref()?.halt_reason()
     }
 
+    /// What the client says of itself. `None` in an audit.
+    pub(crate) fn hello(&self) -> Option<&crate::protocol::Hello> {
+        self.drivers.as_ref().map(Drivers::hello)
+    }
+
     pub(crate) fn transports(&self) -> &[TransportType] {
         self.drivers.as_ref().map_or(&TransportType::ALL, |drivers| &drivers.hello().transports)
     }

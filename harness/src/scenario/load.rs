@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
+use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 use walkdir::WalkDir;
 
@@ -12,6 +13,7 @@ use super::team::{FILE_NAMES, declare, declares_clauses};
 use super::{Case, expand};
 use crate::clause::Clause;
 use crate::error::Error;
+use crate::report::{counted, listed};
 use crate::yaml::Source;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
@@ -32,6 +34,8 @@ pub(crate) struct Sources {
 
 impl Sources {
     /// The cases in the contract's order, and then those of a team's clauses. Reports all bad files at once.
+    ///
+    /// A user's cases for the other command are among them, so that a run can name them as left out.
     pub(crate) fn load(&self) -> Result<Vec<Arc<Case>>, Error> {
         let (clauses, mut files) = self.read()?;
         if self.scenarios.is_none() {
@@ -39,10 +43,9 @@ impl Sources {
                 |file: &Source| is_of_audit(file) == self.audits && !declares_clauses(file);
             files.splice(..0, built_in(&BUILT_IN).into_iter().filter(is_wanted).map(Ok));
         }
-        let mut cases = cases_of(files, &clauses)?;
-        let loaded = cases.len();
-        cases.retain(|case| case.needs.audits == self.audits);
-        match (cases.is_empty() && loaded > 0, self.audits) {
+        let cases = cases_of(files, &clauses)?;
+        let none_is_wanted = cases.iter().all(|case| case.needs.audits != self.audits);
+        match (none_is_wanted && !cases.is_empty(), self.audits) {
             (false, _) => Ok(cases),
             (true, true) => {
                 Err(Error::new("these scenarios judge a client, so they are for `run`"))
@@ -51,6 +54,36 @@ impl Sources {
                 Err(Error::new("these scenarios judge a daemon, so they are for `audit`"))
             }
         }
+    }
+
+    /// The user's files that [`load`](Self::load) reads.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let files = self.roots().flat_map(|root| files_of(root)).flatten();
+        files.map(|file| file.path.into()).collect()
+    }
+
+    /// A line for each reason that some of the user's own cases are not played, with their files.
+    pub(crate) fn left_out(
+        &self,
+        cases: &[Arc<Case>],
+        reason: impl Fn(&Arc<Case>) -> Option<String>,
+    ) -> Vec<String> {
+        let own = HashSet::<PathBuf>::from_iter(self.files());
+        let mut reasons = IndexMap::<_, (usize, IndexSet<&str>)>::new();
+        for case in cases.iter().filter(|case| own.contains(Path::new(&case.source.path))) {
+            let Some(reason) = reason(case) else { continue };
+            let (count, files) = reasons.entry(reason).or_default();
+            *count += 1;
+            files.insert(&case.source.path);
+        }
+        let lines = reasons.into_iter().map(|(reason, (count, files))| {
+            format!("{} of {}: {reason}", counted(count, "case"), listed(files))
+        });
+        lines.collect()
+    }
+
+    fn roots(&self) -> impl Iterator<Item = &PathBuf> {
+        self.scenarios.iter().chain(&self.add_scenarios)
     }
 
     /// The built-in clauses, and those that the folders declare.
@@ -68,13 +101,11 @@ impl Sources {
         if self.audits && self.scenarios.is_none() {
             declared.extend(&*AUDIT_CLAUSES);
         }
-        for root in self.scenarios.iter().chain(&self.add_scenarios) {
-            for file in clauses_above(root).map(Ok).chain(on_disk(root)) {
-                match file {
-                    Ok(file) if !is_new(&file) => {}
-                    Ok(file) if declares_clauses(&file) => declare(&file, &mut declared)?,
-                    file => files.push(file),
-                }
+        for file in self.roots().flat_map(|root| files_of(root)) {
+            match file {
+                Ok(file) if !is_new(&file) => {}
+                Ok(file) if declares_clauses(&file) => declare(&file, &mut declared)?,
+                file => files.push(file),
             }
         }
         let of_audit = (!files.is_empty()).then(|| &*AUDIT_CLAUSES).into_iter().flatten().copied();
@@ -96,6 +127,10 @@ fn is_of_audit(built_in: &Source) -> bool {
 }
 
 type Files = Vec<Result<Source, Error>>;
+
+fn files_of(root: &Path) -> Files {
+    clauses_above(root).map(Ok).chain(on_disk(root)).collect()
+}
 
 /// A part of a team's folder is run with the clauses of the whole.
 fn clauses_above(root: &Path) -> impl Iterator<Item = Source> {

@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::clause::{Clause, Grounds, Level, Origin, Rule};
 use crate::error::Error;
 use crate::many::Many;
-use crate::yaml::{Source, Spanned, line_of, lower_case, with_suggestion};
+use crate::yaml::{Source, Spanned, in_any_case, line_of};
 
 const FORMAT_VERSION: u32 = 1;
 pub(super) const FILE_NAMES: [&str; 2] = ["clauses.yaml", "clauses.yml"];
@@ -34,10 +34,10 @@ struct Declared {
     /// Letters, digits and `-`. No built-in id will ever start with `x-`.
     id: String,
     /// Whose demands its rules are; a team's own by default.
+    #[serde(default, deserialize_with = "in_any_case")]
     from: Option<Origin>,
     /// By their numbers.
-    #[schemars(with = "BTreeMap<NonZeroU32, DeclaredRule>")]
-    rules: BTreeMap<NonZeroU32, Spanned<DeclaredRule>>,
+    rules: BTreeMap<NonZeroU32, DeclaredRule>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -46,9 +46,10 @@ struct DeclaredRule {
     /// The demand, as a sentence.
     text: String,
     /// `must` by default.
-    #[schemars(with = "Option<Level>")]
-    level: Option<Value>,
+    #[serde(default, deserialize_with = "in_any_case")]
+    level: Option<Level>,
     /// In place of the clause's.
+    #[serde(default, deserialize_with = "in_any_case")]
     from: Option<Origin>,
     /// The documents that it comes from.
     #[serde(default)]
@@ -83,25 +84,21 @@ pub(super) fn declare(source: &Source, known: &mut Vec<&'static Clause>) -> Resu
             return refuse("has no rule");
         }
         let rules = declared.value.rules.iter().map(|(number, rule)| {
-            let level = rule.value.level.as_ref().map(lower_case).map(serde_json::from_value);
-            let level: Option<Level> = level.transpose().map_err(|cause| {
-                source.error_at(line_of(rule), with_suggestion(&format!("`level`: {cause}")))
-            })?;
             let rule = Rule {
                 id: format!("{id}.{number}"),
-                text: rule.value.text.trim().into(),
-                level: level.unwrap_or_default(),
-                from: rule.value.from.or(declared.value.from).unwrap_or(Origin::Team),
+                text: rule.text.trim().into(),
+                level: rule.level.unwrap_or_default(),
+                from: rule.from.or(declared.value.from).unwrap_or(Origin::Team),
                 source: Grounds {
-                    spec: rule.value.source.clone(),
-                    daemon: rule.value.observed.clone(),
+                    spec: rule.source.clone(),
+                    daemon: rule.observed.clone(),
                     ..Grounds::default()
                 },
                 ..Rule::default()
             };
-            Ok((number.get(), rule))
+            (number.get(), rule)
         });
-        let rules = rules.collect::<Result<_, Error>>()?;
+        let rules = rules.collect();
         known.push(Box::leak(Clause { id, group: String::new(), feature: None, rules }.into()));
     }
     Ok(())

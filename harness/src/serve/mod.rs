@@ -20,7 +20,7 @@ use crate::stage::{Actor, Clock, Daemon, World};
 use crate::step::{Step, name_in};
 use crate::template::{self, Variables};
 use crate::yaml::{Spanned, line_of};
-use crate::{literal, report, secret};
+use crate::{literal, report};
 
 /// How long a step may wait for a client, which may be someone in a debugger.
 const PATIENCE: Duration = Duration::from_secs(365 * 24 * 60 * 60);
@@ -39,7 +39,6 @@ impl Player {
         daemon: Arc<FakeDaemon>,
         token: Option<String>,
     ) -> Result<Self, Error> {
-        token.as_deref().map(secret::keep_token).transpose()?;
         Ok(Self { script, daemon, token, http: Daemon::http_client()? })
     }
 
@@ -75,8 +74,8 @@ impl Player {
                 Action::Daemon(body) => {
                     if let Err(failure) = order(body, &mut world).await {
                         let (path, line) = (self.script.path(), line_of(step));
-                        let complaint = format!("{path}:{line}: `{}`: {failure}\n", name_in(body));
-                        report::complain(&report::printable(&secret::hide(&complaint)));
+                        let complaint = format!("{path}:{line}: `{}`: {failure}", name_in(body));
+                        report::complain(&(report::one_line(&complaint) + "\n"));
                     }
                 }
                 action => {

@@ -6,13 +6,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 pub(crate) use serde_saphyr::Spanned;
 use serde_saphyr::budget::BudgetBreach;
 
 use crate::error::Error;
-use crate::text::cut;
+use crate::text::{cut, one_line};
 
 pub(crate) const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_DEPTH: usize = 32;
@@ -44,6 +45,12 @@ impl Source {
         Ok(Self { path: shown, text })
     }
 
+    /// What a file that is about to be updated holds. A new or blank file, a pipe and a device hold nothing.
+    pub(crate) fn read_for_update(path: &Path) -> Result<Option<Self>, Error> {
+        let source = crate::output::is_stored(path).then(|| Self::read(path)).transpose()?;
+        Ok(source.filter(|source| !source.text.trim().is_empty()))
+    }
+
     pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
         let options = serde_saphyr::options! {
             strict_booleans: true,
@@ -62,7 +69,7 @@ impl Source {
             |cause| {
                 let line = cause.location().map_or(1, |location| location.line() as usize);
                 let mut cause =
-                    broken_limit(&cause).unwrap_or_else(|| with_suggestion(&cause.to_string()));
+                    plain_cause(&cause).unwrap_or_else(|| with_suggestion(&cause.to_string()));
                 if self.line(line).contains('\u{a0}') {
                     cause +=
                         " (this line has a no-break space, which YAML doesn't take for a space)";
@@ -94,14 +101,22 @@ impl Source {
     pub(crate) fn error_at(&self, line: usize, cause: impl std::fmt::Display) -> Error {
         let (cause, excerpt) =
             (cut(&cause.to_string(), SHOWN_CAUSE_BYTES), cut(self.line(line), 200));
-        Error::new(format!("{}:{line}: {cause}\n  {line} | {excerpt}", self.path))
+        let place = one_line(&format!("{}:{line}: {cause}", self.path));
+        Error::new(format!("{place}\n  {line} | {excerpt}"))
     }
 }
 
-fn broken_limit(error: &serde_saphyr::Error) -> Option<String> {
+/// For the errors whose own words are the parser's, and not the user's.
+fn plain_cause(error: &serde_saphyr::Error) -> Option<String> {
     let nesting = format!("{MAX_DEPTH} levels of nesting");
     let limit = match error {
-        serde_saphyr::Error::AliasError { error, .. } => return broken_limit(error),
+        serde_saphyr::Error::AliasError { error, .. } => return plain_cause(error),
+        serde_saphyr::Error::InvalidScalar { ty, .. } if ty.starts_with('u') => {
+            let most = 1_u128.checked_shl(ty[1..].parse().unwrap_or(usize::BITS))? - 1;
+            return Some(format!(
+                "expected a whole number up to {most}, without a unit; a time is in milliseconds, so 2 s is `2000`"
+            ));
+        }
         serde_saphyr::Error::Budget { breach, .. } => match breach {
             BudgetBreach::Depth { .. } => nesting,
             BudgetBreach::Aliases { .. } => format!("{MAX_ALIASES} aliases"),
@@ -132,6 +147,13 @@ pub(crate) fn lower_case(words: &Value) -> Value {
         }
         other => other.clone(),
     }
+}
+
+/// For `deserialize_with`, on a field that holds only the format's own words.
+pub(crate) fn in_any_case<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    field: D,
+) -> Result<T, D::Error> {
+    serde_json::from_value(lower_case(&Value::deserialize(field)?)).map_err(D::Error::custom)
 }
 
 pub(crate) fn line_of<T>(node: &Spanned<T>) -> usize {

@@ -60,10 +60,14 @@ fn another_outcome_than_the_pinned_one_fails_the_run() {
 fn an_error_is_excused_only_by_name_and_never_recorded() {
     let folder = Folder::with(&[("a", PASSES)]);
     let driver = folder.sh_driver("exit 3");
-    against(&folder, "- {cases: auth/a/rest, reason: Crash}", driver).exits(1);
+    against(&folder, "- {cases: auth/a/rest, reason: Crash}", driver).exits(2);
     against(&folder, "- {cases: auth/a/rest, outcome: error, reason: Crash}", driver).exits(0);
+    folder.run(&format!("{driver} --write-baseline new.yaml")).exits(2).says("is not written");
+    assert!(!folder.path("new.yaml").exists());
+    folder.scenario("b", "steps: [{state: {type: acp-ws}}]");
     folder.run(&format!("{driver} --write-baseline new.yaml")).exits(1);
-    assert!(folder.read("new.yaml").contains("known: []"));
+    let written = folder.read("new.yaml");
+    assert!(written.contains("auth/b/rest") && !written.contains("auth/a/rest"), "{written}");
 }
 
 #[test]
@@ -80,7 +84,8 @@ fn rewriting_keeps_reasons_and_drops_only_what_the_run_disproves() {
     let entries = r#"- {cases: ['auth/*', auth/gone/rest], reason: "Mine: \"é\" #1\u007f"}"#;
     let reason = "Mine: \"é\" #1\u{7f}";
     against(&folder, entries, "c-good --write-baseline b.yaml").exits(1).says("matches no case");
-    folder.run("--write-baseline b.yaml").exits(0);
+    folder.run("--write-baseline b.yaml").exits(1).says("take it out by hand");
+    folder.write("b.yaml", folder.read("b.yaml").replace("      - \"auth/gone/rest\"\n", ""));
     folder.run("--baseline b.yaml").exits(0);
     assert_eq!(folder.outcomes(), ["known", "known", "pass", "known"]);
     assert_eq!(folder.json("r.json")["cases"][3]["reason"], reason);
@@ -91,7 +96,77 @@ fn a_baseline_that_still_holds_is_not_rewritten() {
     let folder = Folder::with(&[("a", FAILS)]);
     against(&folder, "- {cases: 'auth/a/*', reason: Mine} # a remark", "--write-baseline b.yaml")
         .exits(0);
-    assert!(folder.read("b.yaml").contains("# a remark"));
+    assert!(folder.read("b.yaml").contains("# a remark\nclient:\n  transports: [\"acp-http\""));
+}
+
+#[test]
+fn a_glob_keeps_the_cases_that_a_run_did_not_load() {
+    let folder = Folder::with(&[("mine-a", PASSES), ("mine-b", FAILS)]);
+    folder.write("b.yaml", "known: [{cases: 'auth/mine-*', reason: Mine}]");
+    folder.execute("run --scenarios s/mine-a.yaml --write-baseline b.yaml").exits(0);
+    folder.run("--baseline b.yaml").exits(0).says("auth/mine-b/rest (Mine)");
+    folder.scenario("mine-a", FAILS);
+    folder.run("--baseline b.yaml").exits(1);
+    assert_eq!(folder.outcomes(), ["fail", "known"]);
+}
+
+#[test]
+fn a_glob_of_built_in_cases_goes_when_they_all_pass() {
+    let folder = Folder::new();
+    folder.write("b.yaml", "known: [{cases: 'connected/type/*', reason: Mine}]");
+    folder.execute("run connected/type/rest --write-baseline b.yaml").exits(0);
+    assert!(folder.read("b.yaml").contains("except:\n      - \"connected/type/rest\"\n"));
+    folder.execute("run connected/type --write-baseline b.yaml").exits(0);
+    assert!(folder.read("b.yaml").contains("known: []"));
+}
+
+#[test]
+fn a_blocked_case_disproves_nothing() {
+    let folder = Folder::with(&[("a", IS_BLOCKED)]);
+    let entry = "- {cases: auth/a/rest, outcome: fail, reason: Mine}";
+    against(&folder, entry, "--write-baseline b.yaml").exits(0);
+    folder.scenario("a", FAILS);
+    folder.run("--baseline b.yaml").exits(0).says("auth/a/rest (Mine)");
+}
+
+#[test]
+fn jobs_that_write_at_once_keep_each_others_entries() {
+    let stems = ["a", "b", "c", "d"];
+    let folder = Folder::with(&stems.map(|stem| (stem, FAILS)));
+    let job =
+        |stem| format!("daemon-conformance run /{stem}/ --scenarios s --write-baseline b.yaml &");
+    folder.shell(&(stems.map(job).concat() + " wait")).output().unwrap();
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 2, "a file is left");
+    folder.run("--baseline b.yaml").exits(0);
+    assert_eq!(folder.outcomes(), ["known"; 4]);
+}
+
+#[test]
+fn a_client_that_has_lost_a_wire_or_a_feature_fails() {
+    let folder = Folder::with(&[("a", "steps: [{state: {type: rest}}]")]);
+    folder.run("--write-baseline b.yaml").exits(0);
+    let poorer = |options: &str| folder.run(&format!("{} {options}", folder.sh_driver("")));
+    poorer("--baseline b.yaml")
+        .exits(1)
+        .says("b.yaml: the client has lost `acp-http`, `acp-ws` from its `transports`")
+        .says("lost `acp-http` from its `replay`")
+        .says("`negotiate` from its `features`")
+        .says("from its `operations`");
+    // One job of several answers only for its own wire.
+    poorer("--write-baseline b.yaml --transport rest").exits(0).says("accepts that the client");
+    poorer("--baseline b.yaml --transport rest").exits(0);
+    poorer("--baseline b.yaml").exits(1).says("`transports`").never_says("`features`");
+}
+
+#[test]
+fn an_empty_file_pins_no_edition() {
+    let folder = Folder::with(&[("a", &format!("edition: 2\n{FAILS}"))]);
+    for empty in ["", "\u{feff}\r\n", "# Nothing yet\n"] {
+        folder.write("b.yaml", empty);
+        folder.run("--baseline b.yaml").exits(1);
+        folder.run("--write-baseline b.yaml").exits(0);
+        assert!(folder.read("b.yaml").contains("edition: 2\n"));
+    }
 }
 
 #[test]
@@ -101,9 +176,9 @@ fn ten_thousand_globs_are_judged_and_rewritten() {
     let entries = format!("- {{cases: [{}, '*-b*/rest', '*'], reason: Many}}", globs.join(", "));
     against(&folder, &entries, "a-bad").exits(1).says("`*auth/*.9999/*` matches no case");
     assert_eq!(folder.outcomes(), ["known"]);
-    folder.run("--write-baseline b.yaml").exits(0);
+    folder.run("--write-baseline b.yaml").exits(1).never_says("passes now");
     assert_eq!(folder.outcomes(), ["known", "known", "pass", "known"]);
-    assert!(!folder.read("b.yaml").contains(".9999"));
+    assert!(folder.read("b.yaml").contains(".9999"));
 }
 
 #[test]
@@ -124,6 +199,11 @@ fn a_bad_baseline_is_refused_with_its_line() {
     folder.run("--write-baseline b.yaml").exits(2).says("format version 1, not 2");
     assert_eq!(folder.read("b.yaml"), "version: 2\n");
     folder.run("--baseline missing.yaml").exits(2).says("missing.yaml");
+    folder.write("b.yaml", "known: []");
+    folder.run("--baseline missing.yaml --write-baseline b.yaml").exits(2).says("missing.yaml");
+    against(&folder, "- cases: a\n  reason:", "")
+        .exits(2)
+        .says("b.yaml:3: the entry has no `reason`");
 }
 
 #[test]
@@ -139,4 +219,6 @@ fn a_test_target_ignores_known_failures_and_fails_stale_entries() {
     target("auth/baseline-bad/rest").exits(0).says("ignored (known: Not yet)");
     target("'auth/baseline-*'").exits(101).says("`auth/baseline-good/rest` passes now");
     target("[auth/baseline-bad/rest, gone]").exits(101).says("`gone` matches no case");
+    folder.write("b.yaml", "client: {features: [flight]}");
+    run("").exits(101).says("the client has lost `flight` from its `features`");
 }

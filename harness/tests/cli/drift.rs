@@ -105,6 +105,45 @@ async fn only_what_both_runs_played_is_compared() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_save_keeps_what_the_run_did_not_see() {
+    let (daemon, folder) = (fake().await, Folder::new());
+    diff(&folder, (daemon.url(), TOKEN), "--allow-prompts --save all.json").exits(0);
+    let all = folder.read("all.json");
+    diff(&folder, (daemon.url(), TOKEN), "--transport rest --save all.json").exits(0);
+    assert_eq!(folder.read("all.json"), all);
+
+    let stopping = relay(daemon.url(), TOKEN, json!({r#""sessionId""#: r#""id""#})).await;
+    let diff = |options: &str| {
+        diff(&folder, (&stopping.url, TOKEN), &format!("--transport rest {options}"))
+    };
+    diff("--against all.json --save all.json").exits(1).says("is left as it was");
+    assert_eq!(folder.read("all.json"), all);
+    diff("--save all.json").exits(0);
+    let tour = &folder.json("all.json")["wires"]["rest"]["tour/lifetime"];
+    assert!(tour["stoppedAt"] == 1 && tour["messages"]["session_closed"].is_object(), "{tour}");
+    diff("--against all.json").exits(0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_tour_on_record_that_the_daemon_no_longer_allows_gives_no_verdict() {
+    let (daemon, folder) = (fake().await, Folder::new());
+    diff(&folder, (daemon.url(), TOKEN), "--transport acp-ws --save old.json").exits(0);
+    let poorer =
+        relay(daemon.url(), TOKEN, json!({r#""workspace_file_read""#: r#""other""#})).await;
+    let options = "--transport acp-ws --against old.json --save new.json";
+    diff(&folder, (&poorer.url, TOKEN), options).exits(2).says("now the daemon reads no files");
+    assert!(!folder.path("new.json").exists());
+}
+
+#[test]
+fn without_a_daemon_what_is_not_compared_is_said() {
+    let folder = Folder::new();
+    let diff = format!("diff --contract 1 {}", folder.sh_driver("exit 1"));
+    folder.execute(&diff).exits(2).says("could not be judged");
+    folder.execute(&format!("{diff} --transport rest,acp-ws")).exits(2).says("no `acp-ws`");
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn the_exit_code_tells_an_addition_from_a_break_and_from_a_busy_daemon() {
     let (daemon, folder) = (fake().await, Folder::new());
     diff(&folder, (daemon.url(), TOKEN), "--transport rest --save old.json").exits(0);
@@ -135,6 +174,15 @@ async fn a_teams_own_tour_is_compared_too() {
     let ran = diff(&folder, (daemon.url(), TOKEN), "--tours s --against old.json --save new.json");
     ran.exits(1).says("body.status").never_says("\u{1b}").never_says(TOKEN);
     assert!(!folder.read("new.json").contains(TOKEN));
+
+    // A file may hold the user's names, which are neither changes nor kept.
+    let named = r#""body.env": "object", "body.env.LISBON": "string", "body": "object""#;
+    folder.write("new.json", folder.read("new.json").replace(r#""body": "object""#, named));
+    daemon.answer(Op::Health, Answer::Result(json!({"env": {"PORTO": ""}, TOKEN: 1})), None);
+    let ran = diff(&folder, (daemon.url(), TOKEN), "--tours s --against new.json --save new.json");
+    ran.exits(0).says("no change");
+    assert!(!folder.read("new.json").contains("body.env."));
+    diff(&folder, (daemon.url(), TOKEN), "--tours s --save s/health.yaml").exits(2).says("reads");
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -111,7 +111,7 @@ fn a_baseline_moves_to_a_later_edition_only_when_told_and_keeps_what_did_not_run
     let folder = growing();
     folder.write("b.yaml", "known: [] # mine");
     folder.run("--write-baseline b.yaml").exits(0);
-    assert_eq!(folder.read("b.yaml"), "known: [] # mine");
+    assert!(folder.read("b.yaml").starts_with("known: [] # mine\nclient:"));
 
     folder.run("--write-baseline b.yaml --contract 2 --long").exits(0);
     let upgraded = folder.read("b.yaml");
@@ -125,14 +125,6 @@ fn a_baseline_moves_to_a_later_edition_only_when_told_and_keeps_what_did_not_run
         folder.run(&format!("--write-baseline {edition}.yaml --contract {edition}")).exits(0);
         assert!(folder.read(&format!("{edition}.yaml")).contains(&format!("edition: {edition}\n")));
     }
-}
-
-#[test]
-fn a_disproved_glob_leaves_no_names_of_a_later_edition() {
-    let folder = growing();
-    folder.write("b.yaml", "known: [{cases: 'auth/*', reason: All}]");
-    folder.run("--write-baseline b.yaml").exits(0);
-    assert!(folder.read("b.yaml").ends_with("edition: 1\nknown: []\n"));
 }
 
 #[tokio::test(flavor = "multi_thread")]

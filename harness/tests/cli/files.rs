@@ -50,3 +50,33 @@ fn a_pipe_or_a_redirected_stdout_gets_the_report_and_is_not_replaced() {
     let parts = ["pass    auth/a/rest\n{", "\"conforms\": true", "1 case: 1 pass"];
     assert!(parts.iter().all(|part| log.contains(part)), "{log}");
 }
+
+#[test]
+fn an_output_never_replaces_an_input() {
+    let folder = Folder::with(&[("a", PASSES)]);
+    let driver = folder.sh_driver("");
+    folder.write("s/clauses.yaml", "clauses: []");
+    folder.write("b.yaml", "known: []");
+    symlink("s/a.yaml", folder.path("soft")).unwrap();
+    fs::hard_link(folder.path("b.yaml"), folder.path("hard")).unwrap();
+    for input in ["s/a.yaml", "s/clauses.yaml", "driver.sh", "soft", "hard"] {
+        let before = folder.read(input);
+        let ran = folder.run(&format!("{driver} --baseline b.yaml --html {input}"));
+        ran.exits(2).says("which this run reads");
+        assert_eq!(folder.read(input), before);
+    }
+    folder.execute("explore --out b.yaml").exits(2).says("--out takes a folder");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_stdout_is_an_error_and_a_reader_that_has_left_is_none() {
+    let folder = Folder::with(&[("a", PASSES)]);
+    for command in ["run --scenarios s", "schema", "serve", "--help"] {
+        let full = File::create("/dev/full").unwrap();
+        let ran = Ran::from(folder.command(command).stdout(full).output().unwrap());
+        ran.exits(2).says("can't write to stdout");
+    }
+    let (_, writer) = std::io::pipe().unwrap();
+    Ran::from(folder.command("run --scenarios s").stdout(writer).output().unwrap()).exits(0);
+}

@@ -194,6 +194,10 @@ fn a_bad_script_or_a_taken_port_is_refused() {
         .exits(2)
         .says("script.yaml:3")
         .says("mean `think`?");
+    folder.write("script.yaml", "paceMs: 2s");
+    folder.execute("serve --script script.yaml").exits(2).says("yaml:1: expected a whole number");
+    folder.write("script.yaml", "paceMs: s3cret-t0ken");
+    folder.execute("serve --script script.yaml --token s3cret-t0ken").exits(2).never_says("s3cret");
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port();
     folder.execute(&format!("serve --port {port}")).exits(2).says(&format!("127.0.0.1:{port}"));

@@ -49,10 +49,9 @@ fn a_signal_ends_the_drivers_and_keeps_what_has_finished() {
         let note = "interrupted after 1 of 2 cases";
         Ran::from(child.wait_with_output().unwrap()).exits(2).says(note);
         all_gone();
-        assert_eq!(folder.outcomes(), ["known"]);
+        assert_eq!(folder.outcomes(), ["fail"]);
         assert!(folder.read("r.xml").contains(note) && folder.read("r.html").contains(note));
-        let baseline = folder.read("b.yaml");
-        assert!(baseline.contains("auth/b/rest") && baseline.contains("edition: 1"), "{baseline}");
+        assert_eq!(folder.read("b.yaml"), "known: [{cases: auth/b/rest, reason: Mine}]");
     }
 }
 
@@ -67,7 +66,7 @@ fn a_closed_terminal_costs_no_report() {
     drop(screen);
     send(&child, Signal::HUP);
     assert_eq!(child.wait().unwrap().code(), Some(2));
-    assert_eq!(folder.outcomes(), ["known"]);
+    assert_eq!(folder.outcomes(), ["fail"]);
 }
 
 #[test]

@@ -52,10 +52,47 @@ fn a_part_of_the_folder_finds_the_clauses_above_it() {
 #[test]
 fn a_file_as_people_save_it_reads_like_a_clean_one() {
     let folder = team();
-    let saved = CLAUSES.replace("x-widgets", "X-Widgets").replace("should}", "SHOULD}");
+    let saved = CLAUSES.replace("x-widgets", "X-Widgets").replace("should}", "SHOULD, from: QWEN}");
     folder.write("s/clauses.yaml", format!("\u{feff}{}", saved.replace('\n', "\r\n\r\n")));
     folder.run("").exits(0);
     assert_eq!(folder.outcomes(), ["warn", "pass"]);
+    assert_eq!(folder.json("r.json")["cases"][0]["from"], "qwen");
+}
+
+#[test]
+fn a_rules_id_is_a_filter() {
+    let folder = team();
+    folder.run("x-widgets.2").exits(0).says("only the rule `x-widgets.2`");
+    assert_eq!(folder.outcomes(), ["warn"]);
+    folder.execute("list x-widgets.1 --scenarios s").exits(0).says("x-widgets/size/rest");
+}
+
+#[test]
+fn a_scenario_that_is_not_played_is_named_with_the_reason() {
+    let folder = Folder::with(&[
+        ("mine-audit", "steps: [{http: GET /health}]"),
+        ("mine-later", &format!("edition: 2\n{PASSES}")),
+        ("mine-long", &format!("long: true\n{PASSES}")),
+        ("mine-played", "steps: [{state: {type: rest}}]"),
+        ("other", PASSES),
+    ]);
+    folder.write("s/mine-ws.yaml", format!("name: N\nclause: auth\ntransports: acp-ws\n{PASSES}"));
+    let driver = folder.sh_driver("");
+    let run = format!("run /mine- --add-scenarios s --contract 1 {driver} --json r.json");
+    folder.execute(&run).exits(0).says("  left out:  1 case of s/mine-long.yaml: long\n");
+    let expected = [
+        "1 case of s/mine-audit.yaml: for `audit`, which judges a daemon",
+        "1 case of s/mine-later.yaml: newer than edition 1",
+        "1 case of s/mine-long.yaml: long",
+        "1 case of s/mine-ws.yaml: the subject has no `acp-ws` transport",
+        "1 case of s/other.yaml: not chosen by the filter or --transport",
+    ];
+    assert_eq!(folder.json("r.json")["leftOut"], serde_json::json!(expected));
+    // With no case to run, the daemon is never called.
+    let audit = folder.execute("audit --daemon http://127.0.0.1:1 --rules acp --scenarios s");
+    audit.exits(2).says("s/mine-audit.yaml: --rules acp checks only rules that have `from: acp`");
+    folder.write("b.yaml", "known: []");
+    folder.test_target(&[]).says("s/mine-later.yaml: newer than edition 1");
 }
 
 #[test]
@@ -70,7 +107,7 @@ fn a_bad_declaration_is_refused_at_its_line() {
     for (file, complaint) in [
         (CLAUSES.replace("x-widgets", "auth"), ":2: `auth` is a built-in clause"),
         (CLAUSES.replace("x-widgets", "a/b"), ":2: `a/b` can't be a clause's id"),
-        (CLAUSES.replace("level: should", "level: may"), ":5: `level`: unknown value `may`"),
+        (CLAUSES.replace("level: should", "level: may"), ":5: unknown value `may`"),
         (CLAUSES.replace("{text: A widget k", "{txt: A widget k"), ":4: unknown field `txt`"),
         ("clauses: [{id: x-a, rules: {}}]".into(), ":1: `x-a` has no rule"),
         (format!("version: 2\n{CLAUSES}"), ":1: this release reads format version 1"),

@@ -66,3 +66,20 @@ fn completions_know_the_options() {
             .says("acp-ws");
     }
 }
+
+#[test]
+fn a_users_text_starts_no_line_and_is_no_command_to_a_ci_server() {
+    let (folder, text) = (Folder::new(), r#""::error::a\nMINE\n::error::b ##[error]c""#);
+    folder
+        .write("s/clauses.yaml", format!("clauses: [{{id: x-a, rules: {{1: {{text: {text}}}}}}}]"));
+    let scenario = format!("name: {text}\nclause: x-a\nrule: 1\ntransports: rest\n{FAILS}");
+    folder.write("s/a\nMINE.yaml", scenario);
+    folder.write("b.yaml", format!("known: [{{cases: ['x-a/*', {text}], reason: {text}}}]"));
+    folder.write("bad.yaml", format!("{text}: 1"));
+    for command in ["run", "run --baseline b.yaml", "run --baseline bad.yaml", "list"] {
+        let ran =
+            folder.execute(&format!("{command} --scenarios s")).says("MINE").never_says("##[");
+        let is_theirs = |line: &str| line.starts_with("MINE") || line.trim().starts_with("::");
+        assert!(!ran.text.lines().any(is_theirs), "{}", ran.text);
+    }
+}
