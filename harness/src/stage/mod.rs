@@ -13,6 +13,7 @@ mod memory;
 pub(crate) mod notes;
 mod owned;
 mod plain_acp;
+mod prompts;
 mod real;
 mod subscription;
 mod trace;
@@ -29,6 +30,7 @@ pub(crate) use self::footprint::{Effect, Footprint};
 pub(crate) use self::link::{DriverLink, new_handle};
 pub(crate) use self::memory::{MemoryShare, too_much};
 pub(crate) use self::plain_acp::{ACP_PATH, PlainAcp, initialize_params};
+pub(crate) use self::prompts::{MODEL_FAILED, sends_a_prompt};
 pub(crate) use self::real::{
     AGENT, AUDIT_VARIABLES, BYSTANDER_HEADER, RETRY_PAUSES, RealDaemon, Workspace, retry_pause,
 };
