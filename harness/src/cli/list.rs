@@ -92,7 +92,7 @@ fn clause(clause: &Clause, cases: &[Arc<Case>], edition: Edition) -> String {
     };
     let mut text = format!("{} ({} cases)\n", clause.id, cases.len());
     for rule in clause.rules.values().filter(|rule| rule.edition <= edition) {
-        text += &format!("  {}: {}\n{}", rule.id, one_line(&rule.text), naming(Some(&rule.id)));
+        text += &format!("  {}: {}\n{}", rule.id, rule.text, naming(Some(&rule.id)));
     }
     match naming(None) {
         rest if rest.is_empty() => text + "\n",

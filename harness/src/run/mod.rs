@@ -308,7 +308,8 @@ impl Runner {
         let Remains { variables, taken, notices } = play.clean_up().await;
         let mut result = CaseResult { bound: variables, taken, memory, notices, ..result };
         if let Some(real) = real {
-            let mut reasons = result.taken.iter().filter_map(|it| json::find(&it.value, "stopReason"));
+            let mut reasons =
+                result.taken.iter().filter_map(|it| json::find(&it.value, "stopReason"));
             result.completed_a_turn = reasons.any(|reason| reason == "end_turn");
             if let Some(info) = result.bound.get(AGENT).and_then(|agent| agent.get("agentInfo")) {
                 real.note_agent(info);

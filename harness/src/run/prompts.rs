@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{CaseResult, Outcome, Runner};
+use crate::report;
 use crate::scenario::Case;
 use crate::stage::{MODEL_FAILED, sends_a_prompt};
-use crate::report;
 
 impl Runner {
     /// Prompts cost the user money, so their number is told before the first is sent.

@@ -86,7 +86,7 @@ pub(super) fn declare(source: &Source, known: &mut Vec<&'static Clause>) -> Resu
         let rules = declared.value.rules.iter().map(|(number, rule)| {
             let rule = Rule {
                 id: format!("{id}.{number}"),
-                text: rule.text.trim().into(),
+                text: Vec::from_iter(rule.text.split_whitespace()).join(" "),
                 level: rule.level.unwrap_or_default(),
                 from: rule.from.or(declared.value.from).unwrap_or(Origin::Team),
                 source: Grounds {

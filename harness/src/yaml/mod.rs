@@ -114,7 +114,7 @@ fn plain_cause(error: &serde_saphyr::Error) -> Option<String> {
         serde_saphyr::Error::InvalidScalar { ty, .. } if ty.starts_with('u') => {
             let most = 1_u128.checked_shl(ty[1..].parse().unwrap_or(usize::BITS))? - 1;
             return Some(format!(
-                "expected a whole number up to {most}, without a unit; a time is in milliseconds, so 2 s is `2000`"
+                "expected a whole number up to {most}, without a unit or quotes; a time is in milliseconds, so 2 s is `2000`"
             ));
         }
         serde_saphyr::Error::Budget { breach, .. } => match breach {

@@ -128,10 +128,9 @@ async fn a_save_keeps_what_the_run_did_not_see() {
 async fn a_tour_on_record_that_the_daemon_no_longer_allows_gives_no_verdict() {
     let (daemon, folder) = (fake().await, Folder::new());
     diff(&folder, (daemon.url(), TOKEN), "--transport acp-ws --save old.json").exits(0);
-    let poorer =
-        relay(daemon.url(), TOKEN, json!({r#""workspace_file_read""#: r#""other""#})).await;
+    let poorer = relay(daemon.url(), TOKEN, json!({r#""workspace_agents""#: r#""other""#})).await;
     let options = "--transport acp-ws --against old.json --save new.json";
-    diff(&folder, (&poorer.url, TOKEN), options).exits(2).says("now the daemon reads no files");
+    diff(&folder, (&poorer.url, TOKEN), options).exits(2).says("now the daemon has no agents");
     assert!(!folder.path("new.json").exists());
 }
 
@@ -153,7 +152,7 @@ async fn the_exit_code_tells_an_addition_from_a_break_and_from_a_busy_daemon() {
         (json!({"^204": "200"}), 1, "204 -> 200"),
         (json!({r#""health","#: ""}), 1, "body.features[health]"),
         (json!({r#""sessionId""#: r#""id""#}), 1, "STOPPED"),
-        (json!({"^404": "503"}), 2, "too busy"),
+        (json!({"^404": "503"}), 2, "unavailable (status 503)"),
     ] {
         let relay = relay(daemon.url(), TOKEN, down).await;
         diff(&folder, (&relay.url, TOKEN), "--transport rest --against old.json")
@@ -170,7 +169,7 @@ async fn a_teams_own_tour_is_compared_too() {
     folder
         .write("s/health.yaml", format!("name: Health\nclause: x-team\ntransports: rest\n{steps}"));
     diff(&folder, (daemon.url(), TOKEN), "--tours s --save old.json").exits(0);
-    daemon.answer(Op::Health, Answer::Result(json!({"\u{1b}[2J": 1, TOKEN: 1})), None);
+    daemon.answer(Op::Health, Answer::Result(json!({"\u{1b}[2J": 1, TOKEN: 1})), Some(1));
     let ran = diff(&folder, (daemon.url(), TOKEN), "--tours s --against old.json --save new.json");
     ran.exits(1).says("body.status").never_says("\u{1b}").never_says(TOKEN);
     assert!(!folder.read("new.json").contains(TOKEN));

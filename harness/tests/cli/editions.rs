@@ -150,7 +150,7 @@ fn a_test_target_is_told_by_its_environment() {
     let folder = growing();
     folder.write("b.yaml", "known: []");
     let (second, long) = (("CONFORMANCE_CONTRACT", "2"), ("CONFORMANCE_LONG", "1"));
-    folder.test_target(&[]).exits(0).never_says("baseline-new");
+    folder.test_target(&[]).exits(0).never_says("auth/baseline-new");
     folder.test_target(&[second]).exits(101).says("ignored (long; CONFORMANCE_LONG=1 runs it)");
     folder.test_target(&[second, ("WRITE_BASELINE", "1")]).exits(0);
     folder.test_target(&[]).exits(0).says("ignored (known: ");

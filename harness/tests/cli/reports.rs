@@ -46,7 +46,7 @@ fn junit_fails_exactly_what_fails_the_run() {
     };
     assert_eq!(counts(""), [4, 2, 0, 0]);
     assert_eq!(counts("--strict"), [4, 3, 0, 0]);
-    assert_eq!(counts(folder.sh_driver("exit 1")), [4, 0, 4, 0]);
+    assert_eq!(counts(folder.sh_driver("exit 1")), [5, 0, 5, 0]);
     folder.write("b.yaml", "known: [{cases: [auth/a/rest, auth/c/rest, gone], reason: Old}]");
     assert_eq!(counts("--baseline b.yaml"), [5, 3, 0, 1]);
 }
@@ -57,7 +57,7 @@ fn text_from_outside_stays_text() {
     let name = r#"name: "<img src=x> ]]> \e[2J \u202e \uffff""#;
     folder.write("s/a.yaml", format!("{name}\nclause: auth\ntransports: rest\n{PASSES}"));
     let driver = folder.sh_driver(r"printf '<img src=y> \033[2J \0\n' >&2; exit 1");
-    let ran = folder.run(&format!("{driver} {ALL_REPORTS}")).exits(1);
+    let ran = folder.run(&format!("{driver} {ALL_REPORTS}")).exits(2);
     for text in [&ran.text, &folder.read("r.xml"), &folder.read("r.html")] {
         assert!(
             text.contains(r"\u{1b}[2J \u{202e}") && text.contains(r"\u{1b}[2J \u{0}"),
@@ -102,10 +102,10 @@ async fn a_real_daemons_token_is_in_no_report() {
     let folder =
         Folder::with(&[("a", "steps: [{call: {request: GET /capabilities, text: $token}}]")]);
     let leaky = folder.sh_driver("echo \"$line\" >&2; echo \"$line\"");
-    for driver in ["", leaky] {
+    for (driver, code) in [("--show-values", 1), (leaky, 2)] {
         let options =
             format!("{driver} {ALL_REPORTS} --daemon {} --token s3cret-t0ken", daemon.url());
-        folder.run(&options).exits(1).says("[token]").never_says("s3cret");
+        folder.run(&options).exits(code).says("[token]").never_says("s3cret");
         for report in ["r.json", "r.xml", "r.html", "r.md"] {
             assert!(!folder.read(report).contains("s3cret"), "the token is in {report}");
         }
@@ -116,7 +116,7 @@ async fn a_real_daemons_token_is_in_no_report() {
 fn the_fakes_token_is_in_no_trace() {
     let folder = Folder::with(&[("a", PASSES)]);
     let driver = folder.sh_driver("echo \"$line\" | tee request.json >&2; exit 1");
-    let ran = folder.run(&format!("{driver} {ALL_REPORTS}")).exits(1);
+    let ran = folder.run(&format!("{driver} {ALL_REPORTS}")).exits(2);
     let request = folder.json("request.json");
     let bearer = request["params"]["headers"]["Authorization"].as_str().unwrap();
     let all = [ran.text, folder.read("r.json"), folder.read("r.xml"), folder.read("r.html")];

@@ -70,22 +70,23 @@ fn a_rules_id_is_a_filter() {
 #[test]
 fn a_scenario_that_is_not_played_is_named_with_the_reason() {
     let folder = Folder::with(&[
-        ("mine-audit", "steps: [{http: GET /health}]"),
         ("mine-later", &format!("edition: 2\n{PASSES}")),
         ("mine-long", &format!("long: true\n{PASSES}")),
         ("mine-played", "steps: [{state: {type: rest}}]"),
         ("other", PASSES),
     ]);
     folder.write("s/mine-ws.yaml", format!("name: N\nclause: auth\ntransports: acp-ws\n{PASSES}"));
+    let audit = "name: N\nclause: rest-discovery\ntransports: rest\nsteps: [{http: GET /health}]";
+    folder.write("s/mine-audit.yaml", audit);
     let driver = folder.sh_driver("");
     let run = format!("run /mine- --add-scenarios s --contract 1 {driver} --json r.json");
     folder.execute(&run).exits(0).says("  left out:  1 case of s/mine-long.yaml: long\n");
     let expected = [
-        "1 case of s/mine-audit.yaml: for `audit`, which judges a daemon",
         "1 case of s/mine-later.yaml: newer than edition 1",
         "1 case of s/mine-long.yaml: long",
         "1 case of s/mine-ws.yaml: the subject has no `acp-ws` transport",
         "1 case of s/other.yaml: not chosen by the filter or --transport",
+        "1 case of s/mine-audit.yaml: for `audit`, which judges a daemon",
     ];
     assert_eq!(folder.json("r.json")["leftOut"], serde_json::json!(expected));
     // With no case to run, the daemon is never called.
