@@ -111,6 +111,10 @@ fn plain_cause(error: &serde_saphyr::Error) -> Option<String> {
     let nesting = format!("{MAX_DEPTH} levels of nesting");
     let limit = match error {
         serde_saphyr::Error::AliasError { error, .. } => return plain_cause(error),
+        serde_saphyr::Error::NullIntoString { .. } => {
+            return Some("the value is empty, but it needs some text".into());
+        }
+        serde_saphyr::Error::Eof { .. } => return Some("the file is empty, or cut short".into()),
         serde_saphyr::Error::InvalidScalar { ty, .. } if ty.starts_with('u') => {
             let most = 1_u128.checked_shl(ty[1..].parse().unwrap_or(usize::BITS))? - 1;
             return Some(format!(

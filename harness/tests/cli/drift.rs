@@ -128,9 +128,9 @@ async fn a_save_keeps_what_the_run_did_not_see() {
 async fn a_tour_on_record_that_the_daemon_no_longer_allows_gives_no_verdict() {
     let (daemon, folder) = (fake().await, Folder::new());
     diff(&folder, (daemon.url(), TOKEN), "--transport acp-ws --save old.json").exits(0);
-    let poorer = relay(daemon.url(), TOKEN, json!({r#""workspace_agents""#: r#""other""#})).await;
+    let poorer = FakeDaemon::start(Config::default()).await.unwrap();
     let options = "--transport acp-ws --against old.json --save new.json";
-    diff(&folder, (&poorer.url, TOKEN), options).exits(2).says("now the daemon has no agents");
+    diff(&folder, (poorer.url(), "''"), options).exits(2).says("but now a daemon without a token");
     assert!(!folder.path("new.json").exists());
 }
 

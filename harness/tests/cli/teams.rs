@@ -76,7 +76,7 @@ fn a_scenario_that_is_not_played_is_named_with_the_reason() {
         ("other", PASSES),
     ]);
     folder.write("s/mine-ws.yaml", format!("name: N\nclause: auth\ntransports: acp-ws\n{PASSES}"));
-    let audit = "name: N\nclause: rest-discovery\ntransports: rest\nsteps: [{http: GET /health}]";
+    let audit = "name: N\nclause: rest-discovery\ntransports: rest\nsteps: [{http: {request: GET /health, status: 200}}]";
     folder.write("s/mine-audit.yaml", audit);
     let driver = folder.sh_driver("");
     let run = format!("run /mine- --add-scenarios s --contract 1 {driver} --json r.json");
@@ -110,6 +110,8 @@ fn a_bad_declaration_is_refused_at_its_line() {
         (CLAUSES.replace("x-widgets", "a/b"), ":2: `a/b` can't be a clause's id"),
         (CLAUSES.replace("level: should", "level: may"), ":5: unknown value `may`"),
         (CLAUSES.replace("{text: A widget k", "{txt: A widget k"), ":4: unknown field `txt`"),
+        (CLAUSES.replace("A widget keeps its size.", ""), ":4: the value is empty"),
+        (String::new(), ":1: the file is empty"),
         ("clauses: [{id: x-a, rules: {}}]".into(), ":1: `x-a` has no rule"),
         (format!("version: 2\n{CLAUSES}"), ":1: this release reads format version 1"),
         (twice, ":6: `x-widgets` is declared twice"),
