@@ -67,8 +67,8 @@ impl Verdict<'_> {
             () if has(Outcome::Fail) || self.scope.strict && has(Outcome::Warn) => {
                 return ("Does not conform".into(), Outcome::Fail);
             }
-            () if has(Outcome::Blocked) => {
-                return ("Not shown to conform: some cases were blocked".into(), Outcome::Blocked);
+            () if has(Outcome::Blocked) || has(Outcome::Error) => {
+                return ("Not shown to conform: some cases never reached their rules".into(), Outcome::Blocked);
             }
             () if !self.conforms() => return ("The baseline is stale".into(), Outcome::Fail),
             () if has(Outcome::Known) => ("Matches its baseline", Outcome::Known),
@@ -94,7 +94,7 @@ impl Verdict<'_> {
     /// What the verdict covers, and what it doesn't.
     pub(super) fn coverage(&self) -> Facts {
         let mut facts = self.scope.facts(self.wires());
-        facts.extend(self.no_verdict.clone().map(|why| ("no verdict", why)));
+        facts.extend(self.no_verdict.clone().map(|why| ("cause", why)));
         let skips = skips(self.results).into_iter();
         facts.extend(skips.map(|(reason, count)| ("cases", format!("{count} skipped: {reason}"))));
         facts
