@@ -25,16 +25,16 @@ impl std::fmt::Display for TooLarge {
 
 impl std::error::Error for TooLarge {}
 
-/// An error says why there was no answer.
+/// The error says why there was no response.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 /// Headers that replace the usual ones, in any letter case. `None` leaves one out.
 pub type Headers = BTreeMap<String, Option<String>>;
-/// A WebSocket.
+/// The WebSocket that [`Client::upgrade`] opens.
 pub type Socket = WebSocketStream<Upgraded>;
 type Parser = dyn Fn(&str) -> Option<Value> + Send + Sync;
 type Observer = dyn Fn(bool, &str, &str) + Send + Sync;
 
-/// A way to reach one daemon. It keeps no state.
+/// An HTTP client for one daemon. It keeps no state between requests.
 #[derive(Clone)]
 pub struct Client {
     http: reqwest::Client,
@@ -53,22 +53,22 @@ pub fn rpc(id: u64, method: &str, params: Value) -> Value {
 /// An HTTP request.
 #[derive(Debug, Clone, Default)]
 pub struct Request {
-    /// Such as `GET`.
+    /// The HTTP method, such as `GET`.
     pub verb: String,
     /// The path and the query.
     pub target: String,
-    /// Besides `Authorization` and, with a body, `Content-Type`.
+    /// Headers to send besides `Authorization` and, with a body, `Content-Type`.
     pub headers: Headers,
-    /// Sent as it is.
+    /// The body, sent unchanged.
     pub body: Option<String>,
 }
 
 /// An HTTP response.
 #[derive(Debug, Clone, Default)]
 pub struct Answer {
-    /// Its status.
+    /// The status code.
     pub status: u16,
-    /// By their names in lower case. Repeated ones are joined by commas.
+    /// The headers, with lower-case names. Repeated ones are joined by commas.
     pub headers: BTreeMap<String, String>,
     /// The body. Empty for a stream.
     pub text: String,
@@ -77,7 +77,7 @@ pub struct Answer {
 }
 
 impl Request {
-    /// From a verb and a target, such as `GET /health`.
+    /// Builds a request from a method and a target, such as `GET /health`.
     pub fn new(line: &str) -> Self {
         let (verb, target) = line.split_once(' ').unwrap_or(("GET", line));
         Self { verb: verb.into(), target: target.into(), ..Self::default() }
@@ -89,7 +89,7 @@ impl Request {
         Self { body: Some(body.to_string()), ..self }
     }
 
-    /// Adds a header, unless the request has decided on that name already.
+    /// Adds a header, unless the request already sets or omits one of that name.
     #[must_use]
     pub fn header(mut self, name: &str, value: Option<&str>) -> Self {
         if !self.headers.keys().any(|given| given.eq_ignore_ascii_case(name)) {
@@ -100,7 +100,7 @@ impl Request {
 }
 
 impl Client {
-    /// For the daemon at this URL.
+    /// A client for the daemon at this URL.
     pub fn new(url: &str, token: Option<&str>) -> Result<Self> {
         let http = reqwest::Client::builder()
             .no_proxy()
@@ -129,8 +129,8 @@ impl Client {
         Self { parse: Arc::new(parse), ..self }
     }
 
-    /// Tells `observer` of all that passes: whether it goes to the daemon, its channel, and its text. What
-    /// the daemon said is JSON in that text, or else a JSON string.
+    /// Calls `observer` for all traffic, with whether it goes to the daemon, its channel, and its
+    /// text. In that text, the daemon's payload is JSON, or else quoted as a JSON string.
     #[must_use]
     pub fn observed(self, observer: impl Fn(bool, &str, &str) + Send + Sync + 'static) -> Self {
         Self { observer: Arc::new(observer), ..self }
@@ -140,7 +140,7 @@ impl Client {
         (self.parse)(text)
     }
 
-    pub(crate) fn tell(&self, outbound: bool, channel: &str, text: &str) {
+    pub(crate) fn report_traffic(&self, outbound: bool, channel: &str, text: &str) {
         (self.observer)(outbound, channel, text);
     }
 
@@ -154,7 +154,11 @@ impl Client {
         let given = request.headers.iter().filter_map(|(name, it)| Some((name, it.as_ref()?)));
         let given: String = given.map(|(name, value)| format!(" [{name}: {value}]")).collect();
         let (target, body) = (&request.target, request.body.as_deref().unwrap_or_default());
-        self.tell(true, "http", format!("{} {target}{given} {body}", request.verb).trim_end());
+        self.report_traffic(
+            true,
+            "http",
+            format!("{} {target}{given} {body}", request.verb).trim_end(),
+        );
 
         let bearer = self.token.as_ref().map(|token| format!("Bearer {token}"));
         let json = request.body.as_ref().map(|_| "application/json");
@@ -162,16 +166,21 @@ impl Client {
             request.header("authorization", bearer.as_deref()).header("content-type", json);
         let target = if target == "/acp" { &self.acp_path } else { &target };
         let verb = Method::from_bytes(verb.as_bytes())?;
-        let request = self.http.request(verb, format!("{}{target}", self.url));
+        let mut request = self.http.request(verb, format!("{}{target}", self.url));
         let headers = headers.into_iter().filter_map(|(name, value)| Some((name, value?)));
-        let request = headers.fold(request, |request, (name, value)| request.header(name, value));
-        Ok(body.into_iter().fold(request, reqwest::RequestBuilder::body).send().await?)
+        for (name, value) in headers {
+            request = request.header(name, value);
+        }
+        if let Some(body) = body {
+            request = request.body(body);
+        }
+        Ok(request.send().await?)
     }
 
     /// The head of an answer whose body is a stream.
     pub fn head(&self, response: &Response) -> Answer {
-        self.tell(false, "http", response.status().as_str());
-        head_of(response)
+        self.report_traffic(false, "http", response.status().as_str());
+        answer_without_body(response)
     }
 
     /// Reads the rest of an answer.
@@ -186,13 +195,13 @@ impl Client {
         let text = String::from_utf8_lossy(&bytes).into_owned();
         drop(bytes);
         let (json, status) = (self.parse(&text), response.status().as_u16());
-        let told = match &json {
+        let logged = match &json {
             None if text.is_empty() => status.to_string(),
             None => format!("{status} {}", json!(text)),
             Some(_) => format!("{status} {text}"),
         };
-        self.tell(false, "http", told.trim_end());
-        Ok(Answer { json, text, ..head_of(&response) })
+        self.report_traffic(false, "http", logged.trim_end());
+        Ok(Answer { json, text, ..answer_without_body(&response) })
     }
 
     /// Asks for a WebSocket at `/acp`. The answer's headers are left for the caller to judge.
@@ -211,7 +220,8 @@ impl Client {
         Ok((answer, Some(WebSocketStream::from_raw_socket(upgraded, Role::Client, limits).await)))
     }
 
-    /// An initialized WebSocket that nothing reads, on which this session's events flow. It is for handling bytes.
+    /// Opens and initializes a WebSocket that gets this session's events. No task reads it, so the
+    /// caller can handle its raw bytes.
     pub async fn socket(&self, session: Option<&str>) -> Result<Socket> {
         let mut socket = self.upgrade(Headers::new()).await?.1.ok_or("the upgrade was refused")?;
         let mut requests = vec![rpc(0, "initialize", json!({"protocolVersion": 1}))];
@@ -226,7 +236,7 @@ impl Client {
     }
 }
 
-fn head_of(response: &Response) -> Answer {
+fn answer_without_body(response: &Response) -> Answer {
     let headers = response.headers().keys().map(|name| {
         let values = response.headers().get_all(name).iter();
         let values = Vec::from_iter(values.map(|it| String::from_utf8_lossy(it.as_bytes())));

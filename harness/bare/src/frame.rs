@@ -11,7 +11,7 @@ use crate::client::{Client, MAX_BYTES};
 use crate::sse::Parser;
 
 /// A chunk of tiny frames takes hundreds of times its length once it is parsed, so it is parsed in parts.
-const BATCH_BYTES: usize = 4 << 10;
+const MAX_PARSE_BATCH_BYTES: usize = 4 << 10;
 
 impl Client {
     /// The frames of an SSE stream. The last is of type `end`.
@@ -22,7 +22,8 @@ impl Client {
             let chunk = if unread.is_empty() { response.chunk().await } else { Ok(Some(unread)) };
             let how = match chunk {
                 Ok(Some(mut bytes)) if parser.pending <= MAX_BYTES => {
-                    let blocks = parser.feed(&bytes.split_to(bytes.len().min(BATCH_BYTES)));
+                    let blocks =
+                        parser.feed(&bytes.split_to(bytes.len().min(MAX_PARSE_BATCH_BYTES)));
                     let frames = Vec::from_iter(blocks.into_iter().map(|it| client.sse_frame(it)));
                     return Some((frames, Some((client, response, parser, bytes))));
                 }
@@ -31,7 +32,7 @@ impl Client {
                 Err(_) => "cut",
             };
             let end = json!({"type": "end", "how": how, "midFrame": parser.pending > 0});
-            Some((vec![with_others(end, &parser.block)], None))
+            Some((vec![with_other_fields(end, &parser.block)], None))
         });
         batches.flat_map(stream::iter).boxed()
     }
@@ -73,10 +74,10 @@ impl Client {
             let number = text.parse::<u64>().ok().filter(|_| matches!(name, "id" | "retry"));
             frame[name] = number.map_or(text.into(), Value::from);
         }
-        with_others(frame, &fields)
+        with_other_fields(frame, &fields)
     }
 
-    /// Names a message as REST would name its event.
+    /// Parses a message into a frame, whose `type` is that of the equivalent REST event.
     pub(crate) fn frame(&self, text: &str) -> Value {
         let Some(message) = self.parse(text) else {
             return json!({"type": "unreadable", "text": text});
@@ -102,8 +103,9 @@ impl Client {
     }
 }
 
-/// Names the SSE fields that the standard doesn't know, or that a stream's end left unfinished.
-fn with_others(mut frame: Value, fields: &Map<String, Value>) -> Value {
+/// Adds `otherFields`: the SSE fields that are not in the standard, or that were unfinished when
+/// the stream ended.
+fn with_other_fields(mut frame: Value, fields: &Map<String, Value>) -> Value {
     if !fields.is_empty() {
         frame["otherFields"] = fields.keys().cloned().collect();
     }

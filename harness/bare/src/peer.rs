@@ -20,17 +20,17 @@ pub const CONNECTION_ID: &str = "acp-connection-id";
 /// The header that names a session on `acp-http`.
 pub const SESSION_ID: &str = "acp-session-id";
 const SOCKET: &str = "socket";
-/// A stream that brings a frame past this many is given up.
+/// A peer stops reading a stream that brings another frame once it holds this many.
 pub const MAX_FRAMES: usize = 20_000;
 
 /// A client that speaks ACP on its WebSocket if it has one, and by POST otherwise. Dropping it drops its sockets.
 pub struct Peer {
     client: Client,
-    /// Of the `acp-http` connection, once an answer has named one.
+    /// The id of the `acp-http` connection, once a response has given one.
     pub connection: Option<String>,
     socket: Option<SplitSink<Socket, Message>>,
     inbox: Inbox,
-    /// Each with the number of frames that had come when its stream opened.
+    /// Each stream's reader task, and the number of frames received before that stream opened.
     readers: HashMap<String, (AbortOnDropHandle<()>, usize)>,
     last_id: u64,
 }
@@ -43,7 +43,7 @@ struct Inbox {
 }
 
 impl Peer {
-    /// It has said nothing yet.
+    /// A peer with no connection. Sends nothing until it is used.
     pub fn new(client: Client) -> Self {
         let inbox = Inbox { frames: Default::default(), methods: Default::default() };
         Self { client, connection: None, socket: None, inbox, readers: HashMap::new(), last_id: 0 }
@@ -68,7 +68,7 @@ impl Peer {
         self.readers.keys().map(String::as_str)
     }
 
-    /// Whether nothing can follow these frames on this stream, or on any.
+    /// Whether `frames` holds the end of this stream, or of every stream if `stream` is `None`.
     pub fn has_ended(&self, stream: Option<&str>, frames: &[Value]) -> bool {
         let mut open = self.readers.iter().filter(|(name, _)| stream.is_none_or(|it| it == *name));
         open.all(|(name, (_, earlier))| {
@@ -86,7 +86,7 @@ impl Peer {
         let (answer, socket) = self.client.upgrade(headers).await?;
         if let Some((sink, messages)) = socket.map(StreamExt::split) {
             self.socket = Some(sink);
-            self.follow(SOCKET, self.client.socket_frames(messages));
+            self.spawn_reader(SOCKET, self.client.socket_frames(messages));
         }
         Ok(answer)
     }
@@ -99,7 +99,7 @@ impl Peer {
             return self.client.read(response).await;
         }
         let answer = self.client.head(&response);
-        self.follow(name, self.client.frames(response));
+        self.spawn_reader(name, self.client.frames(response));
         Ok(answer)
     }
 
@@ -141,7 +141,7 @@ impl Peer {
 
     /// Sends any message on its WebSocket.
     pub async fn send(&mut self, message: Message) -> Result<()> {
-        self.client.tell(true, SOCKET, &message.to_string());
+        self.client.report_traffic(true, SOCKET, &message.to_string());
         Ok(self.socket.as_mut().ok_or("there is no WebSocket")?.send(message).await?)
     }
 
@@ -155,14 +155,14 @@ impl Peer {
         Ok(())
     }
 
-    /// Closes a stream's socket, without a word.
+    /// Closes a stream's socket, without a close frame or any other notice.
     pub fn drop_stream(&mut self, name: &str) {
-        self.client.tell(true, name, "(dropped)");
+        self.client.report_traffic(true, name, "(dropped)");
         self.readers.remove(name);
         self.socket.take_if(|_| name == SOCKET);
     }
 
-    fn follow(&mut self, name: &str, mut frames: BoxStream<'static, Value>) {
+    fn spawn_reader(&mut self, name: &str, mut frames: BoxStream<'static, Value>) {
         let (client, inbox, stream) = (self.client.clone(), self.inbox.clone(), name.to_owned());
         let (opened, earlier) = (Instant::now(), inbox.frames.borrow().len());
         let reading = tokio::spawn(async move {
@@ -172,8 +172,8 @@ impl Peer {
                 }
                 let id = frame.get("id").map(|id| format!("[id: {id}] ")).unwrap_or_default();
                 match frame["text"].as_str().filter(|_| frame.get("message").is_some()) {
-                    Some(text) => client.tell(false, &stream, &format!("{id}{text}")),
-                    None => client.tell(false, &stream, &frame.to_string()),
+                    Some(text) => client.report_traffic(false, &stream, &format!("{id}{text}")),
+                    None => client.report_traffic(false, &stream, &frame.to_string()),
                 }
                 frame["afterMs"] = json!(opened.elapsed().as_millis() as u64);
                 inbox.add(&stream, frame);

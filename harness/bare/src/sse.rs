@@ -2,14 +2,14 @@
 
 use serde_json::{Map, Value};
 
-/// The standard knows four. Of any others, a block keeps the first.
+/// The most fields kept for one block. The standard defines four, and later ones are dropped.
 const MAX_FIELDS: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Parser {
     line: Vec<u8>,
     after_cr: bool,
-    has_begun: bool,
+    past_first_line: bool,
     /// The fields so far. A comment's name is `comment`.
     pub(crate) block: Map<String, Value>,
     /// The bytes since the last block.
@@ -36,7 +36,7 @@ impl Parser {
     fn end_line(&mut self) -> Option<Map<String, Value>> {
         let bytes = std::mem::take(&mut self.line);
         let line = String::from_utf8_lossy(&bytes);
-        let is_first = !std::mem::replace(&mut self.has_begun, true);
+        let is_first = !std::mem::replace(&mut self.past_first_line, true);
         let line = line.strip_prefix('\u{feff}').filter(|_| is_first).unwrap_or(&line);
         if line.is_empty() {
             self.pending = 0;
