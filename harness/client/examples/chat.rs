@@ -19,7 +19,7 @@ use daemon_transport::{
 };
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, BufReader, Lines};
 
-type Fallible<T = ()> = Result<T, Box<dyn Error>>;
+type ChatResult<T = ()> = Result<T, Box<dyn Error>>;
 
 #[tokio::main]
 async fn main() -> ExitCode {
@@ -33,7 +33,7 @@ async fn main() -> ExitCode {
     }
 }
 
-async fn connect() -> Fallible<DaemonClient> {
+async fn connect() -> ChatResult<DaemonClient> {
     let url = std::env::var("DAEMON_URL").map_err(|_| "set DAEMON_URL to the daemon's URL")?;
     let mut endpoint = Endpoint::new(&url)?;
     if let Ok(token) = std::env::var("DAEMON_TOKEN") {
@@ -51,27 +51,27 @@ pub(crate) async fn chat(
     client: DaemonClient,
     input: impl AsyncBufRead + Unpin,
     out: &mut impl Write,
-) -> Fallible {
+) -> ChatResult {
     let session = Session::create(client, NewSession::default()).await?;
     let wire = session.client().transport().transport_type();
     writeln!(out, "Connected over {wire}. Ctrl-D leaves.")?;
     let mut lines = input.lines();
     while let Some(line) = read_line("> ", &mut lines, out).await? {
         if !line.trim().is_empty() {
-            take_turn(&session, line, &mut lines, out).await?;
+            run_turn(&session, line, &mut lines, out).await?;
         }
     }
     Ok(session.close().await?)
 }
 
-async fn take_turn(
+async fn run_turn(
     session: &Session,
     line: String,
     lines: &mut Lines<impl AsyncBufRead + Unpin>,
     out: &mut impl Write,
-) -> Fallible {
+) -> ChatResult {
     let mut view = session.view();
-    let mut shown = view.read(Shown::all_of);
+    let mut printed = view.read(PrintedPosition::end_of);
     let mut asked = HashSet::new();
     let mut turn = pin!(session.prompt(PromptRequest::text(line), FetchOptions::default()));
     loop {
@@ -79,8 +79,9 @@ async fn take_turn(
             end = &mut turn => Some(end),
             true = view.changed() => None,
         };
-        let (news, permissions) = view.read(|it| (shown.advance(it), it.permissions().to_vec()));
-        write!(out, "{}", printable(&news))?;
+        let (new_text, permissions) =
+            view.read(|it| (printed.advance(it), it.permissions().to_vec()));
+        write!(out, "{}", printable(&new_text))?;
         out.flush()?;
         if let Some(end) = end {
             let note = match end {
@@ -103,7 +104,7 @@ async fn ask(
     request: &PermissionRequest,
     lines: &mut Lines<impl AsyncBufRead + Unpin>,
     out: &mut impl Write,
-) -> Fallible<Vote> {
+) -> ChatResult<Vote> {
     let title = request.tool_call["title"].as_str().unwrap_or("a tool call");
     writeln!(out, "\nAllow this? {}", printable(title))?;
     for (number, option) in (1..).zip(&request.options) {
@@ -119,7 +120,7 @@ async fn read_line(
     prompt: &str,
     lines: &mut Lines<impl AsyncBufRead + Unpin>,
     out: &mut impl Write,
-) -> Fallible<Option<String>> {
+) -> ChatResult<Option<String>> {
     write!(out, "{prompt}")?;
     out.flush()?;
     Ok(lines.next_line().await?)
@@ -131,39 +132,40 @@ fn printable(text: &str) -> String {
 }
 
 /// How much of a transcript is on the screen.
-struct Shown {
+struct PrintedPosition {
     resyncs: u64,
     entries: usize,
     /// Of the last of those entries, which may still grow.
     bytes: usize,
 }
 
-impl Shown {
-    fn all_of(transcript: &Transcript) -> Self {
+impl PrintedPosition {
+    fn end_of(transcript: &Transcript) -> Self {
         let entries = transcript.entries();
-        let bytes = entries.last().map_or(0, |last| said(last).len());
+        let bytes = entries.last().map_or(0, |last| agent_text(last).len());
         Self { resyncs: transcript.resyncs(), entries: entries.len(), bytes }
     }
 
     /// What to print to catch up.
     fn advance(&mut self, transcript: &Transcript) -> String {
-        let before = std::mem::replace(self, Self::all_of(transcript));
+        let before = std::mem::replace(self, Self::end_of(transcript));
         if before.resyncs != self.resyncs {
             return String::new();
         }
         let (old, new) = transcript.entries().split_at(before.entries);
-        let mut news = old.last().map_or("", |last| &said(last)[before.bytes..]).to_owned();
+        let mut new_text =
+            old.last().map_or("", |last| &agent_text(last)[before.bytes..]).to_owned();
         for entry in new {
             match entry {
-                Entry::Tool(call) => news += &format!("\n[{}]\n", call.title),
-                other => news += said(other),
+                Entry::Tool(call) => new_text += &format!("\n[{}]\n", call.title),
+                other => new_text += agent_text(other),
             }
         }
-        news
+        new_text
     }
 }
 
-fn said(entry: &Entry) -> &str {
+fn agent_text(entry: &Entry) -> &str {
     match entry {
         Entry::Agent(text) => text,
         _ => "",

@@ -10,9 +10,9 @@ use serde_json::{Map, Value};
 
 use crate::json;
 
-/// How the daemon spells a chunk that has no other fields: its session's id, its text and its kind
-/// stand between these.
-const USUAL: [&str; 4] = [
+/// The JSON that the daemon writes for a chunk with no extra fields. The session id, the text and
+/// the kind go between these four parts.
+const CANONICAL_PARTS: [&str; 4] = [
     r#"{"sessionId":""#,
     r#"","update":{"content":{"text":"#,
     r#","type":"text"},"sessionUpdate":""#,
@@ -33,8 +33,8 @@ pub(crate) struct Chunk {
     /// The JSON string, with its quotes.
     literal: Range<usize>,
     escaped: bool,
-    /// Whether the data is spelled as [`USUAL`].
-    usual: bool,
+    /// Whether the data matches [`CANONICAL_PARTS`] byte for byte.
+    canonical: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -73,22 +73,23 @@ impl Chunk {
     ///
     /// This checks the JSON and finds the text in a single pass.
     pub(crate) fn read(json: &str) -> Option<(Self, usize)> {
-        Self::read_usual(json).or_else(|| Self::read_any(json))
+        Self::read_canonical(json).or_else(|| Self::read_any(json))
     }
 
-    fn read_usual(json: &str) -> Option<(Self, usize)> {
-        let rest = json.strip_prefix(USUAL[0])?;
+    fn read_canonical(json: &str) -> Option<(Self, usize)> {
+        let rest = json.strip_prefix(CANONICAL_PARTS[0])?;
         let id_end = rest.bytes().position(|byte| matches!(byte, b'"' | b'\\' | ..b' '))?;
-        let rest = rest[id_end..].strip_prefix(USUAL[1]).filter(|text| text.starts_with('"'))?;
+        let rest =
+            rest[id_end..].strip_prefix(CANONICAL_PARTS[1]).filter(|text| text.starts_with('"'))?;
         let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
         values.next()?.ok()?;
         let start = json.len() - rest.len();
         let (literal, rest) = rest.split_at(values.byte_offset());
-        let rest = rest.strip_prefix(USUAL[2])?;
+        let rest = rest.strip_prefix(CANONICAL_PARTS[2])?;
         let (rest, speaker) =
             KINDS.iter().find_map(|(kind, speaker)| Some((rest.strip_prefix(kind)?, *speaker)))?;
-        let length = json.len() - rest.strip_prefix(USUAL[3])?.len();
-        Some((Self { usual: true, ..Self::new(speaker, start, literal) }, length))
+        let length = json.len() - rest.strip_prefix(CANONICAL_PARTS[3])?.len();
+        Some((Self { canonical: true, ..Self::new(speaker, start, literal) }, length))
     }
 
     fn read_any(json: &str) -> Option<(Self, usize)> {
@@ -97,7 +98,7 @@ impl Chunk {
         let literal = Some(update.content.text.get()).filter(|text| text.starts_with('"'))?;
         let known = KINDS.iter().find(|(kind, _)| *kind == update.kind);
         let speaker = match known {
-            Some((_, speaker)) if !update.meta.is_some_and(is_a_subagents) => *speaker,
+            Some((_, speaker)) if !update.meta.is_some_and(is_from_subagent) => *speaker,
             _ => update.kind.ends_with("_chunk").then_some(Speaker::Other)?,
         };
         let start = literal.as_ptr().addr() - json.as_ptr().addr();
@@ -106,23 +107,27 @@ impl Chunk {
 
     fn new(speaker: Speaker, start: usize, literal: &str) -> Self {
         let escaped = memchr::memchr(b'\\', literal.as_bytes()).is_some();
-        Self { speaker, literal: start..start + literal.len(), escaped, usual: false }
+        Self { speaker, literal: start..start + literal.len(), escaped, canonical: false }
     }
 
-    /// Where the session's id stands in a usual chunk.
+    /// The byte range of the session id, if the chunk is canonical.
     pub(crate) fn session(&self) -> Option<Range<usize>> {
-        self.usual.then(|| USUAL[0].len()..self.literal.start - USUAL[1].len())
+        self.canonical
+            .then(|| CANONICAL_PARTS[0].len()..self.literal.start - CANONICAL_PARTS[1].len())
     }
 
-    /// The tree of a usual chunk, which takes no parsing.
-    pub(crate) fn tree(&self, data: &str) -> Option<Value> {
+    /// Builds a canonical chunk's `Value` without parsing it.
+    pub(crate) fn build_value(&self, data: &str) -> Option<Value> {
         let pair = |fields: [(&str, Value); 2]| {
             let mut map = Map::new();
-            fields.into_iter().for_each(|(name, value)| _ = map.insert(name.into(), value));
+            for (name, value) in fields {
+                map.insert(name.into(), value);
+            }
             Value::Object(map)
         };
         let session = &data[self.session()?];
-        let kind = &data[self.literal.end + USUAL[2].len()..data.len() - USUAL[3].len()];
+        let kind = &data
+            [self.literal.end + CANONICAL_PARTS[2].len()..data.len() - CANONICAL_PARTS[3].len()];
         let content = pair([("text", self.text(data).into()), ("type", "text".into())]);
         let update = pair([("content", content), ("sessionUpdate", kind.into())]);
         Some(pair([("sessionId", session.into()), ("update", update)]))
@@ -132,17 +137,17 @@ impl Chunk {
     pub(crate) fn text<'a>(&self, data: &'a str) -> Cow<'a, str> {
         match self.escaped {
             true => json::parse::<String>(&data[self.literal.clone()]).unwrap_or_default().into(),
-            false => self.spelling(data).into(),
+            false => self.raw_text(data).into(),
         }
     }
 
-    /// The text as the JSON spells it.
-    pub(crate) fn spelling<'a>(&self, data: &'a str) -> &'a str {
+    /// The text as it stands in the JSON, with its escapes.
+    pub(crate) fn raw_text<'a>(&self, data: &'a str) -> &'a str {
         &data[self.literal.start + 1..self.literal.end - 1]
     }
 }
 
-fn is_a_subagents(meta: &RawValue) -> bool {
+fn is_from_subagent(meta: &RawValue) -> bool {
     #[derive(Deserialize)]
     struct Meta {
         #[serde(rename = "parentToolCallId")]

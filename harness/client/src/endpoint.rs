@@ -1,4 +1,4 @@
-//! Where the daemon is, and how to be let in.
+//! The daemon's URL, and the credentials for it.
 
 use std::fmt;
 use std::sync::Arc;
@@ -8,8 +8,8 @@ use url::Url;
 
 use crate::Error;
 
-/// Three of the daemon's heartbeats.
-const SILENCE: Duration = Duration::from_secs(45);
+/// Three of the daemon's heartbeat intervals.
+const DEFAULT_SILENCE_LIMIT: Duration = Duration::from_secs(45);
 
 /// A daemon's base URL and bearer token.
 ///
@@ -24,7 +24,7 @@ pub struct Endpoint {
     pub(crate) url: Arc<Url>,
     token: Option<Arc<str>>,
     workspace: Option<Arc<str>>,
-    silence: Duration,
+    silence_limit: Duration,
     #[cfg(feature = "tls")]
     pub(crate) root_certificates: Option<Arc<[u8]>>,
 }
@@ -48,7 +48,7 @@ impl Endpoint {
             url: url.into(),
             token: None,
             workspace: None,
-            silence: SILENCE,
+            silence_limit: DEFAULT_SILENCE_LIMIT,
             #[cfg(feature = "tls")]
             root_certificates: None,
         })
@@ -71,7 +71,10 @@ impl Endpoint {
     /// is 45 s, since it is heard every 15 s. The limit is kept between 10 ms and a day.
     #[must_use]
     pub fn with_silence_limit(self, limit: Duration) -> Self {
-        Self { silence: limit.clamp(Duration::from_millis(10), Duration::from_hours(24)), ..self }
+        Self {
+            silence_limit: limit.clamp(Duration::from_millis(10), Duration::from_hours(24)),
+            ..self
+        }
     }
 
     /// Trusts the certificates in this PEM bundle, in place of the system's.
@@ -98,7 +101,7 @@ impl Endpoint {
 
     /// The [silence limit](Self::with_silence_limit).
     pub fn silence_limit(&self) -> Duration {
-        self.silence
+        self.silence_limit
     }
 }
 

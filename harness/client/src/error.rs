@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::tree::Tree;
 
 /// How much of a response's body an error's message quotes.
-const QUOTED_CHARS: usize = 300;
+const MAX_QUOTED_CHARS: usize = 300;
 
 /// Why a call or a subscription failed. Branch on [`kind`](Self::kind), never on the message.
 #[derive(Clone, thiserror::Error)]
@@ -62,16 +62,16 @@ impl Error {
     /// The daemon refused, with this status and body.
     pub fn http(status: StatusCode, body: impl Into<Bytes>) -> Self {
         let body = body.into();
-        let reason = match tree(&body) {
+        let reason = match parse_json(&body) {
             Some(ref json) if let Some(reason) = json["error"].as_str() => reason.to_owned(),
             _ => String::from_utf8_lossy(&body).into_owned(),
         };
         // A proxy's page has many lines.
-        let message = match &*Vec::from_iter(reason.split_whitespace().take(QUOTED_CHARS)).join(" ")
-        {
-            "" => format!("the daemon answered {status}"),
-            reason => format!("the daemon answered {status}: {reason:.QUOTED_CHARS$}"),
-        };
+        let message =
+            match &*Vec::from_iter(reason.split_whitespace().take(MAX_QUOTED_CHARS)).join(" ") {
+                "" => format!("the daemon answered {status}"),
+                reason => format!("the daemon answered {status}: {reason:.MAX_QUOTED_CHARS$}"),
+            };
         Self { response: Some((status, body)), ..Self::new(ErrorKind::Http, message) }
     }
 
@@ -123,7 +123,7 @@ impl Error {
 
     /// The [body](Self::body), if it is JSON. The daemon's is `{error, code, ...}`.
     pub fn json(&self) -> Option<Value> {
-        tree(self.body()?)
+        parse_json(self.body()?)
     }
 }
 
@@ -138,6 +138,6 @@ impl fmt::Debug for Error {
     }
 }
 
-fn tree(body: &[u8]) -> Option<Value> {
+fn parse_json(body: &[u8]) -> Option<Value> {
     crate::json::parse(str::from_utf8(body).ok()?).ok().map(|Tree(tree)| tree)
 }

@@ -108,7 +108,7 @@ impl DaemonEvent {
     /// Half a surrogate pair reads as U+FFFD, and an integer past 64 bits as the nearest double.
     /// Data nested deeper than 1,200 reads as null; [`decode`](Self::decode) says so.
     pub fn data(&self) -> Value {
-        let known = self.chunk.as_ref().and_then(|chunk| chunk.tree(&self.data));
+        let known = self.chunk.as_ref().and_then(|chunk| chunk.build_value(&self.data));
         known.unwrap_or_else(|| json::parse::<Tree>(&self.data).unwrap_or_default().0)
     }
 
@@ -126,9 +126,9 @@ impl DaemonEvent {
         self.chunk().map(|chunk| chunk.text(&self.data))
     }
 
-    /// The session that a chunk names, if reading its frame has told.
+    /// The byte range of the session id in the data, if parsing the frame already found it.
     #[cfg(feature = "reference")]
-    pub(crate) fn known_session(&self) -> Option<std::ops::Range<usize>> {
+    pub(crate) fn session_id_range(&self) -> Option<std::ops::Range<usize>> {
         self.chunk.as_ref()?.session()
     }
 
@@ -156,7 +156,7 @@ impl DaemonEvent {
 
 impl PartialEq for DaemonEvent {
     fn eq(&self, other: &Self) -> bool {
-        // Not `data`, which makes different things alike when a tree can't hold them.
+        // Not `self.data()`: it is lossy, so different events could compare equal.
         let tree = |event: &Self| serde_json::from_str(&event.data).ok().map(|Tree(tree)| tree);
         (self.id, self.version, self.event_type()) == (other.id, other.version, other.event_type())
             && (self.data == other.data || tree(self).is_some_and(|own| Some(own) == tree(other)))

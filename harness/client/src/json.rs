@@ -5,8 +5,8 @@ use serde::de::Error as _;
 
 /// The deepest nesting that is built into a tree. Text that is only relayed has no limit.
 const MAX_DEPTH: usize = 1200;
-/// Unoptimised, the parser needs more stack for that depth than a thread has.
-const DEEP_STACK: usize = 16 << 20;
+/// In a debug build, parsing to [`MAX_DEPTH`] needs more stack than a thread has.
+const DEEP_PARSE_STACK_BYTES: usize = 16 << 20;
 
 /// Parses `text` to [`MAX_DEPTH`], reading half a surrogate pair as U+FFFD.
 ///
@@ -16,10 +16,10 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result
         if depth(text) > MAX_DEPTH {
             return Err(serde_json::Error::custom(format!("nested deeper than {MAX_DEPTH}")));
         }
-        let mended = mend_surrogates(text);
-        let mut reader = serde_json::Deserializer::from_reader(mended.as_bytes());
+        let replaced = replace_lone_surrogates(text);
+        let mut reader = serde_json::Deserializer::from_reader(replaced.as_bytes());
         reader.disable_recursion_limit();
-        let parsed = stacker::grow(DEEP_STACK, || T::deserialize(&mut reader))?;
+        let parsed = stacker::grow(DEEP_PARSE_STACK_BYTES, || T::deserialize(&mut reader))?;
         reader.end().map(|()| parsed)
     })
 }
@@ -44,22 +44,22 @@ fn depth(text: &str) -> usize {
     deepest
 }
 
-fn mend_surrogates(text: &str) -> String {
+fn replace_lone_surrogates(text: &str) -> String {
     let escaped_unit = |at: usize| escaped_unit(text.get(at..)?);
-    let mut mended = text.to_owned();
+    let mut replaced = text.to_owned();
     let mut at = 0;
     while let Some(found) = text.bytes().skip(at).position(|byte| byte == b'\\') {
         at += found;
         at += match (escaped_unit(at), escaped_unit(at + 6)) {
             (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => 12,
             (Some(0xD800..=0xDFFF), _) => {
-                mended.replace_range(at..at + 6, "\\ufffd");
+                replaced.replace_range(at..at + 6, "\\ufffd");
                 6
             }
             _ => 2,
         };
     }
-    mended
+    replaced
 }
 
 #[cfg(test)]

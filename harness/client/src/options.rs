@@ -1,4 +1,4 @@
-//! What a caller may say about one call or one subscription.
+//! The options for one call or one subscription.
 
 use std::fmt;
 use std::panic::AssertUnwindSafe;
@@ -75,7 +75,7 @@ impl SubscribeOptions {
         Self { epoch: Some(epoch.into()), ..self }
     }
 
-    /// Has `listener` told the stream's epoch as soon as it is known, before any event.
+    /// Calls `listener` with the stream's epoch as soon as it is known, before any event.
     #[must_use]
     pub fn with_on_epoch(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self { on_epoch: Some(OnEpoch(Arc::new(AssertUnwindSafe(Box::new(listener))))), ..self }

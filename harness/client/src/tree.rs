@@ -1,4 +1,4 @@
-//! Builds a [`Value`] in which every name means nothing but itself.
+//! Deserializes a [`Value`] without treating any object key as special.
 //!
 //! `Value`'s own reader takes an object whose first name is `$serde_json::private::RawValue` for
 //! JSON in a string.

@@ -8,12 +8,12 @@ use parking_lot::Mutex;
 
 const MAX_COOKIES: usize = 50;
 
-/// Serves one base URL, so domains and paths have nothing to tell apart.
+/// A cookie jar for one base URL, which therefore ignores `Domain` and `Path`.
 #[derive(Default)]
 pub(crate) struct Cookies(Mutex<BTreeMap<String, String>>);
 
 impl Cookies {
-    pub(crate) fn keep(&self, response: &HeaderMap) {
+    pub(crate) fn store(&self, response: &HeaderMap) {
         for line in response.get_all(SET_COOKIE).iter().filter_map(|line| line.to_str().ok()) {
             let mut parts = line.split(';').map(str::trim);
             let Some((name, value)) = parts.next().and_then(|it| it.split_once('=')) else {
@@ -21,9 +21,8 @@ impl Cookies {
             };
             let mut cookies = self.0.lock();
             cookies.remove(name);
-            let withdrawn =
-                value.is_empty() || parts.any(|it| it.eq_ignore_ascii_case("max-age=0"));
-            if !withdrawn && cookies.len() < MAX_COOKIES {
+            let expired = value.is_empty() || parts.any(|it| it.eq_ignore_ascii_case("max-age=0"));
+            if !expired && cookies.len() < MAX_COOKIES {
                 cookies.insert(name.to_owned(), value.to_owned());
             }
         }

@@ -15,8 +15,11 @@ use tokio::time::{sleep, timeout};
 use url::{Host, Url};
 
 use super::cookies::Cookies;
-use super::limits::{BURST, GRACE, KEEP_ALIVE, MAX_BODY, MAX_IDLE, MAX_REFUSAL, MAX_REQUESTS};
-use super::silence::silent;
+use super::limits::{
+    MAX_BODY_BYTES, MAX_BURST_REQUESTS, MAX_CONCURRENT_REQUESTS, MAX_ERROR_BODY_BYTES,
+    MAX_IDLE_SOCKETS, POOL_IDLE_TIMEOUT, STALL_TIMEOUT,
+};
+use super::silence::silence_error;
 use super::wait::disposed;
 use crate::{Endpoint, Error};
 
@@ -27,17 +30,17 @@ const IDENTITY: &str = "identity";
 pub(crate) struct Http {
     endpoint: Endpoint,
     pool: Mutex<Pool>,
-    path: Arc<Path>,
+    shared: Arc<SharedState>,
 }
 
-/// What all of a transport's pools have in common.
-struct Path {
+/// The cookies, request limits and health probe that all of a transport's pools share.
+struct SharedState {
     cookies: Cookies,
     burst: Semaphore,
     requests: Semaphore,
-    /// Held by the one waiting request that probes for all.
-    prober: tokio::sync::Mutex<()>,
-    found_dead: Notify,
+    /// Held by the one waiting request that probes `/health` on behalf of all.
+    probe_lock: tokio::sync::Mutex<()>,
+    daemon_unreachable: Notify,
 }
 
 enum Pool {
@@ -48,19 +51,19 @@ enum Pool {
 
 impl Http {
     pub(crate) fn new(endpoint: Endpoint) -> Self {
-        let path = Path {
+        let shared = SharedState {
             cookies: Cookies::default(),
-            burst: Semaphore::new(BURST),
-            requests: Semaphore::new(MAX_REQUESTS),
-            prober: <_>::default(),
-            found_dead: Notify::new(),
+            burst: Semaphore::new(MAX_BURST_REQUESTS),
+            requests: Semaphore::new(MAX_CONCURRENT_REQUESTS),
+            probe_lock: <_>::default(),
+            daemon_unreachable: Notify::new(),
         };
-        Self { endpoint, pool: Mutex::new(Pool::Unused), path: Arc::new(path) }
+        Self { endpoint, pool: Mutex::new(Pool::Unused), shared: Arc::new(shared) }
     }
 
-    /// Another pool, on the same path.
-    pub(crate) fn sibling(&self, endpoint: Endpoint) -> Self {
-        Self { endpoint, pool: Mutex::new(Pool::Unused), path: Arc::clone(&self.path) }
+    /// A new pool that shares this one's cookies and request limits.
+    pub(crate) fn with_new_pool(&self, endpoint: Endpoint) -> Self {
+        Self { endpoint, pool: Mutex::new(Pool::Unused), shared: Arc::clone(&self.shared) }
     }
 
     pub(crate) fn endpoint(&self) -> &Endpoint {
@@ -88,7 +91,7 @@ impl Http {
     /// Starts a request for `path`, under the base URL.
     pub(crate) fn request(&self, method: Method, path: &str) -> Result<RequestBuilder, Error> {
         let request = self.client()?.request(method, format!("{}{path}", self.endpoint.base_url()));
-        Ok(match self.path.cookies.header() {
+        Ok(match self.shared.cookies.header() {
             Some(cookies) => request.header(COOKIE, cookies),
             None => request,
         })
@@ -97,20 +100,21 @@ impl Http {
     /// Sends `request` once, and waits for the response's head.
     pub(crate) async fn send(&self, request: RequestBuilder) -> Result<Response, Error> {
         let response = request.send().await.map_err(network_error)?;
-        self.path.cookies.keep(response.headers());
+        self.shared.cookies.store(response.headers());
         Ok(response)
     }
 
-    /// Runs `exchange` when it is its turn, so that a burst of calls stays within the daemon's
-    /// limit on sockets. A slow one gives way, lest a cancel or a vote be stuck behind it.
-    pub(crate) async fn in_turn<T>(&self, exchange: impl Future<Output = T>) -> T {
-        let _under_way = self.path.requests.acquire().await;
-        let turn = self.path.burst.acquire().await;
+    /// Runs `exchange` once it has a permit, so that a burst of calls stays within the daemon's
+    /// socket limit. A slow request releases its burst permit, so that it can't block a cancel or a
+    /// vote.
+    pub(crate) async fn with_request_permit<T>(&self, exchange: impl Future<Output = T>) -> T {
+        let _request_permit = self.shared.requests.acquire().await;
+        let burst_permit = self.shared.burst.acquire().await;
         let mut exchange = pin!(exchange);
-        if let Ok(outcome) = timeout(GRACE, &mut exchange).await {
+        if let Ok(outcome) = timeout(STALL_TIMEOUT, &mut exchange).await {
             return outcome;
         }
-        drop(turn);
+        drop(burst_permit);
         exchange.await
     }
 
@@ -120,29 +124,30 @@ impl Http {
         work: impl Future<Output = Result<T, Error>>,
     ) -> Result<T, Error> {
         let limit = self.endpoint.silence_limit();
-        let (pause, patience) = (limit * 4 / 9, limit * 6 / 9);
+        let (pause, probe_timeout) = (limit * 4 / 9, limit * 6 / 9);
         let probe = async {
-            let _for_all = self.path.prober.lock().await;
-            // Only silence tells. A daemon that is full or draining refuses, and yet goes on working.
+            let _probe_guard = self.shared.probe_lock.lock().await;
+            // Only a timeout means that the daemon is dead. One that is full or draining refuses
+            // the probe, but still works.
             while let Ok(health) = self.request(Method::GET, "/health")
-                && timeout(patience, health.send()).await.is_ok()
+                && timeout(probe_timeout, health.send()).await.is_ok()
             {
                 sleep(pause).await;
             }
-            self.path.found_dead.notify_waiters();
+            self.shared.daemon_unreachable.notify_waiters();
         };
         let dead = async {
             sleep(pause).await;
             tokio::select! {
                 biased;
-                () = self.path.found_dead.notified() => {}
+                () = self.shared.daemon_unreachable.notified() => {}
                 () = Box::pin(probe) => {}
             }
         };
         tokio::select! {
             biased;
             outcome = work => outcome,
-            () = dead => Err(silent(limit)),
+            () = dead => Err(silence_error(limit)),
         }
     }
 
@@ -178,7 +183,7 @@ impl Http {
             parts.headers.entry(CONTENT_TYPE).or_insert(JSON);
             request = request.body(body);
         }
-        if let Some(cookies) = self.path.cookies.header() {
+        if let Some(cookies) = self.shared.cookies.header() {
             parts.headers.entry(COOKIE).or_insert(cookies);
         }
         let caller_decodes = parts.headers.contains_key(ACCEPT_ENCODING);
@@ -189,7 +194,7 @@ impl Http {
             }
             collect(response).await
         };
-        self.while_reachable(self.in_turn(exchange)).await
+        self.while_reachable(self.with_request_permit(exchange)).await
     }
 }
 
@@ -204,7 +209,7 @@ pub(crate) fn bearer(endpoint: &Endpoint) -> Result<Option<HeaderValue>, Error> 
 
 fn build_client(endpoint: &Endpoint) -> Result<Client, Error> {
     let mut headers = HeaderMap::from_iter(bearer(endpoint)?.map(|bearer| (AUTHORIZATION, bearer)));
-    // Without this, a proxy may take any encoding to be welcome.
+    // Without this header, a proxy may assume that any encoding is accepted.
     headers.insert(ACCEPT_ENCODING, HeaderValue::from_static(IDENTITY));
     let mut builder = Client::builder()
         .default_headers(headers)
@@ -212,14 +217,14 @@ fn build_client(endpoint: &Endpoint) -> Result<Client, Error> {
         .retry(reqwest::retry::never())
         .user_agent(concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION")))
         .http1_only()
-        .pool_max_idle_per_host(MAX_IDLE)
-        .pool_idle_timeout(KEEP_ALIVE);
+        .pool_max_idle_per_host(MAX_IDLE_SOCKETS)
+        .pool_idle_timeout(POOL_IDLE_TIMEOUT);
     if is_loopback(&endpoint.url) {
         builder = builder.no_proxy();
     }
     with_roots(builder, endpoint)?
         .build()
-        .map_err(|cause| Error::other(format!("can't set up HTTP: {}", describe(&cause))))
+        .map_err(|cause| Error::other(format!("can't set up HTTP: {}", root_cause(&cause))))
 }
 
 #[cfg(feature = "tls")]
@@ -260,32 +265,35 @@ fn is_loopback(url: &Url) -> bool {
 
 pub(crate) fn require_uncompressed(response: &Response) -> Result<(), Error> {
     match response.headers().get(CONTENT_ENCODING) {
-        Some(coding) if !coding.is_empty() && !is_named(coding, IDENTITY) => Err(Error::other(
-            format!("a proxy compressed the daemon's answer with {coding:?}, though asked not to"),
-        )),
+        Some(coding) if !coding.is_empty() && !header_value_is(coding, IDENTITY) => {
+            Err(Error::other(format!(
+                "a proxy compressed the daemon's answer with {coding:?}, though asked not to"
+            )))
+        }
         _ => Ok(()),
     }
 }
 
 /// Whether a header's value is `name`, in any letter case and with any parameters.
-pub(crate) fn is_named(value: &HeaderValue, name: &str) -> bool {
-    let essence = value.as_bytes().split(|byte| *byte == b';').next().unwrap_or_default();
-    essence.trim_ascii().eq_ignore_ascii_case(name.as_bytes())
+pub(crate) fn header_value_is(value: &HeaderValue, name: &str) -> bool {
+    let without_parameters =
+        value.as_bytes().split(|byte| *byte == b';').next().unwrap_or_default();
+    without_parameters.trim_ascii().eq_ignore_ascii_case(name.as_bytes())
 }
 
 pub(crate) fn network_error(error: reqwest::Error) -> Error {
     let error = error.without_url();
     if error.is_builder() {
-        Error::other(format!("can't build the request: {}", describe(&error)))
+        Error::other(format!("can't build the request: {}", root_cause(&error)))
     } else if error.is_connect() {
-        Error::closed(format!("can't reach the daemon: {}", describe(&error)))
+        Error::closed(format!("can't reach the daemon: {}", root_cause(&error)))
     } else {
-        Error::closed(format!("lost the connection to the daemon: {}", describe(&error)))
+        Error::closed(format!("lost the connection to the daemon: {}", root_cause(&error)))
     }
 }
 
 /// The innermost cause, which is the one that says what happened.
-fn describe(mut error: &dyn std::error::Error) -> String {
+fn root_cause(mut error: &dyn std::error::Error) -> String {
     while let Some(cause) = error.source() {
         error = cause;
     }
@@ -295,8 +303,10 @@ fn describe(mut error: &dyn std::error::Error) -> String {
 pub(crate) async fn collect(mut response: Response) -> Result<http::Response<Bytes>, Error> {
     let mut body = BytesMut::new();
     while let Some(chunk) = response.chunk().await.map_err(network_error)? {
-        if body.len() + chunk.len() > MAX_BODY {
-            return Err(Error::other(format!("the response is larger than {MAX_BODY} bytes")));
+        if body.len() + chunk.len() > MAX_BODY_BYTES {
+            return Err(Error::other(format!(
+                "the response is larger than {MAX_BODY_BYTES} bytes"
+            )));
         }
         body.extend_from_slice(&chunk);
     }
@@ -307,22 +317,22 @@ pub(crate) async fn collect(mut response: Response) -> Result<http::Response<Byt
 }
 
 /// The error for a refusal, with as much of its body as comes promptly: it may never end.
-pub(crate) async fn refusal(mut response: Response) -> Error {
+pub(crate) async fn error_from_response(mut response: Response) -> Error {
     let mut body = BytesMut::new();
     let read = async {
-        while body.len() < MAX_REFUSAL
+        while body.len() < MAX_ERROR_BODY_BYTES
             && let Ok(Some(chunk)) = response.chunk().await
         {
             body.extend_from_slice(&chunk);
         }
     };
-    let _ = timeout(GRACE, read).await;
-    body.truncate(MAX_REFUSAL);
+    let _ = timeout(STALL_TIMEOUT, read).await;
+    body.truncate(MAX_ERROR_BODY_BYTES);
     Error::http(response.status(), body).with_headers(std::mem::take(response.headers_mut()))
 }
 
 /// Writes `text` as one path segment.
-pub(crate) fn segment(text: &str) -> Result<String, Error> {
+pub(crate) fn encode_path_segment(text: &str) -> Result<String, Error> {
     const RESERVED: &AsciiSet =
         &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
     match text {

@@ -5,37 +5,41 @@ use std::time::Duration;
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 
-/// One SSE frame or WebSocket message.
-pub(crate) const MAX_FRAME: usize = 16 * MIB;
+/// The largest SSE frame or WebSocket message that is read.
+pub(crate) const MAX_FRAME_BYTES: usize = 16 * MIB;
 /// The daemon closes a WebSocket that sends a larger message.
-pub(crate) const MAX_MESSAGE_SENT: usize = 10 * MIB;
-/// One HTTP response's body.
-pub(crate) const MAX_BODY: usize = 32 * MIB;
+pub(crate) const MAX_SENT_MESSAGE_BYTES: usize = 10 * MIB;
+/// The largest HTTP response body that is read.
+pub(crate) const MAX_BODY_BYTES: usize = 32 * MIB;
 /// How much of a refusal's body is kept.
-pub(crate) const MAX_REFUSAL: usize = 64 * KIB;
+pub(crate) const MAX_ERROR_BODY_BYTES: usize = 64 * KIB;
 /// A subscriber's backlog at which the reader waits for it.
-pub(crate) const BACKLOG_PAUSE: usize = 256 * KIB;
+pub(crate) const BACKPRESSURE_BYTES: usize = 256 * KIB;
 /// A subscriber's backlog at which it is failed.
-pub(crate) const MAX_BACKLOG: usize = 32 * MIB;
+pub(crate) const MAX_BACKLOG_BYTES: usize = 32 * MIB;
 
-/// Requests sent at once, not counting those that have waited for longer than [`GRACE`].
-pub(crate) const BURST: usize = 64;
-/// Requests under way. The daemon drops every socket past its 256th.
-pub(crate) const MAX_REQUESTS: usize = 224;
-/// Sockets kept for later requests.
-pub(crate) const MAX_IDLE: usize = 32;
+/// The most requests in flight that are younger than [`STALL_TIMEOUT`].
+pub(crate) const MAX_BURST_REQUESTS: usize = 64;
+/// The most requests in flight. The daemon drops every socket past its 256th.
+pub(crate) const MAX_CONCURRENT_REQUESTS: usize = 224;
+/// The most idle sockets that a pool keeps.
+pub(crate) const MAX_IDLE_SOCKETS: usize = 32;
 
 /// How long a shared reader waits for one subscriber before it reads on.
-pub(crate) const PATIENCE: Duration = Duration::from_millis(250);
-/// How long an unanswered request may hold up what is queued behind it.
-pub(crate) const GRACE: Duration = Duration::from_millis(500);
-/// Opening an ACP connection.
-pub(crate) const HANDSHAKE: Duration = Duration::from_secs(30);
-/// Requests that tidy up after a caller has left.
-pub(crate) const CLEANUP: Duration = Duration::from_secs(2);
-/// One attempt at a transport, when negotiating or reconnecting.
-pub(crate) const PROBE: Duration = Duration::from_secs(5);
-/// Node closes an idle socket after 5 s, and a request that races that close is lost.
-pub(crate) const KEEP_ALIVE: Duration = Duration::from_secs(4);
-/// How long a reply that may have gone down with a stream is awaited on the next.
-pub(crate) const DOUBT: Duration = Duration::from_secs(2);
+pub(crate) const SLOW_SUBSCRIBER_WAIT: Duration = Duration::from_millis(250);
+/// How long a step that should be quick, such as a request or a close, may hold up what waits for
+/// it.
+pub(crate) const STALL_TIMEOUT: Duration = Duration::from_millis(500);
+/// The time limit for opening an ACP connection.
+pub(crate) const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(30);
+/// The time limit for cleanup requests after a caller has left, and for events that should already
+/// be on their way.
+pub(crate) const CLEANUP_TIMEOUT: Duration = Duration::from_secs(2);
+/// The time limit for one attempt to connect, when negotiating or reconnecting.
+pub(crate) const CONNECT_ATTEMPT_TIMEOUT: Duration = Duration::from_secs(5);
+/// How long a pool keeps an idle socket. Node closes one after 5 s, and a request that races that
+/// close is lost.
+pub(crate) const POOL_IDLE_TIMEOUT: Duration = Duration::from_secs(4);
+/// How long to wait, after a stream is reopened, for a reply that may have been lost with the old
+/// one.
+pub(crate) const LOST_REPLY_TIMEOUT: Duration = Duration::from_secs(2);

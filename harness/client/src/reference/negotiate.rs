@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::acp::AcpTransport;
-use super::limits::PROBE;
-use super::wait::bounded;
+use super::limits::CONNECT_ATTEMPT_TIMEOUT;
+use super::wait::with_timeout_and_cancel;
 use crate::{
     DaemonClient, DaemonTransport, Endpoint, Error, ErrorKind, FetchOptions, RestSseTransport,
     TransportType,
@@ -21,7 +21,7 @@ pub async fn negotiate(
     endpoint: Endpoint,
     probe_timeout: Option<Duration>,
 ) -> Result<Arc<dyn DaemonTransport>, Error> {
-    let limit = probe_timeout.unwrap_or(PROBE);
+    let limit = probe_timeout.unwrap_or(CONNECT_ATTEMPT_TIMEOUT);
     let rest: Arc<dyn DaemonTransport> = Arc::new(RestSseTransport::new(endpoint.clone()));
     let client = DaemonClient::with_transport(endpoint.clone(), Arc::clone(&rest));
     let options = FetchOptions::default().with_timeout(limit);
@@ -33,7 +33,7 @@ pub async fn negotiate(
     for wire in [TransportType::AcpWs, TransportType::AcpHttp] {
         if offered.contains(&wire) {
             let transport = AcpTransport::new(endpoint.clone(), wire);
-            match bounded(Some(limit), None, transport.connect()).await {
+            match with_timeout_and_cancel(Some(limit), None, transport.connect()).await {
                 Ok(()) => return Ok(Arc::new(transport)),
                 Err(cause) => tracing::debug!(%wire, %cause, "an advertised transport failed"),
             }

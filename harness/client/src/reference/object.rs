@@ -31,11 +31,11 @@ impl<'a> Object<'a> {
 
     /// A field's value, as JSON text.
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
-        self.0.iter().rfind(|(own, _)| spells(own, name)).map(|(_, value)| &**value)
+        self.0.iter().rfind(|(own, _)| key_equals(own, name)).map(|(_, value)| &**value)
     }
 
     /// As [`get`](Self::get), but null counts as absent.
-    pub(crate) fn given(&self, name: &str) -> Option<&str> {
+    pub(crate) fn get_non_null(&self, name: &str) -> Option<&str> {
         self.get(name).filter(|value| *value != "null")
     }
 
@@ -52,7 +52,7 @@ impl<'a> Object<'a> {
 
     /// The event that this is, if it is one in REST's shape.
     pub(crate) fn event(&self) -> Option<DaemonEvent> {
-        let id = self.given("id").map(str::parse).transpose().ok()?;
+        let id = self.get_non_null("id").map(str::parse).transpose().ok()?;
         let event = DaemonEvent::from_json(
             &self.read::<String>("type")?,
             self.get("data").unwrap_or("null"),
@@ -71,7 +71,7 @@ impl<'a> Object<'a> {
     }
 
     pub(crate) fn remove(&mut self, name: &str) -> Option<Cow<'a, str>> {
-        self.0.extract_if(.., |(own, _)| spells(own, name)).last().map(|(_, value)| value)
+        self.0.extract_if(.., |(own, _)| key_equals(own, name)).last().map(|(_, value)| value)
     }
 
     /// `value` must be valid JSON.
@@ -80,7 +80,7 @@ impl<'a> Object<'a> {
         self.0.push((quote(name).into(), value.into()));
     }
 
-    /// Takes in `other`'s fields, which outrank its own. It is quick if its own are few.
+    /// Adds `other`'s fields, which replace those of the same name. Fast if `self` has few fields.
     pub(crate) fn merge(&mut self, other: Self) {
         self.0.retain(|(own, _)| other.0.iter().all(|(name, _)| name != own));
         self.0.extend(other.0);
@@ -121,7 +121,7 @@ pub(crate) fn quote(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-fn spells(literal: &str, name: &str) -> bool {
+fn key_equals(literal: &str, name: &str) -> bool {
     match literal.contains('\\') {
         true => serde_json::from_str::<String>(literal).is_ok_and(|own| own == name),
         false => &literal[1..literal.len() - 1] == name,

@@ -16,29 +16,29 @@ use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::{CancellationToken, WaitForCancellationFutureOwned};
 
-use super::limits::{BACKLOG_PAUSE, MAX_BACKLOG, PATIENCE};
+use super::limits::{BACKPRESSURE_BYTES, MAX_BACKLOG_BYTES, SLOW_SUBSCRIBER_WAIT};
 use crate::{DaemonEvent, Error};
 
 /// How many frames a reader handles before it wakes subscribers, however many more are at hand.
-const BATCH_FRAMES: usize = 256;
+const MAX_BATCH_FRAMES: usize = 256;
 
 /// A queue whose subscriber leaves by dropping the [`Inbox`] or by firing `cancel`.
 pub(crate) fn channel(cancel: Option<&CancellationToken>) -> (Sink, Inbox) {
-    let left = cancel.map_or_else(CancellationToken::new, CancellationToken::child_token);
-    let aborted = Box::pin(left.clone().cancelled_owned());
-    let queue = Arc::new(Queue { state: Mutex::default(), taken: Notify::new(), left });
+    let cancellation = cancel.map_or_else(CancellationToken::new, CancellationToken::child_token);
+    let aborted = Box::pin(cancellation.clone().cancelled_owned());
+    let queue = Arc::new(Queue { state: Mutex::default(), taken: Notify::new(), cancellation });
     (Sink(Arc::clone(&queue)), Inbox { queue, taken: VecDeque::new(), aborted, done: false })
 }
 
 /// Roughly the memory that an event holds.
-pub(crate) fn weight(event: &DaemonEvent) -> usize {
+pub(crate) fn estimated_bytes(event: &DaemonEvent) -> usize {
     size_of::<DaemonEvent>() + event.event_type().len() + event.raw_data().len()
 }
 
 struct Queue {
     state: Mutex<Backlog>,
     taken: Notify,
-    left: CancellationToken,
+    cancellation: CancellationToken,
 }
 
 #[derive(Default)]
@@ -48,7 +48,7 @@ struct Backlog {
     end: Option<Result<(), Error>>,
     consumer: Option<Waker>,
     in_batch: bool,
-    /// The reader's patience ran out, and the subscriber has taken nothing since.
+    /// The reader timed out waiting for this subscriber, which has read nothing since.
     stalled: bool,
 }
 
@@ -64,13 +64,16 @@ impl Queue {
         }
     }
 
-    fn lags(&self) -> bool {
+    fn is_lagging(&self) -> bool {
         let state = self.state.lock();
-        state.bytes >= BACKLOG_PAUSE && !state.stalled && state.end.is_none()
+        state.bytes >= BACKPRESSURE_BYTES && !state.stalled && state.end.is_none()
     }
 
     async fn caught_up(&self) {
-        while self.lags() && self.left.run_until_cancelled(self.taken.notified()).await.is_some() {}
+        while self.is_lagging()
+            && self.cancellation.run_until_cancelled(self.taken.notified()).await.is_some()
+        {
+        }
     }
 }
 
@@ -81,18 +84,19 @@ impl Sink {
     /// Queues `event`. Returns false once the subscription is over.
     pub(crate) fn push(&self, event: DaemonEvent, batch: &mut Batch) -> bool {
         let mut state = self.0.state.lock();
-        // Whether it has left takes a lock to tell, and once in a batch is soon enough.
-        if state.end.is_some() || !state.in_batch && self.has_left() {
+        // Checking for cancellation takes a lock, so do it only once per batch.
+        if state.end.is_some() || !state.in_batch && self.is_cancelled() {
             return false;
         }
-        if state.bytes >= MAX_BACKLOG {
-            let why = format!("events were lost: the consumer fell {MAX_BACKLOG} bytes behind");
+        if state.bytes >= MAX_BACKLOG_BYTES {
+            let why =
+                format!("events were lost: the consumer fell {MAX_BACKLOG_BYTES} bytes behind");
             state.end = Some(Err(Error::other(why)));
             return false;
         }
-        state.bytes += weight(&event);
+        state.bytes += estimated_bytes(&event);
         state.events.push_back(event);
-        batch.full |= state.bytes >= BACKLOG_PAUSE && !state.stalled;
+        batch.full |= state.bytes >= BACKPRESSURE_BYTES && !state.stalled;
         if !std::mem::replace(&mut state.in_batch, true) {
             batch.queues.push(Arc::clone(&self.0));
         }
@@ -105,16 +109,16 @@ impl Sink {
         self.0.wake();
     }
 
-    pub(crate) fn has_left(&self) -> bool {
-        self.0.left.is_cancelled()
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.0.cancellation.is_cancelled()
     }
 
-    pub(crate) async fn left(&self) {
-        self.0.left.cancelled().await;
+    pub(crate) async fn cancelled(&self) {
+        self.0.cancellation.cancelled().await;
     }
 
-    /// A second way to end the subscription, which does nothing when dropped.
-    pub(crate) fn ender(&self) -> impl FnOnce(Error) + Send + use<> {
+    /// A closure that fails the subscription. Unlike a `Sink`, it does nothing when dropped.
+    pub(crate) fn error_callback(&self) -> impl FnOnce(Error) + Send + use<> {
         let queue = Arc::clone(&self.0);
         move |error| Self(queue).end(Err(error))
     }
@@ -140,7 +144,7 @@ impl Stream for Inbox {
     fn poll_next(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Self::Item>> {
         let this = self.get_mut();
         while !this.done {
-            if this.queue.left.is_cancelled() {
+            if this.queue.cancellation.is_cancelled() {
                 this.done = true;
                 return Poll::Ready(Some(Err(Error::aborted())));
             }
@@ -168,7 +172,7 @@ impl Stream for Inbox {
 
 impl Drop for Inbox {
     fn drop(&mut self) {
-        self.queue.left.cancel();
+        self.queue.cancellation.cancel();
         self.queue.state.lock().events = VecDeque::new();
     }
 }
@@ -179,14 +183,15 @@ pub(crate) struct Batch {
     queues: Vec<Arc<Queue>>,
     frames: usize,
     full: bool,
-    patience: Option<Duration>,
+    max_wait: Option<Duration>,
 }
 
 impl Batch {
-    /// For a wire that others depend on. The default waits for its subscriber without limit.
+    /// A batch for a wire that several subscribers or calls share, so its wait for a slow
+    /// subscriber is limited. The default waits without limit.
     pub(crate) fn shared() -> Self {
         let mut batch = Self::default();
-        batch.patience = Some(PATIENCE);
+        batch.max_wait = Some(SLOW_SUBSCRIBER_WAIT);
         batch
     }
 
@@ -194,14 +199,14 @@ impl Batch {
     pub(crate) async fn read<S: Stream + Unpin>(&mut self, wire: &mut S) -> Option<S::Item> {
         self.frames += 1;
         if !self.full
-            && self.frames < BATCH_FRAMES
+            && self.frames < MAX_BATCH_FRAMES
             && let Poll::Ready(frame) = futures::poll!(wire.next())
         {
             return frame;
         }
         self.wake();
         if self.full {
-            self.wait_for_laggards().await;
+            self.wait_for_slow_subscribers().await;
         }
         self.queues.clear();
         (self.frames, self.full) = (0, false);
@@ -212,8 +217,8 @@ impl Batch {
         self.queues.iter().for_each(|queue| queue.wake());
     }
 
-    async fn wait_for_laggards(&self) {
-        let deadline = self.patience.map(|patience| Instant::now() + patience);
+    async fn wait_for_slow_subscribers(&self) {
+        let deadline = self.max_wait.map(|max_wait| Instant::now() + max_wait);
         for queue in &self.queues {
             match deadline {
                 None => queue.caught_up().await,
@@ -238,12 +243,12 @@ mod tests {
     use super::*;
     use crate::ErrorKind;
 
-    const TWICE_THE_BOUND: u64 = 2 * MAX_BACKLOG as u64 / BACKLOG_PAUSE as u64;
+    const EVENTS_IN_TWO_BACKLOGS: u64 = 2 * MAX_BACKLOG_BYTES as u64 / BACKPRESSURE_BYTES as u64;
 
     /// Feeds `sinks` from a wire that is never slow.
     async fn flood(sinks: Vec<Sink>, mut batch: Batch) {
-        let event = DaemonEvent::from_json("big", &"1".repeat(BACKLOG_PAUSE));
-        let mut wire = futures::stream::iter(0..TWICE_THE_BOUND);
+        let event = DaemonEvent::from_json("big", &"1".repeat(BACKPRESSURE_BYTES));
+        let mut wire = futures::stream::iter(0..EVENTS_IN_TWO_BACKLOGS);
         while let Some(id) = batch.read(&mut wire).await {
             for sink in &sinks {
                 sink.push(event.clone().with_id(Some(id)), &mut batch);
@@ -269,8 +274,8 @@ mod tests {
     async fn a_paused_consumer_is_told_of_its_loss_while_a_busy_one_gets_everything() {
         let ((to_paused, paused), (to_busy, busy)) = (channel(None), channel(None));
         let (_, busy) = tokio::join!(flood(vec![to_paused, to_busy], Batch::shared()), count(busy));
-        assert_eq!(busy, (TWICE_THE_BOUND, None));
-        assert_eq!(count(paused).await, (TWICE_THE_BOUND / 2, Some(ErrorKind::Other)));
+        assert_eq!(busy, (EVENTS_IN_TWO_BACKLOGS, None));
+        assert_eq!(count(paused).await, (EVENTS_IN_TWO_BACKLOGS / 2, Some(ErrorKind::Other)));
     }
 
     #[tokio::test]
@@ -279,6 +284,6 @@ mod tests {
         let mut flood = Box::pin(flood(vec![sink], Batch::default()));
         assert!(futures::poll!(&mut flood).is_pending());
         assert_eq!(inbox.queue.state.lock().events.len(), 1);
-        assert_eq!(tokio::join!(flood, count(inbox)).1, (TWICE_THE_BOUND, None));
+        assert_eq!(tokio::join!(flood, count(inbox)).1, (EVENTS_IN_TWO_BACKLOGS, None));
     }
 }

@@ -13,15 +13,15 @@ use tokio_util::sync::CancellationToken;
 
 use super::acp::AcpTransport;
 use super::backoff::Backoff;
-use super::limits::PROBE;
-use super::wait::{bounded, disposed, until_disposed};
+use super::limits::CONNECT_ATTEMPT_TIMEOUT;
+use super::wait::{disposed, until_disposed, with_timeout_and_cancel};
 use crate::{
     DaemonTransport, Endpoint, Error, ErrorKind, EventStream, FetchOptions, RestSseTransport,
     SubscribeOptions, TransportType,
 };
 
-/// How often a connection that was lost is tried before REST takes over.
-const ATTEMPTS: usize = 4;
+/// How many times to try reconnecting before falling back to REST.
+const MAX_RECONNECT_ATTEMPTS: usize = 4;
 
 /// After a closed error, connects again on the preferred wire, or else on REST.
 ///
@@ -52,7 +52,7 @@ struct ActiveTransport {
     fallback: Option<Fallback>,
 }
 
-/// REST stands in for the preferred wire.
+/// The state while REST is used in place of the preferred wire.
 struct Fallback {
     backoff: Backoff,
     since: Instant,
@@ -84,7 +84,7 @@ impl AutoReconnectTransport {
 
 impl Rebuilder {
     /// The transport to use and its generation, once any rebuild is over.
-    async fn usable(self: &Arc<Self>) -> Result<(Arc<dyn DaemonTransport>, u64), Error> {
+    async fn ready_transport(self: &Arc<Self>) -> Result<(Arc<dyn DaemonTransport>, u64), Error> {
         let rebuilding = self.rebuild_if_due(&mut self.state.lock());
         if let Some(rebuilding) = rebuilding {
             rebuilding.cancelled().await;
@@ -96,7 +96,7 @@ impl Rebuilder {
         Ok((Arc::clone(&state.current), state.generation))
     }
 
-    fn failed(self: &Arc<Self>, generation: u64, error: &Error) {
+    fn on_error(self: &Arc<Self>, generation: u64, error: &Error) {
         let mut state = self.state.lock();
         if error.kind() != ErrorKind::Closed || state.generation != generation {
             return;
@@ -131,11 +131,11 @@ impl Rebuilder {
         if state.rebuilding.is_some() || self.disposal.is_cancelled() {
             return;
         }
-        let over = state.rebuilding.insert(CancellationToken::new()).clone().drop_guard();
+        let done_guard = state.rebuilding.insert(CancellationToken::new()).clone().drop_guard();
         let this = Arc::clone(self);
         let earlier = state.fallback.take();
         tokio::spawn(async move {
-            let attempts = if earlier.is_some() { 1 } else { ATTEMPTS };
+            let attempts = if earlier.is_some() { 1 } else { MAX_RECONNECT_ATTEMPTS };
             let mut backoff = earlier.map(|fallback| fallback.backoff).unwrap_or_default();
             let connecting = this.connect_preferred(attempts, &mut backoff);
             let built = until_disposed(&this.disposal, connecting).await;
@@ -143,7 +143,7 @@ impl Rebuilder {
             if !this.disposal.is_cancelled() {
                 state.current = built.unwrap_or_else(|cause| {
                     tracing::debug!(%cause, "falling back to REST");
-                    let (since, pause) = (Instant::now(), backoff.pause(&cause));
+                    let (since, pause) = (Instant::now(), backoff.next_delay(&cause));
                     state.fallback =
                         Some(Fallback { backoff, since, pause, serves_sessions: false });
                     this.rest.clone()
@@ -151,7 +151,7 @@ impl Rebuilder {
             }
             state.generation += 1;
             state.rebuilding = None;
-            drop(over);
+            drop(done_guard);
         });
     }
 
@@ -163,11 +163,13 @@ impl Rebuilder {
         let transport = AcpTransport::new(self.endpoint.clone(), self.preferred);
         loop {
             attempts -= 1;
-            match bounded(Some(PROBE), None, transport.connect()).await {
+            match with_timeout_and_cancel(Some(CONNECT_ATTEMPT_TIMEOUT), None, transport.connect())
+                .await
+            {
                 Ok(()) => return Ok(Arc::new(transport)),
-                // A refusal or a stall would only be repeated.
+                // Retry only a lost connection. A refusal or a timeout would just happen again.
                 Err(error) if attempts > 0 && error.kind() == ErrorKind::Closed => {
-                    tokio::time::sleep(backoff.pause(&error)).await;
+                    tokio::time::sleep(backoff.next_delay(&error)).await;
                 }
                 Err(error) => return Err(error),
             }
@@ -182,22 +184,28 @@ impl DaemonTransport for AutoReconnectTransport {
         options: FetchOptions,
     ) -> BoxFuture<'_, Result<http::Response<Bytes>, Error>> {
         let call = async move {
-            let (transport, generation) = self.0.usable().await?;
+            let (transport, generation) = self.0.ready_transport().await?;
             if request.uri().path().split('/').any(|segment| segment == "session") {
                 self.0.note_session_in_use();
             }
             let response = transport.fetch(request, FetchOptions::default()).await;
-            response.inspect_err(|error| self.0.failed(generation, error))
+            response.inspect_err(|error| self.0.on_error(generation, error))
         };
-        Box::pin(async move { bounded(options.timeout, options.cancel.as_ref(), call).await })
+        Box::pin(async move {
+            with_timeout_and_cancel(options.timeout, options.cancel.as_ref(), call).await
+        })
     }
 
     fn subscribe_events(&self, session_id: &str, mut options: SubscribeOptions) -> EventStream {
         let (shared, session_id) = (Arc::clone(&self.0), session_id.to_owned());
         let subscribe = async move {
             let started = Instant::now();
-            let (transport, generation) =
-                bounded(options.connect_timeout, options.cancel.as_ref(), shared.usable()).await?;
+            let (transport, generation) = with_timeout_and_cancel(
+                options.connect_timeout,
+                options.cancel.as_ref(),
+                shared.ready_transport(),
+            )
+            .await?;
             if let Some(limit) = options.connect_timeout.as_mut().filter(|limit| !limit.is_zero()) {
                 *limit = limit.saturating_sub(started.elapsed()).max(Duration::from_nanos(1));
             }
@@ -205,7 +213,7 @@ impl DaemonTransport for AutoReconnectTransport {
             let shared = Arc::downgrade(&shared);
             Ok(transport.subscribe_events(&session_id, options).inspect_err(move |error| {
                 if let Some(shared) = Weak::upgrade(&shared) {
-                    shared.failed(generation, error);
+                    shared.on_error(generation, error);
                 }
             }))
         };

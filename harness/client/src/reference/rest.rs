@@ -10,12 +10,12 @@ use http::Method;
 use serde::Deserialize;
 use tokio_util::sync::CancellationToken;
 
-use super::http::{Http, segment};
+use super::http::{Http, encode_path_segment};
 use super::object::Object;
 use super::queue::{self, Batch, Sink};
-use super::silence::promptly;
+use super::silence::with_silence_timeout;
 use super::sse::{Cursor, Frames, SseFrame};
-use super::wait::{bounded, until_disposed};
+use super::wait::{until_disposed, with_timeout_and_cancel};
 use crate::{
     DaemonEvent, DaemonTransport, Endpoint, Error, EventStream, FetchOptions, SubscribeOptions,
     TransportType,
@@ -44,7 +44,7 @@ impl DaemonTransport for RestSseTransport {
     ) -> BoxFuture<'_, Result<http::Response<Bytes>, Error>> {
         Box::pin(async move {
             let call = until_disposed(&self.disposal, self.http.forward(request));
-            bounded(options.timeout, options.cancel.as_ref(), call).await
+            with_timeout_and_cancel(options.timeout, options.cancel.as_ref(), call).await
         })
     }
 
@@ -53,14 +53,18 @@ impl DaemonTransport for RestSseTransport {
         let session_id = session_id.to_owned();
         let subscribe = async move {
             let opening = until_disposed(&disposal, open(&http, &session_id, &options));
-            let frames = bounded(options.connect_timeout, options.cancel.as_ref(), opening).await?;
-            frames.epoch.as_deref().inspect(|epoch| options.report_epoch(epoch));
+            let frames =
+                with_timeout_and_cancel(options.connect_timeout, options.cancel.as_ref(), opening)
+                    .await?;
+            if let Some(epoch) = &frames.epoch {
+                options.report_epoch(epoch);
+            }
             let (sink, inbox) = queue::channel(options.cancel.as_ref());
             // A task, so that an abort frees the socket even while nobody polls the stream.
             tokio::spawn(async move {
                 tokio::select! {
                     end = until_disposed(&disposal, pump(frames, &sink)) => sink.end(end),
-                    () = sink.left() => {}
+                    () = sink.cancelled() => {}
                 }
             });
             Ok(inbox)
@@ -100,11 +104,11 @@ impl fmt::Debug for RestSseTransport {
 
 async fn open(http: &Http, session_id: &str, options: &SubscribeOptions) -> Result<Frames, Error> {
     let query = options.max_queued.map(|max| format!("?maxQueued={max}")).unwrap_or_default();
-    let path = format!("/session/{}/events{query}", segment(session_id)?);
+    let path = format!("/session/{}/events{query}", encode_path_segment(session_id)?);
     let opening = Frames::open(http, http.request(Method::GET, &path)?, Cursor::of(options));
     match options.connect_timeout {
         Some(_) => http.while_reachable(opening).await,
-        None => promptly(http.endpoint().silence_limit(), opening).await,
+        None => with_silence_timeout(http.endpoint().silence_limit(), opening).await,
     }
 }
 
@@ -120,7 +124,8 @@ async fn pump(mut frames: Frames, sink: &Sink) -> Result<(), Error> {
     Ok(())
 }
 
-/// A short cut for a chunk that is spelled as the daemon spells it. Anything else is for [`parse`].
+/// A fast path for a chunk in the exact form that the daemon writes. [`parse`] handles all other
+/// frames.
 fn parse_chunk(frame: &str) -> Option<DaemonEvent> {
     #[derive(Deserialize)]
     struct MoreFields {}
@@ -154,7 +159,7 @@ mod tests {
     }
 
     #[test]
-    fn the_daemons_own_chunks_take_the_short_cut() {
+    fn the_daemons_own_chunks_take_the_fast_path() {
         for more in ["", r#","promptId":"p","_meta":{"serverTimestamp":1}"#] {
             let event = parse_chunk(&frame(more)).unwrap();
             assert_eq!((event.id(), event.raw_data()), (Some(31), CHUNK));
@@ -166,7 +171,7 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 5000, ..seeded() })]
 
         #[test]
-        fn the_short_cut_agrees_with_the_parser(data in damaged(frame(r#","a":1"#))) {
+        fn the_fast_path_agrees_with_the_parser(data in damaged(frame(r#","a":1"#))) {
             if let Some(quick) = parse_chunk(&data) {
                 let slow = parse(&SseFrame { id: None, data }).unwrap();
                 prop_assert_eq!((&quick, quick.text()), (&slow, slow.text()));

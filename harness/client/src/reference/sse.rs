@@ -12,9 +12,11 @@ use http::header::{ACCEPT, CONTENT_TYPE};
 use reqwest::RequestBuilder;
 use sse_stream::SseByteStream;
 
-use super::http::{Http, is_named, network_error, refusal, require_uncompressed};
-use super::limits::MAX_FRAME;
-use super::silence::Watched;
+use super::http::{
+    Http, error_from_response, header_value_is, network_error, require_uncompressed,
+};
+use super::limits::MAX_FRAME_BYTES;
+use super::silence::SilenceTimeout;
 use crate::{Error, SubscribeOptions};
 
 const EVENT_STREAM: &str = "text/event-stream";
@@ -62,10 +64,11 @@ impl Frames {
         }
         let response = http.send(request.header(ACCEPT, EVENT_STREAM)).await?;
         if !response.status().is_success() {
-            return Err(refusal(response).await);
+            return Err(error_from_response(response).await);
         }
         let header = |name: &str| response.headers().get(name)?.to_str().ok();
-        if !response.headers().get(CONTENT_TYPE).is_some_and(|it| is_named(it, EVENT_STREAM)) {
+        if !response.headers().get(CONTENT_TYPE).is_some_and(|it| header_value_is(it, EVENT_STREAM))
+        {
             let content_type = header(CONTENT_TYPE.as_str()).unwrap_or("no content type");
             let why = format!("expected an event stream, got {content_type}");
             return Err(Error::http(response.status(), why));
@@ -73,7 +76,10 @@ impl Frames {
         require_uncompressed(&response)?;
         let epoch = header(EPOCH).map(Arc::from);
         let chunks = response.bytes_stream().map_err(network_error);
-        Ok(Self { epoch, ..Self::new(Watched::new(chunks, http.endpoint().silence_limit())) })
+        Ok(Self {
+            epoch,
+            ..Self::new(SilenceTimeout::new(chunks, http.endpoint().silence_limit()))
+        })
     }
 
     fn new(chunks: impl Stream<Item = Result<Bytes, Error>> + Send + 'static) -> Self {
@@ -81,10 +87,13 @@ impl Frames {
         let fed = Arc::clone(&unfinished);
         let capped = chunks.map(move |chunk| {
             let chunk = chunk?;
-            if fed.fetch_add(chunk.len(), Relaxed) > MAX_FRAME {
-                return Err(Error::other(format!("a frame is larger than {MAX_FRAME} bytes")));
+            if fed.fetch_add(chunk.len(), Relaxed) > MAX_FRAME_BYTES {
+                return Err(Error::other(format!(
+                    "a frame is larger than {MAX_FRAME_BYTES} bytes"
+                )));
             }
-            // A heartbeat is no block to the parser, and must not add up over the months.
+            // The parser yields nothing for a heartbeat comment, so reset the count here, or
+            // heartbeats would add up to the frame limit.
             if chunk.ends_with(b"\n\n") {
                 fed.store(0, Relaxed);
             }
@@ -172,13 +181,13 @@ mod tests {
 
     #[test]
     fn heartbeats_never_reach_the_cap() {
-        let comment = Bytes::from(format!(":{}\n\n", "a".repeat(MAX_FRAME / 2)));
+        let comment = Bytes::from(format!(":{}\n\n", "a".repeat(MAX_FRAME_BYTES / 2)));
         assert!(read(vec![comment; 4]).is_empty());
     }
 
     #[test]
     fn the_cap_is_on_each_frame_and_not_on_the_stream() {
-        let half = Bytes::from(vec![b'a'; MAX_FRAME / 2]);
+        let half = Bytes::from(vec![b'a'; MAX_FRAME_BYTES / 2]);
         let frame = [Bytes::from("data: "), half.clone(), Bytes::from("\n\n")];
         let mut chunks = [&frame[..], &frame, &frame, &frame[..2]].concat();
         chunks.extend([half.clone(), half]);

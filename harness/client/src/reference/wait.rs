@@ -1,4 +1,4 @@
-//! Waiting that ends when the caller says so.
+//! Timeouts and cancellation for futures.
 
 use std::future::pending;
 use std::time::Duration;
@@ -9,7 +9,7 @@ use crate::Error;
 
 /// Runs `work` until `cancel` fires or a positive `timeout` passes. Work that was cancelled
 /// beforehand never starts.
-pub(crate) async fn bounded<T>(
+pub(crate) async fn with_timeout_and_cancel<T>(
     timeout: Option<Duration>,
     cancel: Option<&CancellationToken>,
     work: impl Future<Output = Result<T, Error>>,

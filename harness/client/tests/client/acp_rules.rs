@@ -5,7 +5,7 @@ use daemon_transport::{FetchOptions, NewSession, PromptRequest};
 use fake_daemon::{Answer, Op, Wire};
 use serde_json::json;
 
-use crate::support::{client, live_events, next_of, soon};
+use crate::support::{client, live_events, next_of, with_deadline};
 use crate::{ACP, answer, daemon, new_session, until};
 
 #[tokio::test]
@@ -71,7 +71,7 @@ async fn a_field_that_acp_ignores_goes_over_rest_or_is_refused() {
 
         // A session that can't be made this connection's is not left behind.
         daemon.answer(Op::ResumeSession, answer(json!({"error": {}})), None);
-        soon(planning()).await.unwrap_err();
+        with_deadline(planning()).await.unwrap_err();
         assert_eq!(daemon.operations().pop().unwrap().op, Op::CloseSession);
     }
 }

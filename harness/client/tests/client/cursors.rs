@@ -9,28 +9,28 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
 use crate::daemon;
-use crate::support::{client, soon};
+use crate::support::{client, with_deadline};
 
 #[derive(Debug, Clone)]
-enum Move {
+enum Step {
     Emit(usize),
     /// Subscribes from an id that exists, without waiting for the subscription to open.
     Join(Index),
     Leave(Index),
-    /// A round trip, during which all else moves on.
+    /// A request and its response, which gives the other tasks time to run.
     Call,
 }
 
-fn step() -> impl Strategy<Value = Move> {
+fn step() -> impl Strategy<Value = Step> {
     prop_oneof![
-        3 => (1..20usize).prop_map(Move::Emit),
-        3 => any::<Index>().prop_map(Move::Join),
-        1 => any::<Index>().prop_map(Move::Leave),
-        3 => Just(Move::Call),
+        3 => (1..20usize).prop_map(Step::Emit),
+        3 => any::<Index>().prop_map(Step::Join),
+        1 => any::<Index>().prop_map(Step::Leave),
+        3 => Just(Step::Call),
     ]
 }
 
-async fn play(steps: Vec<Move>) {
+async fn play(steps: Vec<Step>) {
     let (daemon, endpoint) = daemon().await;
     let client = client(&endpoint, TransportType::AcpHttp);
     let id = &client.create_session(NewSession::default()).await.unwrap().session_id;
@@ -39,17 +39,17 @@ async fn play(steps: Vec<Move>) {
     let mut subscribers: Vec<(u64, EventStream)> = Vec::new();
     for step in steps {
         match step {
-            Move::Emit(count) => (0..count).for_each(|_| head = emit("tick")),
-            Move::Join(at) => {
+            Step::Emit(count) => (0..count).for_each(|_| head = emit("tick")),
+            Step::Join(at) => {
                 let cursor = at.index(head as usize + 1) as u64;
                 let mut events =
                     client.events(id, SubscribeOptions::default().with_last_event_id(cursor));
                 assert!(futures::poll!(events.next()).is_pending());
                 subscribers.push((cursor, events));
             }
-            Move::Leave(_) if subscribers.is_empty() => {}
-            Move::Leave(at) => drop(subscribers.remove(at.index(subscribers.len()))),
-            Move::Call => client.heartbeat(id).await.unwrap(),
+            Step::Leave(_) if subscribers.is_empty() => {}
+            Step::Leave(at) => drop(subscribers.remove(at.index(subscribers.len()))),
+            Step::Call => client.heartbeat(id).await.unwrap(),
         }
     }
 
@@ -58,7 +58,7 @@ async fn play(steps: Vec<Move>) {
         head = emit(if last == "fence" { last } else { "tick" });
         for ((_, events), seen) in subscribers.iter_mut().zip(&mut seen) {
             loop {
-                let event = soon(events.next()).await.unwrap().unwrap();
+                let event = with_deadline(events.next()).await.unwrap().unwrap();
                 if event.event_type() == last {
                     break;
                 }

@@ -6,10 +6,10 @@ use fake_daemon::{Answer, Event, Op, json};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::support::{client, live_events, next_of, soon, transport};
+use crate::support::{client, live_events, next_of, transport, with_deadline};
 use crate::{answer, daemon, new_session};
 
-/// The fake writes these back as they stand here.
+/// JSON values that a `Value` or a `str` can't hold. The fake writes them back unchanged.
 fn awkward_values() -> [String; 5] {
     [
         r#""half \ud83d and \ude00""#.into(),
@@ -98,7 +98,7 @@ async fn under_the_name_that_serde_json_keeps_for_itself() {
         assert_eq!(next_of(&mut events, "future").await.data(), data, "{wire}");
 
         daemon.answer(Op::ListAgents, Answer::Result(data.clone()), Some(1));
-        let body = soon(fetch(&endpoint, wire, "/workspace/agents")).await;
+        let body = with_deadline(fetch(&endpoint, wire, "/workspace/agents")).await;
         assert_eq!(DaemonEvent::from_raw("reply", &body).unwrap().data(), data, "{wire}");
     }
 }

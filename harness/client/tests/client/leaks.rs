@@ -8,7 +8,7 @@ use daemon_transport::{
 use fake_daemon::{Channel, Op, Stage};
 use tokio::runtime::{Builder, Handle};
 
-use crate::support::{self, soon};
+use crate::support::{self, with_deadline};
 use crate::{daemon, until};
 
 #[test]
@@ -33,7 +33,7 @@ fn dropping_a_busy_transport_leaks_no_task_and_no_socket() {
                 until(&daemon, || daemon.operations().iter().any(|it| it.op == Op::ListAgents)).await;
             };
             tokio::select! {
-                () = soon(under_way) => {}
+                () = with_deadline(under_way) => {}
                 turn = session.prompt(PromptRequest::text("HANG"), <_>::default()) => panic!("{turn:?}"),
                 agents = client.list_agents() => panic!("{agents:?}"),
             }
@@ -42,7 +42,7 @@ fn dropping_a_busy_transport_leaks_no_task_and_no_socket() {
 
             drop((session, client));
             until(&daemon, || daemon.open(Channel::All) == 0).await;
-            soon(async {
+            with_deadline(async {
                 while tasks() > 0 {
                     tokio::task::yield_now().await;
                 }

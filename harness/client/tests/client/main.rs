@@ -1,4 +1,4 @@
-//! What the conformance suite doesn't check: the client above the transports, and its tidiness.
+//! What the conformance suite doesn't check: the client above the transports, and resource leaks.
 
 mod acp_rules;
 mod cursors;
@@ -38,6 +38,6 @@ fn answer(as_in_a_scenario: Value) -> Answer {
 async fn until(daemon: &FakeDaemon, mut seen: impl FnMut() -> bool) {
     let mut changes = daemon.changes();
     while !seen() {
-        support::soon(changes.changed()).await.unwrap();
+        support::with_deadline(changes.changed()).await.unwrap();
     }
 }

@@ -12,18 +12,18 @@ use futures::future::join_all;
 use futures::{StreamExt, TryStreamExt};
 use serde_json::json;
 
-use crate::support::{self, client, live_events, next_of, soon};
+use crate::support::{self, client, live_events, next_of, with_deadline};
 use crate::{ACP, SSE, answer, daemon, new_session, until};
 
 /// Long enough for a busy machine to connect in.
-const SILENCE: Duration = Duration::from_secs(1);
+const SILENCE_LIMIT: Duration = Duration::from_secs(1);
 
 fn count(daemon: &FakeDaemon, op: Op) -> usize {
     daemon.operations().iter().filter(|it| it.op == op).count()
 }
 
 /// Runs a turn that hangs, and `meanwhile` once its events are being read.
-async fn hang(
+async fn run_hanging_turn(
     daemon: &FakeDaemon,
     client: &DaemonClient,
     id: &str,
@@ -34,14 +34,14 @@ async fn hang(
         meanwhile.await;
     };
     let turn = client.prompt(id, PromptRequest::text("HANG"), FetchOptions::default());
-    tokio::join!(soon(turn), meanwhile).0
+    tokio::join!(with_deadline(turn), meanwhile).0
 }
 
 #[tokio::test]
 async fn a_dead_path_fails_subscriptions_and_calls() {
     join_all(TransportType::ALL.map(async |wire| {
         let (daemon, endpoint) = daemon().await;
-        let client = client(&endpoint.with_silence_limit(SILENCE), wire);
+        let client = client(&endpoint.with_silence_limit(SILENCE_LIMIT), wire);
         let id = new_session(&client).await;
         let events = live_events(&client, &id).await;
         daemon.hold(Op::Btw, Stage::Reply, None);
@@ -50,8 +50,8 @@ async fn a_dead_path_fails_subscriptions_and_calls() {
             daemon.set_reachable(Reach::Stall);
             daemon.sever(Channel::All, None, Cut::BlackHole).await;
         };
-        let (call, ()) = tokio::join!(soon(client.btw(&id, "Why?", <_>::default())), die);
-        let ending = soon(events.try_collect::<Vec<_>>()).await;
+        let (call, ()) = tokio::join!(with_deadline(client.btw(&id, "Why?", <_>::default())), die);
+        let ending = with_deadline(events.try_collect::<Vec<_>>()).await;
         let kinds = [call.unwrap_err().kind(), ending.unwrap_err().kind()];
         assert_eq!(kinds, [ErrorKind::Closed; 2], "{wire}");
     }))
@@ -62,11 +62,11 @@ async fn a_dead_path_fails_subscriptions_and_calls() {
 async fn a_slow_answer_is_awaited_while_the_daemon_lives() {
     join_all([TransportType::Rest, TransportType::AcpWs].map(async |wire| {
         let (daemon, endpoint) = daemon().await;
-        let client = client(&endpoint.with_silence_limit(SILENCE), wire);
+        let client = client(&endpoint.with_silence_limit(SILENCE_LIMIT), wire);
         daemon.hold(Op::ListAgents, Stage::Reply, None);
         let release = async {
             until(&daemon, || count(&daemon, Op::ListAgents) > 0).await;
-            tokio::time::sleep(2 * SILENCE).await;
+            tokio::time::sleep(2 * SILENCE_LIMIT).await;
             daemon.release(Op::ListAgents, Order::All);
         };
         tokio::join!(client.list_agents(), release).0.unwrap();
@@ -88,7 +88,10 @@ async fn a_prompt_outlives_its_streams() {
             }
             daemon.finish_turn(&id, "max_tokens").unwrap();
         };
-        assert_eq!(hang(&daemon, &client, &id, recycle).await.unwrap().stop_reason, "max_tokens");
+        assert_eq!(
+            run_hanging_turn(&daemon, &client, &id, recycle).await.unwrap().stop_reason,
+            "max_tokens"
+        );
         client.heartbeat(&id).await.unwrap();
     }
 }
@@ -112,10 +115,13 @@ async fn replies_that_went_down_with_a_stream_hang_no_call() {
                 daemon.sever(channel, None, Cut::Reset).await;
             }
         };
-        let (agents, ()) = tokio::join!(soon(client.list_agents()), lose);
+        let (agents, ()) = tokio::join!(with_deadline(client.list_agents()), lose);
         assert_eq!(agents.unwrap_err().kind(), ErrorKind::Closed);
     };
-    assert_eq!(hang(&daemon, &client, &id, lose_replies).await.unwrap().stop_reason, "max_tokens");
+    assert_eq!(
+        run_hanging_turn(&daemon, &client, &id, lose_replies).await.unwrap().stop_reason,
+        "max_tokens"
+    );
 }
 
 #[tokio::test]
@@ -131,7 +137,10 @@ async fn a_prompt_whose_end_has_left_the_ring_fails() {
         (0..3).for_each(|_| _ = daemon.emit(Some(&id), Event::new("filler", json!({}))));
         daemon.sever(Channel::SessionStream, None, Cut::Reset).await;
     };
-    assert_eq!(hang(&daemon, &client, &id, overrun).await.unwrap_err().kind(), ErrorKind::Closed);
+    assert_eq!(
+        run_hanging_turn(&daemon, &client, &id, overrun).await.unwrap_err().kind(),
+        ErrorKind::Closed
+    );
 }
 
 #[tokio::test]
@@ -181,7 +190,14 @@ async fn a_compressed_stream_is_an_error() {
         daemon.answer(Op::Events, answer(json!({"http": {"headers": headers}})), None);
         let client = client(&endpoint, wire);
         let mut events = client.events(&new_session(&client).await, SubscribeOptions::default());
-        assert!(soon(events.next()).await.unwrap().unwrap_err().to_string().contains("compressed"));
+        assert!(
+            with_deadline(events.next())
+                .await
+                .unwrap()
+                .unwrap_err()
+                .to_string()
+                .contains("compressed")
+        );
     }
 }
 
@@ -246,7 +262,7 @@ async fn a_subscription_ends_with_its_session_and_no_other() {
         let (ending, mut lasting) =
             (live_events(&ours, &closed).await, live_events(&ours, &spared).await);
         theirs.close_session(&closed).await.unwrap();
-        soon(ending.try_collect::<Vec<_>>()).await.unwrap();
+        with_deadline(ending.try_collect::<Vec<_>>()).await.unwrap();
         theirs.rename_session(&spared, "still here").await.unwrap();
         next_of(&mut lasting, "session_metadata_updated").await;
     }
@@ -263,13 +279,13 @@ async fn a_cursor_from_before_a_close_is_told_to_resync() {
         client.resume_session(&id).await.unwrap();
         (0..3).for_each(|_| _ = daemon.emit(Some(&id), Event::new("filler", json!({}))));
 
-        let told = Arc::new(Mutex::new(None));
-        let tell = Arc::clone(&told);
+        let reported_epoch = Arc::new(Mutex::new(None));
+        let epoch_slot = Arc::clone(&reported_epoch);
         let options = SubscribeOptions::default()
             .with_last_event_id(2)
-            .with_on_epoch(move |epoch| *tell.lock().unwrap() = Some(epoch.to_owned()));
-        let first = soon(client.events(&id, options).next()).await.unwrap().unwrap();
+            .with_on_epoch(move |epoch| *epoch_slot.lock().unwrap() = Some(epoch.to_owned()));
+        let first = with_deadline(client.events(&id, options).next()).await.unwrap().unwrap();
         assert_eq!(first.event_type(), "state_resync_required", "{wire}");
-        assert_eq!(told.lock().unwrap().as_deref(), Some(first.epoch().unwrap()));
+        assert_eq!(reported_epoch.lock().unwrap().as_deref(), Some(first.epoch().unwrap()));
     }
 }

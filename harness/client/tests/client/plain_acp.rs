@@ -4,15 +4,15 @@ use daemon_transport::{AgentMessage, ErrorKind, TransportType};
 use fake_daemon::{Answer, Op};
 use serde_json::json;
 
-use crate::support::plain_acp::{client, converse};
-use crate::support::soon;
+use crate::support::plain_acp::{client, run_conversation};
+use crate::support::with_deadline;
 use crate::{ACP, answer, daemon};
 
 #[tokio::test]
 async fn it_sends_only_what_it_is_asked_to_and_answers_each_request_once() {
     for wire in ACP {
         let (daemon, endpoint) = daemon().await;
-        converse(&endpoint, wire, "/workspace").await;
+        run_conversation(&endpoint, wire, "/workspace").await;
         let sent = daemon.operations();
         assert!(sent.iter().flat_map(|it| &it.method).all(|name| !name.starts_with("_qwen/")));
         let answers = sent.iter().filter(|it| it.method.is_none() && it.rpc_id.is_some());
@@ -26,7 +26,7 @@ async fn initialize_comes_first_and_may_be_repeated_only_after_a_failure() {
     for wire in ACP {
         let (daemon, endpoint) = daemon().await;
         let (client, mut messages) = client(&endpoint, wire);
-        let initialize = || soon(client.call("initialize", json!({"protocolVersion": 1})));
+        let initialize = || with_deadline(client.call("initialize", json!({"protocolVersion": 1})));
         let early = client.call("session/list", json!({})).await;
         assert_eq!(early.unwrap_err().kind(), ErrorKind::Other);
 
@@ -44,7 +44,7 @@ async fn initialize_comes_first_and_may_be_repeated_only_after_a_failure() {
         assert!(messages.try_recv().is_err());
 
         drop(client);
-        assert!(matches!(soon(messages.recv()).await, Some(AgentMessage::Closed(_))));
-        assert!(soon(messages.recv()).await.is_none());
+        assert!(matches!(with_deadline(messages.recv()).await, Some(AgentMessage::Closed(_))));
+        assert!(with_deadline(messages.recv()).await.is_none());
     }
 }

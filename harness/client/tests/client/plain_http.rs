@@ -1,4 +1,4 @@
-//! Plain HTTP, against a server that owes nothing to the fake daemon.
+//! Plain HTTP, against a mock server that shares no code with the fake daemon.
 
 use daemon_transport::http::{Method, Request};
 use daemon_transport::{

@@ -7,7 +7,7 @@ use fake_daemon::{Answer, Channel, Cut, Op, Reach};
 use serde_json::json;
 
 use crate::daemon;
-use crate::support::{self, client, entries, greeting, say, soon};
+use crate::support::{self, client, entries, greeting, say, with_deadline};
 
 async fn create(endpoint: &Endpoint, wire: TransportType) -> Session {
     Session::create(client(endpoint, wire), NewSession::default()).await.unwrap()
@@ -33,7 +33,8 @@ async fn a_permission_request_is_listed_until_it_is_voted_on() {
         let session = create(&endpoint, wire).await;
         let mut view = session.view();
         let (turn, ()) = tokio::join!(say(&session, "WRITE_FILE"), async {
-            let request = soon(view.until(|it| it.permissions().first().cloned())).await.unwrap();
+            let request =
+                with_deadline(view.until(|it| it.permissions().first().cloned())).await.unwrap();
             let vote = || session.vote(&request.request_id, Vote::select("proceed_once"));
             assert!(vote().await.unwrap());
             assert!(!vote().await.unwrap());
@@ -84,7 +85,7 @@ async fn a_session_that_cannot_be_loaded_again_fails_with_the_reason() {
     daemon.sever(Channel::All, None, Cut::Reset).await;
 
     let mut view = session.view();
-    assert_eq!(soon(view.until(|_| None::<()>)).await, None);
+    assert_eq!(with_deadline(view.until(|_| None::<()>)).await, None);
     assert!(view.read(|transcript| matches!(transcript.state(), SessionState::Failed(_))));
     assert_eq!(session.cancel().await.unwrap_err().status().unwrap(), 403);
     assert_eq!(entries(&session), greeting("kept"));
@@ -98,7 +99,7 @@ async fn a_session_that_another_client_closes_is_not_loaded_again() {
         _ = say(&session, "hi").await;
         client(&endpoint, TransportType::Rest).close_session(session.id()).await.unwrap();
         let closed = |it: &Transcript| matches!(it.state(), SessionState::Closed).then_some(());
-        soon(session.view().until(closed)).await.unwrap();
+        with_deadline(session.view().until(closed)).await.unwrap();
     }
     assert!(daemon.operations().iter().all(|operation| operation.op != Op::LoadSession));
 }

@@ -5,15 +5,15 @@ use fake_daemon::{Event, json};
 use serde_json::{Value, json};
 
 use crate::daemon;
-use crate::support::soon;
+use crate::support::with_deadline;
 
 fn update(update: Value) -> Event {
     Event::new("session_update", json!({"update": update}))
 }
 
-/// `spelling` is the inside of a JSON string.
-fn chunk(speaker: &str, spelling: &str) -> Event {
-    let text = json::parse(&format!("\"{spelling}\"")).unwrap();
+/// `raw_text` is the inside of a JSON string.
+fn chunk(speaker: &str, raw_text: &str) -> Event {
+    let text = json::parse(&format!("\"{raw_text}\"")).unwrap();
     update(json!({"sessionUpdate": format!("{speaker}_message_chunk"), "content": {"text": text}}))
 }
 
@@ -21,7 +21,7 @@ fn turn(prompt: &str) -> [Event; 3] {
     [chunk("user", prompt), chunk("user", "and"), chunk("agent", "ok")]
 }
 
-async fn fold(events: impl IntoIterator<Item = Event>) -> Transcript {
+async fn transcript_of(events: impl IntoIterator<Item = Event>) -> Transcript {
     let (daemon, endpoint) = daemon().await;
     let session =
         Session::create(DaemonClient::new(endpoint), NewSession::default()).await.unwrap();
@@ -30,15 +30,15 @@ async fn fold(events: impl IntoIterator<Item = Event>) -> Transcript {
         daemon.emit(Some(session.id()), event).unwrap();
     }
     let fenced = |it: &Transcript| (!it.permissions().is_empty()).then(|| it.clone());
-    soon(session.view().until(fenced)).await.unwrap()
+    with_deadline(session.view().until(fenced)).await.unwrap()
 }
 
 #[tokio::test]
 async fn halves_of_an_emoji_are_joined_and_a_stray_one_is_replaced() {
     let pieces = [r"a\ud83d", r"\ude00\ud83d", "", r"\ude01 \ud83d", r"b\\ud83d", r"\ude00\ud83d"];
     let events = pieces.map(|piece| chunk("agent", piece)).into_iter().chain([chunk("user", "c")]);
-    let said = Entry::Agent("a😀😁 \u{fffd}b\\ud83d\u{fffd}\u{fffd}".into());
-    assert_eq!(fold(events).await.entries(), [said, Entry::User("c".into())]);
+    let agent_text = Entry::Agent("a😀😁 \u{fffd}b\\ud83d\u{fffd}\u{fffd}".into());
+    assert_eq!(transcript_of(events).await.entries(), [agent_text, Entry::User("c".into())]);
 }
 
 #[tokio::test]
@@ -49,11 +49,12 @@ async fn a_subagents_words_stay_with_its_call() {
         "content": {"text": "aside"},
         "_meta": {"parentToolCallId": "t"},
     }));
-    let transcript = fold([call, chunk("agent", "an"), aside, chunk("agent", "swer")]).await;
-    let [Entry::Tool(call), Entry::Agent(said)] = transcript.entries() else {
+    let transcript =
+        transcript_of([call, chunk("agent", "an"), aside, chunk("agent", "swer")]).await;
+    let [Entry::Tool(call), Entry::Agent(agent_text)] = transcript.entries() else {
         panic!("{transcript:?}")
     };
-    assert_eq!((&*call.subagent_text, &**said), ("aside", "answer"));
+    assert_eq!((&*call.subagent_text, &**agent_text), ("aside", "answer"));
 }
 
 #[tokio::test]
@@ -61,8 +62,8 @@ async fn a_rewind_counts_the_turns_that_the_history_left_out() {
     let truncated = Event::new("history_truncated", json!({"truncatedTurns": 5}));
     let rewound = Event::new("session_rewound", json!({"targetTurnIndex": 6}));
     let turns = [turn("kept"), turn("undone"), turn("undone too")].into_iter().flatten();
-    let transcript = fold([truncated].into_iter().chain(turns).chain([rewound])).await;
-    let kept = fold(turn("kept")).await;
+    let transcript = transcript_of([truncated].into_iter().chain(turns).chain([rewound])).await;
+    let kept = transcript_of(turn("kept")).await;
     assert_eq!((transcript.entries(), transcript.resyncs()), (kept.entries(), 1));
     assert!(transcript.is_truncated() && !kept.is_truncated());
 }

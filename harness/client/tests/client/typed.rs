@@ -10,7 +10,7 @@ use fake_daemon::{Channel, Event, Op, Order, Stage};
 use futures::StreamExt;
 use serde_json::json;
 
-use crate::support::{client, soon};
+use crate::support::{client, with_deadline};
 use crate::{daemon, until};
 
 #[tokio::test]
@@ -94,17 +94,17 @@ async fn a_cursor_from_before_a_restart_is_told_to_resync() {
         let after =
             |cursor| client.events(id, SubscribeOptions::default().with_last_event_id(cursor));
         let mut events = after(1);
-        let cursor = soon(events.next()).await.unwrap().unwrap().id().unwrap();
+        let cursor = with_deadline(events.next()).await.unwrap().unwrap().id().unwrap();
 
         daemon.restart().await;
-        soon(events.count()).await;
+        with_deadline(events.count()).await;
         // A socket that the restart reset may still be in the pool.
-        soon(async { while client.resume_session(id).await.is_err() {} }).await;
+        with_deadline(async { while client.resume_session(id).await.is_err() {} }).await;
         // The new numbering passes the cursor, so only the epoch can tell.
         for _ in 0..=cursor {
             daemon.emit(Some(id), Event::new("filler", json!({}))).unwrap();
         }
-        let first = soon(after(cursor).next()).await.unwrap().unwrap();
+        let first = with_deadline(after(cursor).next()).await.unwrap().unwrap();
         assert_eq!(first.event_type(), "state_resync_required", "{wire}");
     }
 }
@@ -115,6 +115,6 @@ async fn a_reply_on_a_session_stream_that_nobody_opened_still_arrives() {
     let client = client(&endpoint, TransportType::AcpHttp);
     let id = &client.create_session(NewSession::default()).await.unwrap().session_id;
     daemon.reroute(Op::Heartbeat, Channel::SessionStream);
-    soon(client.heartbeat(id)).await.unwrap();
+    with_deadline(client.heartbeat(id)).await.unwrap();
     assert_eq!(daemon.open(Channel::SessionStream), 1);
 }

@@ -19,21 +19,25 @@ use daemon_transport::{
     TransportType, Vote,
 };
 use futures::StreamExt;
-use support::{client, soon};
+use support::{client, with_deadline};
 use tokio::sync::{Mutex, MutexGuard};
 
 struct SharedDaemon {
     endpoint: Endpoint,
     workspace: String,
     /// The tests share one workspace, so they take turns.
-    _turn: MutexGuard<'static, ()>,
+    _workspace_guard: MutexGuard<'static, ()>,
 }
 
 async fn daemon() -> SharedDaemon {
-    static TURN: Mutex<()> = Mutex::const_new(());
+    static WORKSPACE_LOCK: Mutex<()> = Mutex::const_new(());
     let var = |name| std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set"));
     let endpoint = Endpoint::new(&var("DAEMON_URL")).unwrap().with_token(var("DAEMON_TOKEN"));
-    SharedDaemon { endpoint, workspace: var("DAEMON_WORKSPACE"), _turn: TURN.lock().await }
+    SharedDaemon {
+        endpoint,
+        workspace: var("DAEMON_WORKSPACE"),
+        _workspace_guard: WORKSPACE_LOCK.lock().await,
+    }
 }
 
 #[tokio::test]
@@ -86,9 +90,9 @@ async fn two_cursors_share_one_acp_http_stream() {
     let ids_until = async |events: &mut daemon_transport::EventStream, last: &str| {
         let mut ids = Vec::new();
         loop {
-            let event = soon(events.next()).await.unwrap().unwrap();
+            let event = with_deadline(events.next()).await.unwrap().unwrap();
             ids.extend(event.id());
-            // The client's short cut, and so the benchmark, rests on this spelling.
+            // The client's fast path, and so the benchmark, depends on this exact JSON.
             if event.text().as_deref() == Some("Hello, ") {
                 let update = r#"{"content":{"text":"Hello, ","type":"text"},"sessionUpdate":"agent_message_chunk"}"#;
                 assert_eq!(
@@ -150,6 +154,6 @@ async fn the_typed_calls_read_the_daemons_answers_on_each_transport() {
 async fn the_plain_acp_client_allows_one_turn_and_cancels_another() {
     let daemon = daemon().await;
     for wire in [TransportType::AcpHttp, TransportType::AcpWs] {
-        support::plain_acp::converse(&daemon.endpoint, wire, &daemon.workspace).await;
+        support::plain_acp::run_conversation(&daemon.endpoint, wire, &daemon.workspace).await;
     }
 }

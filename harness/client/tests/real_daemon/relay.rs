@@ -1,4 +1,4 @@
-//! A way to the daemon whose connections can be cut.
+//! A TCP proxy to the daemon, whose connections can be cut.
 
 use daemon_transport::Endpoint;
 use tokio::io::{self, AsyncReadExt, AsyncWriteExt};

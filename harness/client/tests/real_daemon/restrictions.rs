@@ -1,23 +1,27 @@
-//! Fields that the daemon's ACP methods ignore hold all the same, or the call is refused.
+//! A field that the daemon's ACP method ignores still takes effect, or the call is refused.
 
 use daemon_transport::{DaemonClient, NewAgent, NewSession, PromptRequest, TransportType};
 use serde_json::{Value, json};
 
 use crate::daemon;
-use crate::support::{client, soon};
+use crate::support::{client, with_deadline};
 
-/// The status and the body.
-pub(crate) async fn ask(client: &DaemonClient, request: &str, body: Value) -> (u16, Value) {
+/// Sends a request such as `GET /health`, and returns the response's status and body.
+pub(crate) async fn send_request(
+    client: &DaemonClient,
+    request: &str,
+    body: Value,
+) -> (u16, Value) {
     let (verb, path) = request.split_once(' ').unwrap();
     let body = Some(&body).filter(|body| !body.is_null());
-    match soon(client.send(verb.parse().unwrap(), path, body, <_>::default())).await {
+    match with_deadline(client.send(verb.parse().unwrap(), path, body, <_>::default())).await {
         Ok(ok) => (ok.status().as_u16(), serde_json::from_slice(ok.body()).unwrap_or_default()),
         Err(error) => (error.status().expect(request).as_u16(), error.json().unwrap_or_default()),
     }
 }
 
 async fn get(client: &DaemonClient, path: &str) -> Value {
-    ask(client, &format!("GET {path}"), Value::Null).await.1
+    send_request(client, &format!("GET {path}"), Value::Null).await.1
 }
 
 #[tokio::test]
@@ -28,8 +32,9 @@ async fn on_sessions() {
         let client = client(&daemon.endpoint, wire);
         let planning = NewSession::default().with_approval_mode("plan");
         let id = client.create_session(planning).await.unwrap().session_id;
-        let post =
-            async |route, body| ask(&client, &format!("POST /session/{id}/{route}"), body).await;
+        let post = async |route, body| {
+            send_request(&client, &format!("POST /session/{id}/{route}"), body).await
+        };
         let mode = async || {
             get(&client, &format!("/session/{id}/context")).await["state"]["modes"]["currentModeId"]
                 .take()
@@ -77,12 +82,15 @@ async fn on_agents_and_tools() {
             let elsewhere = get(&client, "/workspace/agents/bound?scope=global").await;
             assert_eq!(elsewhere["code"], "agent_not_found", "{wire}");
             assert_eq!(
-                ask(&client, "DELETE /workspace/agents/bound?scope=junk", Value::Null).await.0,
+                send_request(&client, "DELETE /workspace/agents/bound?scope=junk", Value::Null)
+                    .await
+                    .0,
                 400
             );
             assert!(client.delete_agent("bound").await.unwrap());
         }
-        let enable = ask(&client, "POST /workspace/tools/glob/enable", json!({"enabled": "true"}));
+        let enable =
+            send_request(&client, "POST /workspace/tools/glob/enable", json!({"enabled": "true"}));
         assert_eq!(enable.await.0, 400, "{wire}");
     }
 }
@@ -96,11 +104,11 @@ async fn on_files() {
         let (folder, path) = (format!("{}/{wire}", daemon.workspace), format!("{wire}/a.ini"));
         std::fs::create_dir(&folder).unwrap();
         let create = json!({"path": path, "content": "a\n", "mode": "create", "bom": true, "lineEnding": "crlf"});
-        assert_eq!(ask(&client, "POST /file/write", create.clone()).await.0, 201);
-        assert_eq!(ask(&client, "POST /file/write", create).await.0, 409, "{wire}");
+        assert_eq!(send_request(&client, "POST /file/write", create.clone()).await.0, 201);
+        assert_eq!(send_request(&client, "POST /file/write", create).await.0, 409, "{wire}");
         let stale = format!("sha256:{}", "0".repeat(64));
         let edit = json!({"path": path, "oldText": "a", "newText": "b", "expectedHash": stale});
-        assert_eq!(ask(&client, "POST /file/edit", edit).await.0, 409, "{wire}");
+        assert_eq!(send_request(&client, "POST /file/edit", edit).await.0, 409, "{wire}");
         assert_eq!(std::fs::read_to_string(format!("{folder}/a.ini")).unwrap(), "\u{feff}a\r\n");
 
         let found = get(&client, &format!("/glob?pattern=*.ini&cwd={wire}")).await;

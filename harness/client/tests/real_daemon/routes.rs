@@ -9,9 +9,9 @@ use futures::StreamExt;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
-use crate::restrictions::ask;
+use crate::restrictions::send_request;
 use crate::steps::{FollowUp, RouteStep, steps};
-use crate::support::{client, soon};
+use crate::support::{client, with_deadline};
 use crate::{SharedDaemon, daemon};
 
 #[tokio::test]
@@ -58,7 +58,7 @@ async fn play(
             turn = Some(tokio::spawn(async move {
                 client.prompt(&session, prompt, FetchOptions::default()).await
             }));
-            while let Some(event) = soon(events.next()).await {
+            while let Some(event) = with_deadline(events.next()).await {
                 let event = event.unwrap();
                 let asked = event.data()["requestId"].as_str().map(str::to_owned);
                 if event.event_type() == "permission_request" && asked != earlier {
@@ -91,7 +91,7 @@ async fn play(
             client.resume_session(session).await.unwrap();
         }
         if let Some(turn) = turn {
-            soon(turn).await.unwrap().unwrap();
+            with_deadline(turn).await.unwrap().unwrap();
         }
         fields.push(body.as_object().into_iter().flat_map(|body| body.keys().cloned()).collect());
     }
@@ -104,7 +104,7 @@ async fn send(
     fill: impl Fn(&str) -> String,
 ) -> (u16, Value) {
     let body = serde_json::from_str(&fill(&step.body.to_string())).unwrap();
-    ask(client, &fill(step.request), body).await
+    send_request(client, &fill(step.request), body).await
 }
 
 /// Whether `actual` has all that `wanted` has. A wanted string may be part of the actual one, and

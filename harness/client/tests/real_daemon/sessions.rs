@@ -7,8 +7,8 @@ use futures::StreamExt;
 use serde_json::{Value, json};
 
 use crate::daemon;
-use crate::restrictions::ask;
-use crate::support::{client, entries, greeting, live_events, say, soon};
+use crate::restrictions::send_request;
+use crate::support::{client, entries, greeting, live_events, say, with_deadline};
 
 #[tokio::test]
 #[ignore = "needs the real daemon"]
@@ -21,10 +21,15 @@ async fn a_rewind_takes_the_undone_turns_out_of_the_transcript() {
             _ = say(&session, prompt).await;
         }
         let (client, route) = (session.client(), format!("/session/{}/rewind", session.id()));
-        let (_, points) = ask(&client, &format!("GET {route}/snapshots"), Value::Null).await;
+        let (_, points) =
+            send_request(&client, &format!("GET {route}/snapshots"), Value::Null).await;
         let target = json!({"promptId": points["snapshots"][1]["promptId"]});
-        assert_eq!(ask(&client, &format!("POST {route}"), target).await.0, 200, "{points}");
-        soon(session.view().until(|it| (it.resyncs() > 0).then_some(()))).await.unwrap();
+        assert_eq!(
+            send_request(&client, &format!("POST {route}"), target).await.0,
+            200,
+            "{points}"
+        );
+        with_deadline(session.view().until(|it| (it.resyncs() > 0).then_some(()))).await.unwrap();
         assert_eq!(entries(&session), greeting("kept"), "{wire}");
 
         let rest = DaemonClient::new(daemon.endpoint.clone());
@@ -59,7 +64,7 @@ async fn a_session_goes_on_after_its_agent_is_killed() {
         let noticed = |it: &Transcript| {
             (it.resyncs() > 0 || !matches!(it.state(), SessionState::Live)).then_some(())
         };
-        soon(session.view().until(noticed)).await.unwrap();
+        with_deadline(session.view().until(noticed)).await.unwrap();
 
         assert!(matches!(say(&session, "after").await, Turn::Finished(_)), "{wire}");
         assert_eq!(entries(&session), ["before", "after"].map(greeting).concat(), "{wire}");
@@ -74,7 +79,7 @@ async fn a_session_of_a_second_workspace_is_created_and_loaded_there() {
     let cwd = format!("{}-second", daemon.workspace);
     std::fs::create_dir(&cwd).unwrap();
     let rest = DaemonClient::new(daemon.endpoint.clone());
-    let (status, added) = ask(&rest, "POST /workspaces", json!({"cwd": cwd})).await;
+    let (status, added) = send_request(&rest, "POST /workspaces", json!({"cwd": cwd})).await;
     assert_eq!(status, 201, "{added}");
     let there = daemon.endpoint.clone().with_workspace(&cwd);
     // The endpoint names the workspace, or else the call that creates the session.
@@ -106,8 +111,9 @@ async fn the_model_gets_the_answers_to_its_questions() {
             Session::create(client(&daemon.endpoint, wire), <_>::default()).await.unwrap();
         let mut events = live_events(&session.client(), session.id()).await;
         let answer = async {
-            let asked =
-                soon(session.view().until(|it| it.permissions().first().cloned())).await.unwrap();
+            let asked = with_deadline(session.view().until(|it| it.permissions().first().cloned()))
+                .await
+                .unwrap();
             assert!(
                 session
                     .vote(&asked.request_id, Vote::answer("proceed_once", ["Blue"]))
@@ -117,8 +123,13 @@ async fn the_model_gets_the_answers_to_its_questions() {
         };
         let prompt = format!("CALL_TOOL ask_user_question {questions}");
         _ = tokio::join!(say(&session, &prompt), answer);
-        while !soon(events.next()).await.unwrap().unwrap().raw_data().contains("**Colour**: Blue") {
-        }
+        while !with_deadline(events.next())
+            .await
+            .unwrap()
+            .unwrap()
+            .raw_data()
+            .contains("**Colour**: Blue")
+        {}
         session.close().await.unwrap();
     }
 }

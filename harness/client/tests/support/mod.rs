@@ -29,7 +29,7 @@ pub(crate) fn client(endpoint: &Endpoint, wire: TransportType) -> DaemonClient {
 
 /// Turns a hang into a failure at the caller's line.
 #[track_caller]
-pub(crate) fn soon<T>(work: impl Future<Output = T>) -> impl Future<Output = T> {
+pub(crate) fn with_deadline<T>(work: impl Future<Output = T>) -> impl Future<Output = T> {
     let caller = std::panic::Location::caller();
     async move {
         let result = tokio::time::timeout(Duration::from_secs(30), work).await;
@@ -40,7 +40,7 @@ pub(crate) fn soon<T>(work: impl Future<Output = T>) -> impl Future<Output = T> 
 /// Skips to the next event of this type.
 pub(crate) async fn next_of(events: &mut EventStream, event_type: &str) -> DaemonEvent {
     loop {
-        let event = soon(events.next()).await.expect(event_type).unwrap();
+        let event = with_deadline(events.next()).await.expect(event_type).unwrap();
         if event.event_type() == event_type {
             return event;
         }
@@ -56,7 +56,7 @@ pub(crate) async fn live_events(client: &DaemonClient, session: &str) -> EventSt
 }
 
 pub(crate) async fn say(session: &Session, text: &str) -> Turn {
-    soon(session.prompt(PromptRequest::text(text), FetchOptions::default())).await.unwrap()
+    with_deadline(session.prompt(PromptRequest::text(text), FetchOptions::default())).await.unwrap()
 }
 
 pub(crate) fn entries(session: &Session) -> Vec<Entry> {
@@ -71,7 +71,9 @@ pub(crate) fn greeting(prompt: &str) -> [Entry; 2] {
 /// Has the chat example write a file, allowed once, and checks what it shows.
 pub(crate) async fn chat_through_a_vote(endpoint: &Endpoint, wire: TransportType) {
     let mut screen = Vec::new();
-    soon(chat::chat(client(endpoint, wire), &b"WRITE_FILE\n2\n"[..], &mut screen)).await.unwrap();
+    with_deadline(chat::chat(client(endpoint, wire), &b"WRITE_FILE\n2\n"[..], &mut screen))
+        .await
+        .unwrap();
     let screen = String::from_utf8(screen).unwrap();
     let mut rest = screen.as_str();
     for part in [wire.as_str(), "Allow this? Writing to", "2. Allow", "Hello, world.\n[end_turn]"] {
@@ -86,17 +88,17 @@ pub(crate) async fn lose_a_turn(client: DaemonClient, set_down: impl AsyncFn(boo
     assert!(matches!(say(session, "SAY_HELLO first").await, Turn::Finished(_)));
     let mut view = session.view();
     let (turn, ()) = tokio::join!(say(session, "HANG"), async {
-        soon(view.until(|transcript| transcript.entries().get(3).cloned())).await.unwrap();
+        with_deadline(view.until(|transcript| transcript.entries().get(3).cloned())).await.unwrap();
         set_down(true).await;
         let down = |it: &Transcript| matches!(it.state(), SessionState::Recovering).then_some(());
-        soon(view.until(down)).await.unwrap();
+        with_deadline(view.until(down)).await.unwrap();
         set_down(false).await;
     });
     assert!(matches!(turn, Turn::Lost(_)), "{turn:?}");
     assert_eq!(session.client().transport().transport_type(), TransportType::Rest);
     assert_eq!(view.read(|transcript| transcript.resyncs()), 1);
 
-    // Over HTTP the daemon is still running it.
+    // Over HTTP, the daemon is still running the lost turn.
     session.cancel().await.unwrap();
     assert!(matches!(say(session, "SAY_HELLO again").await, Turn::Finished(_)));
     let all = entries(session);

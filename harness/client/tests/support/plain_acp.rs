@@ -4,7 +4,7 @@ use daemon_transport::{AcpClient, AgentMessage, Endpoint, ErrorKind, TransportTy
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-use super::soon;
+use super::with_deadline;
 
 pub(crate) fn client(
     endpoint: &Endpoint,
@@ -19,10 +19,10 @@ pub(crate) fn client(
 }
 
 /// Allows one turn's tool call, cancels another's, gets an error, and closes.
-pub(crate) async fn converse(endpoint: &Endpoint, wire: TransportType, cwd: &str) {
+pub(crate) async fn run_conversation(endpoint: &Endpoint, wire: TransportType, cwd: &str) {
     let (client, mut messages) = client(endpoint, wire);
     let call = async |method: &str, params: Value| {
-        let reply = soon(client.call(method, params)).await.unwrap();
+        let reply = with_deadline(client.call(method, params)).await.unwrap();
         reply.map(|result| result.value()).map_err(|error| error.value())
     };
     let greeting = call("initialize", json!({"protocolVersion": 1})).await.unwrap();
@@ -34,7 +34,8 @@ pub(crate) async fn converse(endpoint: &Endpoint, wire: TransportType, cwd: &str
     for (allows, ending) in [(true, "end_turn"), (false, "cancelled")] {
         let answer = async {
             loop {
-                let AgentMessage::Permission(_, responder) = soon(messages.recv()).await.unwrap()
+                let AgentMessage::Permission(_, responder) =
+                    with_deadline(messages.recv()).await.unwrap()
                 else {
                     continue;
                 };
@@ -63,7 +64,7 @@ pub(crate) async fn converse(endpoint: &Endpoint, wire: TransportType, cwd: &str
     assert_eq!(call("_no/such", json!({})).await.unwrap_err()["code"], -32601);
     call("session/close", session.clone()).await.unwrap();
     client.close();
-    while !matches!(soon(messages.recv()).await.unwrap(), AgentMessage::Closed(_)) {}
+    while !matches!(with_deadline(messages.recv()).await.unwrap(), AgentMessage::Closed(_)) {}
     let late = client.call("session/close", session).await;
     assert_eq!(late.unwrap_err().kind(), ErrorKind::Closed);
 }

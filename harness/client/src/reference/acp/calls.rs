@@ -13,9 +13,9 @@ use crate::Error;
 /// A `result` or an `error`, as JSON text.
 pub(super) type RpcReply = Result<String, String>;
 
-/// What a pending call waits for.
+/// Where a pending call's reply will arrive, and whether the call is a prompt.
 #[derive(Default)]
-pub(super) struct Awaited {
+pub(super) struct ExpectedReply {
     /// The session on whose stream the reply comes. `None` stands for the connection's.
     pub(super) session: Option<String>,
     pub(super) is_prompt: bool,
@@ -33,24 +33,24 @@ struct CallTable {
 
 struct Waiter {
     caller: oneshot::Sender<Result<RpcReply, Error>>,
-    due: Awaited,
+    expected: ExpectedReply,
 }
 
 impl Calls {
     /// Registers a call. Do so before sending it, since its reply may come at once.
-    pub(super) fn start(&self, due: Awaited) -> Result<PendingCall<'_>, Error> {
+    pub(super) fn start(&self, expected: ExpectedReply) -> Result<PendingCall<'_>, Error> {
         let mut state = self.0.lock();
         if let Some(error) = &state.closed {
             return Err(error.clone());
         }
         state.last_id += 1;
         let (id, (caller, reply)) = (state.last_id, oneshot::channel());
-        state.waiting.insert(id, Waiter { caller, due });
+        state.waiting.insert(id, Waiter { caller, expected });
         Ok(PendingCall { id, calls: self, reply })
     }
 
-    /// Ends a call. The first outcome stands, and one for an unknown id is ignored.
-    pub(super) fn settle(&self, id: u64, outcome: Result<RpcReply, Error>) {
+    /// Completes a call. The first outcome wins, and an unknown id is ignored.
+    pub(super) fn complete(&self, id: u64, outcome: Result<RpcReply, Error>) {
         let waiter = self.0.lock().waiting.remove(&id);
         if let Some(waiter) = waiter {
             _ = waiter.caller.send(outcome);
@@ -66,20 +66,23 @@ impl Calls {
         self.0.lock().waiting.contains_key(&id)
     }
 
-    /// Ends the calls that `chosen` picks by their ids and what they wait for.
-    pub(super) fn settle_all(
+    /// Completes every call for which `chosen` returns true.
+    pub(super) fn complete_matching(
         &self,
-        chosen: impl Fn(u64, &Awaited) -> bool,
+        chosen: impl Fn(u64, &ExpectedReply) -> bool,
         outcome: &Result<RpcReply, Error>,
     ) {
         let mut state = self.0.lock();
-        let waiters = state.waiting.extract_if(|id, waiter| chosen(*id, &waiter.due));
+        let waiters = state.waiting.extract_if(|id, waiter| chosen(*id, &waiter.expected));
         waiters.for_each(|(_, waiter)| _ = waiter.caller.send(outcome.clone()));
     }
 
     /// Fails the calls whose replies are due on `session`'s stream.
     pub(super) fn fail_session(&self, session: &str, error: &Error) {
-        self.settle_all(|_, due| due.session.as_deref() == Some(session), &Err(error.clone()));
+        self.complete_matching(
+            |_, expected| expected.session.as_deref() == Some(session),
+            &Err(error.clone()),
+        );
     }
 
     /// Fails every call, pending or to come.
@@ -102,8 +105,8 @@ impl PendingCall<'_> {
         self.id
     }
 
-    /// Forgets the call. Returns whether it was still unsettled.
-    pub(super) fn withdraw(&self) -> bool {
+    /// Removes the call from the table. Returns whether it was still pending.
+    pub(super) fn remove(&self) -> bool {
         self.calls.0.lock().waiting.remove(&self.id).is_some()
     }
 }
@@ -118,7 +121,7 @@ impl Future for PendingCall<'_> {
 
 impl Drop for PendingCall<'_> {
     fn drop(&mut self) {
-        self.withdraw();
+        self.remove();
     }
 }
 
@@ -168,11 +171,11 @@ mod tests {
                 let stamp = time.to_string();
                 match step {
                     Step::Start(session) => {
-                        let started = calls.start(Awaited { session: session.map(str::to_owned), is_prompt: false });
+                        let started = calls.start(ExpectedReply { session: session.map(str::to_owned), is_prompt: false });
                         prop_assert_eq!(started.is_err(), closed);
                         callers.extend(started.map(|pending| Caller { pending, session, expects: None }));
                     }
-                    Step::Reply(id) => calls.settle(id, Ok(Ok(stamp.clone()))),
+                    Step::Reply(id) => calls.complete(id, Ok(Ok(stamp.clone()))),
                     Step::Abort(id) => callers.retain(|caller| caller.pending.id() != id),
                     Step::LoseStream(session) => calls.fail_session(session, &Error::closed(&stamp)),
                     Step::Close => {

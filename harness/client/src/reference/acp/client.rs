@@ -15,7 +15,7 @@ use super::message::Outgoing;
 use super::table::{CANCEL, CLOSE, FORK, LOAD, NEW, RESUME};
 use crate::reference::http::Http;
 use crate::reference::json_text::JsonText;
-use crate::reference::limits::GRACE;
+use crate::reference::limits::STALL_TIMEOUT;
 use crate::reference::object::Object;
 use crate::{Endpoint, Error, TransportType};
 
@@ -81,13 +81,13 @@ impl AcpClient {
         let (wire, params) = (self.wire()?, params.into());
         let session = session_in(params.as_str());
         let mut message = Outgoing::new(method, session.as_deref());
-        if let Some(session) = message.turn_of() {
+        if let Some(session) = message.ordered_session() {
             // A prompt waits for the session's stream, and its cancel must not overtake it.
             _ = Arc::clone(&wire).listen(session).await;
         }
         message.write_notification(&params);
         link::send(&*wire, message);
-        wire.link().cause_of_death().map_or(Ok(()), Err)
+        wire.link().close_reason().map_or(Ok(()), Err)
     }
 
     /// Ends the connection, and fails all calls, pending or to come. Safe to call twice.
@@ -95,14 +95,14 @@ impl AcpClient {
         if let ClientPhase::Dialled(wire) =
             std::mem::replace(&mut *self.state.lock(), ClientPhase::Closed)
         {
-            wire.link().hang_up(closed());
+            wire.link().disconnect(closed());
         }
     }
 
     fn wire(&self) -> Result<Arc<dyn AcpWire>, Error> {
         match &*self.state.lock() {
             ClientPhase::Dialled(wire) if wire.link().is_open() => Ok(Arc::clone(wire)),
-            ClientPhase::Dialled(wire) if let Some(cause) = wire.link().cause_of_death() => {
+            ClientPhase::Dialled(wire) if let Some(cause) = wire.link().close_reason() => {
                 Err(cause)
             }
             ClientPhase::Closed => Err(closed()),
@@ -115,9 +115,9 @@ impl AcpClient {
         let link = self.dial(&listener)?;
         let mut phase = link.watch();
         _ = phase.wait_for(|phase| !matches!(phase, LinkPhase::Opening)).await;
-        match (listener.greeted.get().cloned(), link.cause_of_death()) {
+        match (listener.initialize_reply.get().cloned(), link.close_reason()) {
             (Some(Err(refusal)), _) => Ok(Err(refusal)),
-            (Some(result), _) if link.offer.get().is_some() => Ok(result),
+            (Some(result), _) if link.agent_capabilities.get().is_some() => Ok(result),
             (_, cause) => Err(cause.unwrap_or_else(closed)),
         }
     }
@@ -128,7 +128,7 @@ impl AcpClient {
             ClientPhase::Closed => return Err(closed()),
             ClientPhase::Dialled(wire) if wire.link().is_orphaned() => wire.link().abandon(),
             ClientPhase::Dialled(wire)
-                if wire.link().offer.get().is_some() || !wire.link().is_closed() =>
+                if wire.link().agent_capabilities.get().is_some() || !wire.link().is_closed() =>
             {
                 return Err(Error::other("`initialize` was called already"));
             }
@@ -140,8 +140,10 @@ impl AcpClient {
         let watched = Arc::clone(&link);
         tokio::spawn(async move {
             watched.closed.cancelled().await;
-            // A handshake that fails is its caller's news.
-            if let (Some(_), Some(cause)) = (watched.offer.get(), watched.cause_of_death()) {
+            // A failed handshake is reported to the caller of `initialize`, not to the callback.
+            if let (Some(_), Some(cause)) =
+                (watched.agent_capabilities.get(), watched.close_reason())
+            {
                 handler.finish(cause);
             }
         });
@@ -150,33 +152,38 @@ impl AcpClient {
 
     async fn request(&self, method: &str, params: &JsonText) -> Result<RpcReply, Error> {
         let (wire, fields) = (self.wire()?, Object::parse(params.as_str()).unwrap_or_default());
-        if let Some(capability) = wire.link().offer.get().and_then(|it| it.lacks(method, &fields)) {
+        if let Some(capability) = wire
+            .link()
+            .agent_capabilities
+            .get()
+            .and_then(|it| it.missing_capability(method, &fields))
+        {
             return Err(Error::other(format!("the agent lacks the capability `{capability}`")));
         }
         let session = fields.read::<String>("sessionId");
         let reply = link::call(&wire, method, session.as_deref(), params).await?;
         match (method, &reply, session) {
             (NEW | FORK, Ok(result), _) if let Some(new) = session_in(result) => {
-                follow(wire, &new).await;
+                open_session_stream(wire, &new).await;
             }
-            (LOAD | RESUME, Ok(_), Some(session)) => follow(wire, &session).await,
-            (CLOSE, Ok(_), Some(session)) => wire.succeeded(CLOSE, &session),
+            (LOAD | RESUME, Ok(_), Some(session)) => open_session_stream(wire, &session).await,
+            (CLOSE, Ok(_), Some(session)) => wire.on_call_succeeded(CLOSE, &session),
             _ => {}
         }
         Ok(reply)
     }
 }
 
-/// Gives `session`'s updates a way to arrive. Only a stream that is slow to open isn't waited for.
-async fn follow(wire: Arc<dyn AcpWire>, session: &str) {
+/// Opens `session`'s stream so that its updates can arrive. Waits only briefly for it to open.
+async fn open_session_stream(wire: Arc<dyn AcpWire>, session: &str) {
     let link = Arc::clone(wire.link());
     let listening = wire.listen(session);
     let opening = tokio::spawn(async move {
         if let Err(cause) = listening.await {
-            link.missed_events(&cause);
+            link.on_events_lost(&cause);
         }
     });
-    _ = timeout(GRACE, opening).await;
+    _ = timeout(STALL_TIMEOUT, opening).await;
 }
 
 fn session_in(json: &str) -> Option<String> {

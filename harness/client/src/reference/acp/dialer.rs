@@ -12,7 +12,7 @@ use super::link::{AcpLink, AcpWire, LinkPhase};
 use super::listener::Listener;
 use super::ws_wire::WsWire;
 use crate::reference::http::Http;
-use crate::reference::limits::{GRACE, HANDSHAKE};
+use crate::reference::limits::{HANDSHAKE_TIMEOUT, STALL_TIMEOUT};
 use crate::reference::wait::disposed;
 use crate::{Error, TransportType};
 
@@ -24,7 +24,7 @@ pub(super) struct Dialer {
     current: Mutex<Option<Arc<dyn AcpWire>>>,
 }
 
-/// One caller's interest in a connection.
+/// One caller's handle on a connection that may still be opening.
 struct Attempt {
     wire: Arc<dyn AcpWire>,
     phase: watch::Receiver<LinkPhase>,
@@ -42,7 +42,7 @@ impl Dialer {
         loop {
             let Attempt { wire, mut phase, orphaned } = self.join()?;
             let settled = |phase: &LinkPhase| !matches!(phase, LinkPhase::Opening);
-            if orphaned && timeout(GRACE, phase.wait_for(settled)).await.is_err() {
+            if orphaned && timeout(STALL_TIMEOUT, phase.wait_for(settled)).await.is_err() {
                 wire.link().abandon();
             }
             match phase.wait_for(settled).await.as_deref() {
@@ -73,7 +73,7 @@ impl Dialer {
         self.disposal.cancel();
         self.plain.close();
         if let Some(wire) = self.current.lock().take() {
-            wire.link().hang_up(disposed());
+            wire.link().disconnect(disposed());
         }
     }
 }
@@ -85,19 +85,22 @@ pub(super) fn dial(
     listener: Option<&Arc<Listener>>,
 ) -> Arc<dyn AcpWire> {
     // A pool of its own, so that no socket of a dead connection is used again.
-    let link = Arc::new(AcpLink::new(http.sibling(http.endpoint().clone()), listener.cloned()));
+    let link =
+        Arc::new(AcpLink::new(http.with_new_pool(http.endpoint().clone()), listener.cloned()));
     let wire: Arc<dyn AcpWire> = match wire_type {
         TransportType::AcpWs => Arc::new(WsWire::new(Arc::clone(&link))),
         _ => Arc::new(HttpWire::new(Arc::clone(&link))),
     };
-    listener.inspect(|listener| _ = listener.wire.set(Arc::downgrade(&wire)));
+    if let Some(listener) = listener {
+        _ = listener.wire.set(Arc::downgrade(&wire));
+    }
     let limit = http.endpoint().silence_limit();
-    let handshake = timeout(HANDSHAKE.min(limit), Arc::clone(&wire).open());
+    let handshake = timeout(HANDSHAKE_TIMEOUT.min(limit), Arc::clone(&wire).open());
     wire.link().spawn(async move {
         match handshake.await {
-            Ok(Ok(offer)) => link.opened(offer),
-            Ok(Err(error)) => link.hang_up(error),
-            Err(_) => link.hang_up(Error::closed("the daemon never finished the handshake")),
+            Ok(Ok(agent_capabilities)) => link.opened(agent_capabilities),
+            Ok(Err(error)) => link.disconnect(error),
+            Err(_) => link.disconnect(Error::closed("the daemon never finished the handshake")),
         }
     });
     wire

@@ -6,22 +6,22 @@ use bytes::Bytes;
 use http::header::CONTENT_LENGTH;
 use http::{Method, Request, Response, StatusCode};
 
-use super::handshake::Offer;
+use super::handshake::AgentCapabilities;
 use super::link::{self, AcpWire};
 use super::reply;
 use super::routes::{self, RpcCall, Translation};
 use super::table::{RESUME, VOTE};
 use super::workspaces::Workspaces;
 use crate::Error;
-use crate::reference::http::{Http, collect, segment};
-use crate::reference::limits::CLEANUP;
+use crate::reference::http::{Http, collect, encode_path_segment};
+use crate::reference::limits::CLEANUP_TIMEOUT;
 use crate::reference::object::{Object, quote};
 
 pub(super) async fn exchange(
     workspaces: &Workspaces,
     request: Request<Bytes>,
 ) -> Result<Response<Bytes>, Error> {
-    let (http, bytes) = (&workspaces.home.plain, request.body().clone());
+    let (http, bytes) = (&workspaces.primary.plain, request.body().clone());
     let (url, body) = (http.resolve(request.uri())?, String::from_utf8_lossy(&bytes));
     let (call, plain) = match routes::translate(http.endpoint(), &url, request.method(), &body) {
         Translation::Plain => return http.forward(request).await,
@@ -31,12 +31,12 @@ pub(super) async fn exchange(
     };
     let (dialer, wire) = match workspaces.connect(&call).await {
         Ok(connected) => connected,
-        Err(error) if error.status().is_some_and(holds_for_any_route) => {
+        Err(error) if error.status().is_some_and(applies_to_rest_route) => {
             return reply::refused(error);
         }
         Err(error) => return Err(error),
     };
-    let set_up = call.sets_up.then(|| call.session.clone());
+    let set_up = call.opens_session.then(|| call.session.clone());
     let response = match plain {
         None => perform(wire, call).await?,
         Some(request) => plain_then_resume(wire, call, request, &body).await?,
@@ -46,27 +46,30 @@ pub(super) async fn exchange(
         if let Some(session) =
             Object::parse(&answer).unwrap_or_default().read("sessionId").or(restored)
         {
-            workspaces.place(session, dialer);
+            workspaces.assign_session(session, dialer);
         }
     }
     Ok(response)
 }
 
-/// Any other refusal of a connection is about `/acp`, and would mislead as a route's status.
-fn holds_for_any_route(status: StatusCode) -> bool {
+/// Whether a refused connection's status is also true of the REST route. Other statuses are about
+/// `/acp` itself, and would mislead the caller.
+fn applies_to_rest_route(status: StatusCode) -> bool {
     matches!(status.as_u16(), 401 | 403 | 407 | 408 | 429 | 500..)
 }
 
 async fn perform(wire: Arc<dyn AcpWire>, mut call: RpcCall<'_>) -> Result<Response<Bytes>, Error> {
     let link = wire.link();
-    let offer = link.offer.get();
-    if let Some(capability) = offer.and_then(|offer| offer.lacks(call.method, &call.params)) {
+    let agent_capabilities = link.agent_capabilities.get();
+    if let Some(capability) = agent_capabilities.and_then(|agent_capabilities| {
+        agent_capabilities.missing_capability(call.method, &call.params)
+    }) {
         let why = format!("the daemon lacks the ACP capability `{capability}`");
         return Ok(reply::unsent(StatusCode::NOT_IMPLEMENTED, &why));
     }
-    if call.sets_up {
+    if call.opens_session {
         if call.params.get("cwd").is_none() {
-            call.params.set("cwd", quote(&workspace(offer, &link.http).await?));
+            call.params.set("cwd", quote(&workspace(agent_capabilities, &link.http).await?));
         }
         if call.params.get("mcpServers").is_none() {
             call.params.set("mcpServers", "[]");
@@ -79,7 +82,7 @@ async fn perform(wire: Arc<dyn AcpWire>, mut call: RpcCall<'_>) -> Result<Respon
                 link.permissions.voted(call.params.read::<String>("requestId").as_deref());
             }
             if let Some(session) = session {
-                wire.succeeded(method, session);
+                wire.on_call_succeeded(method, session);
             }
             Ok(reply::success(call.status, result))
         }
@@ -88,9 +91,14 @@ async fn perform(wire: Arc<dyn AcpWire>, mut call: RpcCall<'_>) -> Result<Respon
     }
 }
 
-/// The folder of a session whose caller names none.
-async fn workspace(offer: Option<&Offer>, http: &Http) -> Result<String, Error> {
-    if let Some(cwd) = offer.and_then(Offer::workspace).or(http.endpoint().workspace()) {
+/// The `cwd` for a session whose caller gave none.
+async fn workspace(
+    agent_capabilities: Option<&AgentCapabilities>,
+    http: &Http,
+) -> Result<String, Error> {
+    if let Some(cwd) =
+        agent_capabilities.and_then(AgentCapabilities::workspace).or(http.endpoint().workspace())
+    {
         return Ok(cwd.to_owned());
     }
     let ask =
@@ -111,7 +119,7 @@ async fn plain_then_resume(
 ) -> Result<Response<Bytes>, Error> {
     let http = &wire.link().http;
     let mut asked = Object::parse(asked.trim_start_matches('\u{feff}')).unwrap_or_default();
-    // Over ACP a session is a new one, where REST would join the shared one and change it.
+    // ACP always creates a new session. REST would by default join the shared one and change it.
     if call.session.is_none() && asked.get("sessionScope").is_none() {
         asked.set("sessionScope", quote("thread"));
     }
@@ -135,7 +143,7 @@ async fn plain_then_resume(
         params.set("cwd", cwd);
     }
     let (status, named) = (response.status(), Some(session.clone()));
-    let resume = RpcCall { method: RESUME, status, session: named, params, sets_up: true };
+    let resume = RpcCall { method: RESUME, status, session: named, params, opens_session: true };
     match perform(Arc::clone(&wire), resume).await {
         Ok(resumed) if resumed.status().is_success() => {
             let resumed = String::from_utf8_lossy(resumed.body());
@@ -144,13 +152,16 @@ async fn plain_then_resume(
             Ok(reply::success(status, both.to_string()))
         }
         failure => {
-            // Nobody would know of the session, and it would count against the daemon's limit.
+            // Close the new session: the caller never learns its id, and it would count against the
+            // daemon's session limit.
             if call.session.is_none()
                 && answer.read("attached") == Some(false)
-                && let Ok(close) =
-                    http.request(Method::DELETE, &format!("/session/{}", segment(&session)?))
+                && let Ok(close) = http.request(
+                    Method::DELETE,
+                    &format!("/session/{}", encode_path_segment(&session)?),
+                )
             {
-                _ = close.timeout(CLEANUP).send().await;
+                _ = close.timeout(CLEANUP_TIMEOUT).send().await;
             }
             failure
         }

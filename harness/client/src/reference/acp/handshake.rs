@@ -1,4 +1,4 @@
-//! `initialize`: what we say, and what the daemon's answer allows us to send.
+//! The params of `initialize`, and the capabilities in its result.
 
 use serde_json::{Value, json};
 
@@ -22,9 +22,9 @@ pub(super) fn params() -> String {
 }
 
 /// The daemon's `agentCapabilities`.
-pub(super) struct Offer(Value);
+pub(super) struct AgentCapabilities(Value);
 
-impl Offer {
+impl AgentCapabilities {
     pub(super) fn accept(reply: RpcReply) -> Result<Self, Error> {
         let result = reply.map_err(|error| reply::error(&error))?;
         let result: Value = json::parse(&result).unwrap_or_default();
@@ -42,7 +42,11 @@ impl Offer {
     }
 
     /// The capability that a call needs and the daemon lacks.
-    pub(super) fn lacks(&self, method: &str, params: &Object<'_>) -> Option<&'static str> {
+    pub(super) fn missing_capability(
+        &self,
+        method: &str,
+        params: &Object<'_>,
+    ) -> Option<&'static str> {
         let has_block = |kind: &str| {
             let mut blocks = params.list("prompt").into_iter().flat_map(Object::parse);
             blocks.any(|block| block.read::<String>("type").is_some_and(|it| it == kind))

@@ -15,24 +15,28 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
 use super::calls::RpcReply;
-use super::handshake::{INITIALIZE, Offer};
+use super::handshake::{AgentCapabilities, INITIALIZE};
 use super::link::{self, AcpLink, AcpWire};
 use super::message::{self, Incoming, Outgoing};
-use super::session_stream::{Command, Joiner, SessionStream};
+use super::session_stream::{Command, PendingSubscriber, SessionStream};
 use super::table::{CLOSE, LOAD};
-use crate::reference::backoff::{Backoff, Patience};
-use crate::reference::http::{JSON, collect, is_named, refusal, require_uncompressed};
-use crate::reference::limits::{GRACE, PROBE};
+use crate::reference::backoff::{Backoff, RetryLimits};
+use crate::reference::http::{
+    JSON, collect, error_from_response, header_value_is, require_uncompressed,
+};
+use crate::reference::limits::{CONNECT_ATTEMPT_TIMEOUT, STALL_TIMEOUT};
 use crate::reference::queue::Sink;
-use crate::reference::silence::promptly;
+use crate::reference::silence::with_silence_timeout;
 use crate::reference::sse::{Cursor, Frames};
 use crate::{Error, ErrorKind, SubscribeOptions};
 
-/// The daemon waits 10 s for a stream to come back. One that can't be reached has lost it all.
-const REOPENING: Patience =
-    Patience { unreachable: Duration::from_millis(100), busy: Duration::from_secs(9) };
-/// The daemon acknowledges a POST once it has read it, so only a slow upload may delay that.
-const SLOWEST_UPLOAD_BYTES_A_SECOND: usize = 16 << 10;
+/// The daemon keeps its state for 10 s after a stream is lost. An unreachable daemon has probably
+/// lost that state, so it is retried only briefly.
+const REOPEN_RETRY_LIMITS: RetryLimits =
+    RetryLimits { unreachable: Duration::from_millis(100), busy: Duration::from_secs(9) };
+/// Extends a POST's timeout by its size. The daemon acknowledges a POST as soon as it has read it,
+/// so only a slow upload can delay that.
+const MIN_UPLOAD_BYTES_PER_SECOND: usize = 16 << 10;
 
 const CONNECTION_ID: &str = "acp-connection-id";
 const SESSION_ID: &str = "acp-session-id";
@@ -43,7 +47,7 @@ pub(super) struct HttpWire {
     streams: Mutex<HashMap<String, mpsc::UnboundedSender<Command>>>,
     /// For each session, fires when the next prompt or cancel may be posted. POSTs travel on
     /// separate sockets, and a cancel that overtook a prompt would stop the wrong turn, or none.
-    turns: Mutex<HashMap<String, CancellationToken>>,
+    post_order: Mutex<HashMap<String, CancellationToken>>,
 }
 
 impl HttpWire {
@@ -52,7 +56,7 @@ impl HttpWire {
             link,
             connection_id: OnceLock::new(),
             streams: <_>::default(),
-            turns: <_>::default(),
+            post_order: <_>::default(),
         }
     }
 
@@ -74,20 +78,21 @@ impl HttpWire {
         Ok(request.header(CONTENT_TYPE, JSON).header(ACCEPT, accept).body(message.text))
     }
 
-    async fn initialize(&self) -> Result<Offer, Error> {
+    async fn initialize(&self) -> Result<AgentCapabilities, Error> {
         let mut message = Outgoing::new(INITIALIZE, None);
-        message.write_request(0, &self.link.greeting());
+        message.write_request(0, &self.link.initialize_params());
         let response = self.link.http.send(self.post(message)?).await?;
         if !response.status().is_success() {
-            return Err(refusal(response).await);
+            return Err(error_from_response(response).await);
         }
         if let Some(id) = response.headers().get(CONNECTION_ID) {
             _ = self.connection_id.set(id.clone());
-            self.link.set_farewell(self.request(Method::DELETE)?);
+            self.link.set_disconnect_request(self.request(Method::DELETE)?);
         }
-        let offer = self.link.greeted(inline_reply(response).await?)?;
+        let agent_capabilities =
+            self.link.accept_initialize_reply(inline_reply(response).await?)?;
         let unnamed = || Error::other("initialize gave no Acp-Connection-Id");
-        self.connection_id.get().map(|_| offer).ok_or_else(unnamed)
+        self.connection_id.get().map(|_| agent_capabilities).ok_or_else(unnamed)
     }
 
     async fn read_connection_stream(self: Arc<Self>, mut frames: Frames) {
@@ -96,7 +101,8 @@ impl HttpWire {
             let lost = match frames.next().await {
                 Some(Ok(frame)) => {
                     backoff.progressed();
-                    // No event belongs here, and none would say whose it is.
+                    // Drop any event: the connection's stream should carry none, and its session
+                    // would be unknown.
                     _ = link::receive(&*self, &frame.data);
                     continue;
                 }
@@ -109,9 +115,9 @@ impl HttpWire {
                 Ok(reopened) => frames = reopened,
                 Err(error) => break error,
             }
-            self.link.doubt_replies(None, last_call);
+            self.link.expire_lost_replies(None, last_call);
         };
-        self.link.died(Error::closed(cause.to_string()));
+        self.link.fail(Error::closed(cause.to_string()));
     }
 
     /// Opens `session`'s stream or else the connection's, which ends the one before it.
@@ -127,7 +133,7 @@ impl HttpWire {
             request = request.header(SESSION_ID, session);
         }
         let opened = Frames::open(&self.link.http, request, cursor).await;
-        opened.map_err(|error| check_known(&self.link, error))
+        opened.map_err(|error| fail_link_on_404(&self.link, error))
     }
 
     /// Opens a stream again that was lost to `cause`, as when a proxy recycles it.
@@ -138,10 +144,10 @@ impl HttpWire {
         mut cause: Error,
         backoff: &mut Backoff,
     ) -> Result<Frames, Error> {
-        let limit = PROBE.min(self.link.http.endpoint().silence_limit());
+        let limit = CONNECT_ATTEMPT_TIMEOUT.min(self.link.http.endpoint().silence_limit());
         let lost = cause.clone();
-        while backoff.wait(&cause, REOPENING).await {
-            match promptly(limit, self.open_stream(session, cursor.clone())).await {
+        while backoff.wait(&cause, REOPEN_RETRY_LIMITS).await {
+            match with_silence_timeout(limit, self.open_stream(session, cursor.clone())).await {
                 Ok(frames) => {
                     backoff.connected();
                     return Ok(frames);
@@ -159,17 +165,21 @@ impl HttpWire {
             self.link.spawn(SessionStream::new(self.clone(), session, commands).run());
             sender
         });
-        // It fails only once the link has died; dropping the command then tells its sender.
+        // Sending fails only after the link has closed. The dropped command then wakes whoever
+        // waits on it.
         _ = commands.send(command);
     }
 
     /// As [`command`](Self::command), but only if `session` has a stream.
-    fn tell_stream(&self, session: &str, command: Command) {
-        self.streams.lock().get(session).inspect(|commands| _ = commands.send(command));
+    fn command_if_open(&self, session: &str, command: Command) {
+        if let Some(commands) = self.streams.lock().get(session) {
+            _ = commands.send(command);
+        }
     }
 
-    /// Forgets `session`'s task, unless a command for it has just come.
-    pub(super) fn retire(
+    /// Unregisters `session`'s stream task, unless a command is waiting for it. Returns whether it
+    /// did.
+    pub(super) fn unregister_stream(
         &self,
         session: &str,
         commands: &mpsc::UnboundedReceiver<Command>,
@@ -178,12 +188,13 @@ impl HttpWire {
         commands.is_empty() && streams.remove(session).is_some()
     }
 
-    /// Joins the line for `session`. Returns the signal to go, and the one to give in turn.
-    fn queue_turn(&self, session: &str) -> (Option<CancellationToken>, CancellationToken) {
-        let mut turns = self.turns.lock();
-        turns.retain(|_, passed| !passed.is_cancelled());
+    /// Queues a prompt or cancel for `session`. Returns the previous message's token, to wait for,
+    /// and this message's token, to fire once it is posted.
+    fn enqueue_post(&self, session: &str) -> (Option<CancellationToken>, CancellationToken) {
+        let mut post_order = self.post_order.lock();
+        post_order.retain(|_, passed| !passed.is_cancelled());
         let own = CancellationToken::new();
-        (turns.insert(session.to_owned(), own.clone()), own)
+        (post_order.insert(session.to_owned(), own.clone()), own)
     }
 }
 
@@ -192,34 +203,36 @@ impl AcpWire for HttpWire {
         &self.link
     }
 
-    fn open(self: Arc<Self>) -> BoxFuture<'static, Result<Offer, Error>> {
+    fn open(self: Arc<Self>) -> BoxFuture<'static, Result<AgentCapabilities, Error>> {
         Box::pin(async move {
-            let offer = self.initialize().await?;
+            let agent_capabilities = self.initialize().await?;
             let frames = self.open_stream(None, None).await?;
             self.link.spawn(Arc::clone(&self).read_connection_stream(frames));
-            Ok(offer)
+            Ok(agent_capabilities)
         })
     }
 
     fn send(&self, message: Outgoing<'_>) {
         if let (CLOSE, Some(session), Some(call)) = (message.method, message.session, message.call)
         {
-            self.tell_stream(session, Command::Closing(call));
+            self.command_if_open(session, Command::Closing(call));
         }
         let (link, call, size) = (Arc::clone(&self.link), message.call, message.text.len());
-        let turn = message.turn_of().map(|session| self.queue_turn(session));
+        let turn = message.ordered_session().map(|session| self.enqueue_post(session));
         let request = self.post(message);
         // A task, so that neither an abort nor an early reply cuts the POST and wastes its socket.
         self.link.spawn(async move {
             let mut posted =
-                pin!(link.http.while_reachable(link.http.in_turn(deliver(&link, request, size))));
+                pin!(link.http.while_reachable(
+                    link.http.with_request_permit(send_post(&link, request, size))
+                ));
             let outcome = match turn {
                 None => posted.await,
                 Some((ahead, own)) => {
                     if let Some(ahead) = ahead {
                         ahead.cancelled().await;
                     }
-                    let in_time = tokio::time::timeout(GRACE, &mut posted).await;
+                    let in_time = tokio::time::timeout(STALL_TIMEOUT, &mut posted).await;
                     own.cancel();
                     match in_time {
                         Ok(outcome) => outcome,
@@ -228,7 +241,7 @@ impl AcpWire for HttpWire {
                 }
             };
             if let (Some(call), Some(outcome)) = (call, outcome.transpose()) {
-                link.calls.settle(call, outcome);
+                link.calls.complete(call, outcome);
             }
         });
     }
@@ -240,47 +253,51 @@ impl AcpWire for HttpWire {
         sink: Sink,
     ) -> BoxFuture<'static, Option<Arc<str>>> {
         let (connecting, connected) = oneshot::channel();
-        let (cursor, has_limit) = (Cursor::of(options), options.connect_timeout.is_some());
-        self.command(session, Command::Join(Joiner { cursor, sink, has_limit, connecting }));
+        let (cursor, has_connect_timeout) =
+            (Cursor::of(options), options.connect_timeout.is_some());
+        self.command(
+            session,
+            Command::Join(PendingSubscriber { cursor, sink, has_connect_timeout, connecting }),
+        );
         Box::pin(async { connected.await.ok() })
     }
 
     fn listen(self: Arc<Self>, session: &str) -> BoxFuture<'static, Result<(), Error>> {
         let (caller, listening) = oneshot::channel();
         self.command(session, Command::Listen(caller));
-        // If the link has died, the call itself will say so.
+        // If the link has closed, the call that follows reports the error.
         Box::pin(async { listening.await.unwrap_or(Ok(())) })
     }
 
-    fn succeeded(self: Arc<Self>, method: &str, session: &str) {
+    fn on_call_succeeded(self: Arc<Self>, method: &str, session: &str) {
         match method {
             LOAD => self.command(session, Command::Loaded),
-            CLOSE => self.tell_stream(session, Command::Closed),
+            CLOSE => self.command_if_open(session, Command::Closed),
             _ => {}
         }
     }
 }
 
 /// Posts a message. Returns its reply if that came in the POST's own response.
-async fn deliver(
+async fn send_post(
     link: &AcpLink,
     request: Result<RequestBuilder, Error>,
     size: usize,
 ) -> Result<Option<RpcReply>, Error> {
-    let upload = Duration::from_secs((size / SLOWEST_UPLOAD_BYTES_A_SECOND) as u64);
+    let upload = Duration::from_secs((size / MIN_UPLOAD_BYTES_PER_SECOND) as u64);
     let limit = link.http.endpoint().silence_limit() + upload;
-    let response = promptly(limit, link.http.send(request?)).await?;
+    let response = with_silence_timeout(limit, link.http.send(request?)).await?;
     match response.status() {
         StatusCode::ACCEPTED | StatusCode::NO_CONTENT => Ok(None),
         status if status.is_success() => inline_reply(response).await.map(Some),
-        _ => Err(check_known(link, refusal(response).await)),
+        _ => Err(fail_link_on_404(link, error_from_response(response).await)),
     }
 }
 
 async fn inline_reply(response: reqwest::Response) -> Result<RpcReply, Error> {
     let content_type = response.headers().get(CONTENT_TYPE);
-    if !content_type.is_some_and(|given| is_named(given, "application/json")) {
-        return Err(refusal(response).await);
+    if !content_type.is_some_and(|given| header_value_is(given, "application/json")) {
+        return Err(error_from_response(response).await);
     }
     require_uncompressed(&response)?;
     let (head, body) = collect(response).await?.into_parts();
@@ -291,11 +308,11 @@ async fn inline_reply(response: reqwest::Response) -> Result<RpcReply, Error> {
 }
 
 /// A 404 from `/acp` means that the daemon no longer knows the connection.
-fn check_known(link: &AcpLink, error: Error) -> Error {
+fn fail_link_on_404(link: &AcpLink, error: Error) -> Error {
     if error.status() != Some(StatusCode::NOT_FOUND) {
         return error;
     }
     let forgotten = Error::closed("the daemon has forgotten the connection");
-    link.died(forgotten.clone());
+    link.fail(forgotten.clone());
     forgotten
 }

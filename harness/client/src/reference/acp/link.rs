@@ -1,4 +1,4 @@
-//! One ACP connection's life, and what a call on it involves, whatever the wire.
+//! The lifecycle of one ACP connection, and calls on it, for both wires.
 
 use std::fmt::Display;
 use std::sync::{Arc, OnceLock};
@@ -11,26 +11,26 @@ use tokio::runtime::Handle;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use super::calls::{Awaited, Calls, PendingCall, RpcReply};
-use super::handshake::{self, Offer};
+use super::calls::{Calls, ExpectedReply, PendingCall, RpcReply};
+use super::handshake::{self, AgentCapabilities};
 use super::listener::Listener;
 use super::message::{self, Incoming, Outgoing, SessionEvent};
 use super::permissions::Permissions;
 use super::table::{CANCEL, LOAD, PROMPT, RESUME};
-use crate::reference::http::{Http, segment};
-use crate::reference::limits::{CLEANUP, DOUBT};
+use crate::reference::http::{Http, encode_path_segment};
+use crate::reference::limits::{CLEANUP_TIMEOUT, LOST_REPLY_TIMEOUT};
 use crate::reference::queue::Sink;
 use crate::{Error, SubscribeOptions};
 
 /// A reply this late may be waiting for a session stream that isn't open.
-const OVERDUE: Duration = Duration::from_secs(2);
+const OPEN_SESSION_STREAM_AFTER: Duration = Duration::from_secs(2);
 
 /// How a connection's messages travel.
 pub(super) trait AcpWire: Send + Sync {
     fn link(&self) -> &Arc<AcpLink>;
 
     /// Connects and initializes.
-    fn open(self: Arc<Self>) -> BoxFuture<'static, Result<Offer, Error>>;
+    fn open(self: Arc<Self>) -> BoxFuture<'static, Result<AgentCapabilities, Error>>;
 
     /// Sends in the background, once. A failure goes to the call that the message belongs to.
     fn send(&self, message: Outgoing<'_>);
@@ -43,11 +43,12 @@ pub(super) trait AcpWire: Send + Sync {
         sink: Sink,
     ) -> BoxFuture<'static, Option<Arc<str>>>;
 
-    /// Sees to it that `session`'s replies and events have a way to arrive, awaited or not.
+    /// Makes sure that a stream is open for `session`'s replies and events, even if the future is
+    /// dropped.
     fn listen(self: Arc<Self>, session: &str) -> BoxFuture<'static, Result<(), Error>>;
 
     /// Notes that `method` succeeded for `session`.
-    fn succeeded(self: Arc<Self>, method: &str, session: &str);
+    fn on_call_succeeded(self: Arc<Self>, method: &str, session: &str);
 }
 
 #[derive(Clone)]
@@ -65,12 +66,12 @@ pub(super) struct AcpLink {
     pub(super) permissions: Permissions,
     listener: Option<Arc<Listener>>,
     /// Set before the link is open.
-    pub(super) offer: OnceLock<Offer>,
+    pub(super) agent_capabilities: OnceLock<AgentCapabilities>,
     pub(super) closed: CancellationToken,
     /// Kept so that `Drop` and `dispose` work outside the runtime.
     runtime: Handle,
     phase: watch::Sender<LinkPhase>,
-    farewell: Mutex<Option<RequestBuilder>>,
+    disconnect_request: Mutex<Option<RequestBuilder>>,
 }
 
 impl AcpLink {
@@ -80,50 +81,60 @@ impl AcpLink {
             calls: Calls::default(),
             permissions: Permissions::default(),
             listener,
-            offer: OnceLock::new(),
+            agent_capabilities: OnceLock::new(),
             closed: CancellationToken::new(),
             runtime: Handle::current(),
             phase: watch::Sender::new(LinkPhase::Opening),
-            farewell: Mutex::new(None),
+            disconnect_request: Mutex::new(None),
         }
     }
 
     /// Starts a request to the daemon's ACP endpoint.
     pub(super) fn request(&self, method: http::Method) -> Result<RequestBuilder, Error> {
         match self.http.endpoint().workspace() {
-            Some(cwd) => self.http.request(method, &format!("/workspaces/{}/acp", segment(cwd)?)),
+            Some(cwd) => {
+                self.http.request(method, &format!("/workspaces/{}/acp", encode_path_segment(cwd)?))
+            }
             None => self.http.request(method, "/acp"),
         }
     }
 
     /// The params of `initialize`.
-    pub(super) fn greeting(&self) -> String {
-        self.listener.as_ref().map_or_else(handshake::params, |listener| listener.greeting.clone())
+    pub(super) fn initialize_params(&self) -> String {
+        self.listener
+            .as_ref()
+            .map_or_else(handshake::params, |listener| listener.initialize_params.clone())
     }
 
-    /// Takes the reply to `initialize`.
-    pub(super) fn greeted(&self, reply: RpcReply) -> Result<Offer, Error> {
-        self.listener.iter().for_each(|listener| _ = listener.greeted.set(reply.clone()));
-        Offer::accept(reply)
+    /// Records the reply to `initialize`, and reads the capabilities from it.
+    pub(super) fn accept_initialize_reply(
+        &self,
+        reply: RpcReply,
+    ) -> Result<AgentCapabilities, Error> {
+        if let Some(listener) = &self.listener {
+            _ = listener.initialize_reply.set(reply.clone());
+        }
+        AgentCapabilities::accept(reply)
     }
 
     /// A session's events may have been lost. A plain client has no subscription to fail for that,
     /// so its connection ends.
-    pub(super) fn missed_events(&self, cause: &Error) {
+    pub(super) fn on_events_lost(&self, cause: &Error) {
         if self.listener.is_some() {
-            self.hang_up(Error::closed(format!("lost a session's stream: {cause}")));
+            self.disconnect(Error::closed(format!("lost a session's stream: {cause}")));
         }
     }
 
-    /// A stream was lost after the call `last` was made, and is open again. Replies have no cursor,
-    /// so those that were due on it may be gone: their calls fail unless they come soon.
-    pub(super) fn doubt_replies(self: &Arc<Self>, session: Option<String>, last: u64) {
+    /// Call this when a lost stream is open again. Replies can't be replayed, so calls up to id
+    /// `last` that expected theirs on it fail after [`LOST_REPLY_TIMEOUT`].
+    pub(super) fn expire_lost_replies(self: &Arc<Self>, session: Option<String>, last: u64) {
         let link = Arc::clone(self);
         self.spawn(async move {
-            tokio::time::sleep(DOUBT).await;
-            let doubted =
-                |id, due: &Awaited| id <= last && due.session == session && !due.is_prompt;
-            link.calls.settle_all(doubted, &Err(reply_lost()));
+            tokio::time::sleep(LOST_REPLY_TIMEOUT).await;
+            let may_be_lost = |id, expected: &ExpectedReply| {
+                id <= last && expected.session == session && !expected.is_prompt
+            };
+            link.calls.complete_matching(may_be_lost, &Err(reply_lost()));
         });
     }
 
@@ -155,59 +166,61 @@ impl AcpLink {
         matches!(*self.phase.borrow(), LinkPhase::Opening) && self.phase.receiver_count() == 0
     }
 
-    pub(super) fn cause_of_death(&self) -> Option<Error> {
+    pub(super) fn close_reason(&self) -> Option<Error> {
         match &*self.phase.borrow() {
             LinkPhase::Closed(error) => Some(error.clone()),
             _ => None,
         }
     }
 
-    /// Sets the request that tells the daemon when we hang up.
-    pub(super) fn set_farewell(&self, request: RequestBuilder) {
-        let mut farewell = self.farewell.lock();
+    /// Sets the request that tells the daemon that the client is disconnecting.
+    pub(super) fn set_disconnect_request(&self, request: RequestBuilder) {
+        let mut disconnect_request = self.disconnect_request.lock();
         if !self.is_closed() {
-            *farewell = Some(request);
+            *disconnect_request = Some(request);
         }
     }
 
-    pub(super) fn opened(&self, offer: Offer) {
-        _ = self.offer.set(offer);
-        self.advance(LinkPhase::Open);
+    pub(super) fn opened(&self, agent_capabilities: AgentCapabilities) {
+        _ = self.agent_capabilities.set(agent_capabilities);
+        self.transition_to(LinkPhase::Open);
     }
 
     /// The connection is lost. Everything on it fails with `error`.
-    pub(super) fn died(&self, error: Error) {
+    pub(super) fn fail(&self, error: Error) {
         self.close(LinkPhase::Closed(error.clone()), error);
     }
 
     /// Ends a connection that the daemon may still think is alive.
-    pub(super) fn hang_up(&self, error: Error) {
-        self.bid(self.close(LinkPhase::Closed(error.clone()), error));
+    pub(super) fn disconnect(&self, error: Error) {
+        self.send_disconnect(self.close(LinkPhase::Closed(error.clone()), error));
     }
 
     pub(super) fn abandon(&self) {
-        self.bid(self.close(LinkPhase::Abandoned, Error::closed("the handshake stalled")));
+        self.send_disconnect(
+            self.close(LinkPhase::Abandoned, Error::closed("the handshake stalled")),
+        );
     }
 
-    fn bid(&self, farewell: Option<RequestBuilder>) {
-        if let Some(request) = farewell {
-            self.runtime.spawn(async move { _ = request.timeout(CLEANUP).send().await });
+    fn send_disconnect(&self, disconnect_request: Option<RequestBuilder>) {
+        if let Some(request) = disconnect_request {
+            self.runtime.spawn(async move { _ = request.timeout(CLEANUP_TIMEOUT).send().await });
         }
     }
 
-    /// Returns the farewell, unsent.
+    /// Closes the link, and returns the disconnect request without sending it.
     fn close(&self, phase: LinkPhase, error: Error) -> Option<RequestBuilder> {
-        // The phase comes first: whoever sees the error must find `connected` false.
-        if !self.advance(phase) {
+        // Change the phase first, so that a caller who sees the error also finds `connected` false.
+        if !self.transition_to(phase) {
             return None;
         }
         self.calls.close(error);
         self.closed.cancel();
         self.http.close();
-        self.farewell.lock().take()
+        self.disconnect_request.lock().take()
     }
 
-    fn advance(&self, next: LinkPhase) -> bool {
+    fn transition_to(&self, next: LinkPhase) -> bool {
         self.phase.send_if_modified(|phase| {
             let allowed = matches!(
                 (&*phase, &next),
@@ -228,9 +241,12 @@ pub(super) fn reply_lost() -> Error {
 /// Handles one message from the daemon. An event is returned, for the wire to route.
 pub(super) fn receive<'a>(wire: &dyn AcpWire, text: &'a str) -> Option<SessionEvent<'a>> {
     let AcpLink { permissions, listener, .. } = &**wire.link();
-    listener.iter().for_each(|listener| listener.hear(wire, text));
+    if let Some(listener) = listener {
+        listener.forward_to_callback(wire, text);
+    }
     match message::parse(text) {
-        // The wire still needs it, to follow the session's turns.
+        // The listener already has the event, but the wire needs it too, to track the session's
+        // turns.
         Ok(Incoming::Event(incoming) | Incoming::Permission(_, incoming)) if listener.is_some() => {
             return Some(incoming);
         }
@@ -242,11 +258,11 @@ pub(super) fn receive<'a>(wire: &dyn AcpWire, text: &'a str) -> Option<SessionEv
         }
         Ok(Incoming::Permission(id, incoming)) => {
             if let Some(session) = incoming.session() {
-                permissions.asked(&session, &id, Some(&incoming.event));
+                permissions.record_request(&session, &id, Some(&incoming.event));
             }
             return Some(incoming);
         }
-        Ok(Incoming::Reply(id, reply)) => wire.link().calls.settle(id, Ok(reply)),
+        Ok(Incoming::Reply(id, reply)) => wire.link().calls.complete(id, Ok(reply)),
         Ok(Incoming::UnknownRequest(id, session)) => {
             wire.send(Outgoing::method_not_found(session.as_deref(), &id));
         }
@@ -277,24 +293,25 @@ pub(super) async fn call(
     let mut message = Outgoing::new(method, session);
     if let Some(session) = message.replying_session() {
         let listening = Arc::clone(wire).listen(session);
-        // Replies are kept for a stream that isn't open yet, but a turn's events aren't.
+        // A prompt must wait for the stream: the daemon buffers replies until it opens, but not
+        // events.
         if turn.is_some() {
             listening.await?;
         }
     }
     let replying = message.replying_session().map(str::to_owned);
     let pending =
-        wire.link().calls.start(Awaited { session: replying, is_prompt: turn.is_some() })?;
+        wire.link().calls.start(ExpectedReply { session: replying, is_prompt: turn.is_some() })?;
     message.write_request(pending.id(), params);
     send(&**wire, message);
 
     let mut sent = SentCall { pending, wire: &**wire, turn };
-    // Until a load or a resume is answered, the session has no stream for us.
+    // The session's stream can't be opened until its load or resume has succeeded.
     let Some(session) = session.filter(|_| !matches!(method, LOAD | RESUME)) else {
         return (&mut sent.pending).await;
     };
     loop {
-        match tokio::time::timeout(OVERDUE, &mut sent.pending).await {
+        match tokio::time::timeout(OPEN_SESSION_STREAM_AFTER, &mut sent.pending).await {
             Ok(reply) => return reply,
             Err(_) => drop(Arc::clone(wire).listen(session)),
         }
@@ -310,7 +327,7 @@ struct SentCall<'a> {
 
 impl Drop for SentCall<'_> {
     fn drop(&mut self) {
-        if self.pending.withdraw()
+        if self.pending.remove()
             && let Some(session) = self.turn
         {
             send(self.wire, Outgoing::cancel(session));

@@ -33,7 +33,7 @@ pub enum AgentMessage {
 pub struct Responder {
     wire: Weak<dyn AcpWire>,
     session: Option<String>,
-    /// As JSON text, until it is answered.
+    /// The request's JSON-RPC id, as JSON text. `None` once it is answered.
     id: Option<String>,
 }
 
@@ -66,7 +66,7 @@ impl fmt::Debug for Responder {
 
 type Callback = Box<dyn FnMut(AgentMessage) + Send>;
 
-/// The user's callback, until it has been told of the end.
+/// The user's callback. `None` once it has been given [`AgentMessage::Closed`].
 pub(super) struct Handler(Mutex<Option<Callback>>);
 
 impl Handler {
@@ -74,7 +74,7 @@ impl Handler {
         Self(Mutex::new(Some(Box::new(callback))))
     }
 
-    fn tell(&self, message: AgentMessage) {
+    fn call(&self, message: AgentMessage) {
         // A panic would end the reader, and leave every call waiting.
         if let Some(callback) = &mut *self.0.lock()
             && catch_unwind(AssertUnwindSafe(|| callback(message))).is_err()
@@ -85,35 +85,47 @@ impl Handler {
 
     pub(super) fn finish(&self, cause: Error) {
         let callback = self.0.lock().take();
-        callback.into_iter().for_each(|mut callback| callback(AgentMessage::Closed(cause.clone())));
+        if let Some(mut callback) = callback {
+            callback(AgentMessage::Closed(cause));
+        }
     }
 }
 
-/// What the link of a plain client has, and a transport's has not.
+/// The extra state of a link that belongs to an `AcpClient`. A transport's link has none.
 pub(super) struct Listener {
     /// The params of `initialize`.
-    pub(super) greeting: String,
-    pub(super) greeted: OnceLock<RpcReply>,
+    pub(super) initialize_params: String,
+    pub(super) initialize_reply: OnceLock<RpcReply>,
     pub(super) wire: OnceLock<Weak<dyn AcpWire>>,
     handler: Arc<Handler>,
 }
 
 impl Listener {
-    pub(super) fn new(greeting: String, handler: Arc<Handler>) -> Self {
-        Self { greeting, greeted: OnceLock::new(), wire: OnceLock::new(), handler }
+    pub(super) fn new(initialize_params: String, handler: Arc<Handler>) -> Self {
+        Self {
+            initialize_params,
+            initialize_reply: OnceLock::new(),
+            wire: OnceLock::new(),
+            handler,
+        }
     }
 
-    /// Passes on a notification or a permission request. Anything else is the link's business.
-    pub(super) fn hear(&self, wire: &dyn AcpWire, text: &str) {
+    /// Passes a notification or a permission request to the callback. The link handles all other
+    /// messages.
+    pub(super) fn forward_to_callback(&self, wire: &dyn AcpWire, text: &str) {
         let message = Object::parse(text).unwrap_or_default();
         let Some(method) = message.read::<String>("method") else { return };
         let params = JsonText(message.get("params").unwrap_or("null").to_owned());
         let is_object = params.as_str().starts_with('{');
-        self.handler.tell(match (&*method, message.given("id"), self.wire.get()) {
+        self.handler.call(match (&*method, message.get_non_null("id"), self.wire.get()) {
             (UPDATE, _, _) if is_object => AgentMessage::Update(params),
             (REQUEST_PERMISSION, Some(id), Some(weak)) if is_object => {
                 let session = message.object("params").read::<String>("sessionId");
-                wire.link().permissions.asked(session.as_deref().unwrap_or_default(), id, None);
+                wire.link().permissions.record_request(
+                    session.as_deref().unwrap_or_default(),
+                    id,
+                    None,
+                );
                 let responder = Responder { wire: weak.clone(), session, id: Some(id.to_owned()) };
                 AgentMessage::Permission(params, responder)
             }

@@ -54,7 +54,8 @@ impl<'a> Outgoing<'a> {
         message
     }
 
-    /// The answer to a permission request whose turn was cancelled. It keeps behind the cancel.
+    /// The answer to a permission request whose turn was cancelled. Its `method` is that of the
+    /// cancel, so that it is queued behind it.
     pub(super) fn permission_cancelled(session: &'a str, id: &str) -> Self {
         let result = json!({"outcome": {"outcome": "cancelled"}});
         Self { method: CANCEL, ..Self::response(Some(session), id, &Ok(result.to_string())) }
@@ -67,11 +68,11 @@ impl<'a> Outgoing<'a> {
 
     /// The session on whose stream the daemon answers this, over HTTP.
     pub(super) fn replying_session(&self) -> Option<&'a str> {
-        self.turn_of().or(self.session.filter(|_| self.method.starts_with("session/set_")))
+        self.ordered_session().or(self.session.filter(|_| self.method.starts_with("session/set_")))
     }
 
     /// The session whose turn this starts or stops. Such messages must arrive in order.
-    pub(super) fn turn_of(&self) -> Option<&'a str> {
+    pub(super) fn ordered_session(&self) -> Option<&'a str> {
         self.session.filter(|_| matches!(self.method, PROMPT | CANCEL))
     }
 }
@@ -89,7 +90,7 @@ pub(super) enum Incoming<'a> {
 
 pub(super) struct SessionEvent<'a> {
     pub(super) event: DaemonEvent,
-    /// Its session, if that is known without a look at its data.
+    /// The event's session, if it is known without parsing the event's data.
     pub(super) session: Option<Cow<'a, str>>,
 }
 
@@ -105,20 +106,20 @@ pub(super) fn parse(text: &str) -> serde_json::Result<Incoming<'_>> {
     parse_chunk(text).map_or_else(|| parse_any(text), |chunk| Ok(Incoming::Event(chunk)))
 }
 
-/// A short cut for a chunk that is spelled as the daemon spells it.
+/// A fast path for a chunk in the exact form that the daemon writes.
 fn parse_chunk(text: &str) -> Option<SessionEvent<'_>> {
     let params = text.strip_prefix(CHUNK_START)?.strip_suffix('}')?;
     let (event, rest) = DaemonEvent::read_chunk(params)?;
-    let session = event.known_session().map(|place| params[place].into());
+    let session = event.session_id_range().map(|place| params[place].into());
     rest.is_empty().then_some(SessionEvent { event, session })
 }
 
 fn parse_any<'a>(text: &str) -> serde_json::Result<Incoming<'a>> {
     let message = Object::parse(text)?;
-    // Whatever has a method is the daemon's own message, even if its id equals a call's.
+    // A message with a method is never a reply, even if its id equals that of a pending call.
     let Some(method) = message.read::<String>("method") else { return Ok(reply(&message)) };
     let params = message.get("params").unwrap_or("null");
-    Ok(match (&*method, message.given("id").map(str::to_owned)) {
+    Ok(match (&*method, message.get_non_null("id").map(str::to_owned)) {
         (UPDATE, _) if params.starts_with('{') => Incoming::Event(event(SESSION_UPDATE, params)),
         ("_qwen/notify", _) => notification(Object::parse(params)?),
         (REQUEST_PERMISSION, Some(id)) => Incoming::Permission(id, permission_request(params)?),
@@ -130,7 +131,7 @@ fn parse_any<'a>(text: &str) -> serde_json::Result<Incoming<'a>> {
 
 fn reply<'a>(message: &Object<'_>) -> Incoming<'a> {
     let id = message.get("id").and_then(|id| id.parse().ok());
-    match (id, message.given("error"), message.get("result")) {
+    match (id, message.get_non_null("error"), message.get("result")) {
         (Some(id), Some(error), _) => Incoming::Reply(id, Err(error.to_owned())),
         (Some(id), None, Some(result)) => Incoming::Reply(id, Ok(result.to_owned())),
         _ => Incoming::Ignored,
@@ -144,7 +145,7 @@ fn event<'a>(event_type: &str, data: &str) -> SessionEvent<'a> {
 fn notification<'a>(mut params: Object<'_>) -> Incoming<'a> {
     let Some(kind) = params.read::<String>("kind") else { return Incoming::Ignored };
     if kind == "stream_error" {
-        // Its fields stand beside `kind`.
+        // A `stream_error` has its fields next to `kind`, not under `data`.
         params.remove("kind");
         return Incoming::Event(event(&kind, &params.to_string()));
     }
@@ -170,10 +171,10 @@ mod tests {
     use crate::reference::testing::{CHUNK, damaged, seeded};
 
     #[test]
-    fn the_daemons_own_chunks_take_the_short_cut() {
+    fn the_daemons_own_chunks_take_the_fast_path() {
         let text = format!(r#"{{"jsonrpc":"2.0","method":"session/update","params":{CHUNK}}}"#);
         let chunk = parse_chunk(&text).unwrap();
-        assert!(chunk.event.known_session().is_some());
+        assert!(chunk.event.session_id_range().is_some());
         assert_eq!(chunk.session().unwrap(), "s");
         assert_eq!(chunk.event.text().unwrap(), "Hé, ");
     }
@@ -182,7 +183,7 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 5000, ..seeded() })]
 
         #[test]
-        fn the_short_cut_agrees_with_the_parser(text in damaged([CHUNK_START, CHUNK, "}"].concat())) {
+        fn the_fast_path_agrees_with_the_parser(text in damaged([CHUNK_START, CHUNK, "}"].concat())) {
             if let Some(quick) = parse_chunk(&text) {
                 let Ok(Incoming::Event(slow)) = parse_any(&text) else { panic!("not an event") };
                 prop_assert_eq!(quick.session(), slow.session());

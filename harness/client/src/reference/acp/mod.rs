@@ -1,12 +1,11 @@
 //! ACP, on either wire.
 //!
-//! In an [`exchange`], [`routes`] turns a REST request into a call, and [`reply`] the answer back.
-//! [`message`] tells replies from events. A [`link::AcpLink`] is one connection's life and its
-//! pending calls; a [`link::AcpWire`] moves its messages; the [`dialer`] makes a new one when there
-//! is none.
-//! The plain [`client`] uses a link without translating, and hears the agent through a [`listener`].
+//! In an [`exchange`], [`routes`] turns a REST request into an ACP call, and [`reply`] turns the
+//! reply into a REST response. [`message`] parses replies and events. A [`link::AcpLink`] holds one
+//! connection's state and pending calls, a [`link::AcpWire`] sends and receives its messages, and
+//! the [`dialer`] connects when there is no connection. The plain [`client`] uses a link without
+//! translating, and gets the agent's messages through a [`listener`].
 
-mod audience;
 mod calls;
 mod client;
 mod dialer;
@@ -20,8 +19,9 @@ mod permissions;
 mod reply;
 mod routes;
 mod session_stream;
+mod subscribers;
 mod table;
-mod turn_watch;
+mod turn_tracker;
 mod workspaces;
 mod ws_wire;
 
@@ -38,7 +38,7 @@ pub use self::listener::{AgentMessage, Responder};
 use self::workspaces::Workspaces;
 use super::http::Http;
 use super::queue;
-use super::wait::{bounded, until_disposed};
+use super::wait::{until_disposed, with_timeout_and_cancel};
 use crate::{
     DaemonTransport, Endpoint, Error, ErrorKind, EventStream, FetchOptions, SubscribeOptions,
     TransportType,
@@ -60,7 +60,7 @@ impl AcpTransport {
 
     /// Connects and initializes, unless that is done.
     pub(crate) async fn connect(&self) -> Result<(), Error> {
-        self.0.home.connect().await.map(drop)
+        self.0.primary.connect().await.map(drop)
     }
 }
 
@@ -71,8 +71,9 @@ impl DaemonTransport for AcpTransport {
         options: FetchOptions,
     ) -> BoxFuture<'_, Result<http::Response<Bytes>, Error>> {
         Box::pin(async move {
-            let call = until_disposed(&self.0.home.disposal, exchange::exchange(&self.0, request));
-            bounded(options.timeout, options.cancel.as_ref(), call).await
+            let call =
+                until_disposed(&self.0.primary.disposal, exchange::exchange(&self.0, request));
+            with_timeout_and_cancel(options.timeout, options.cancel.as_ref(), call).await
         })
     }
 
@@ -84,12 +85,16 @@ impl DaemonTransport for AcpTransport {
                 let wire = dialer.connect().await?;
                 let link = Arc::clone(wire.link());
                 let epoch = wire.subscribe(&session, &options, sink).await;
-                epoch.inspect(|epoch| options.report_epoch(epoch));
+                if let Some(epoch) = epoch {
+                    options.report_epoch(&epoch);
+                }
                 Ok(link)
             };
-            let link = bounded(options.connect_timeout, options.cancel.as_ref(), opening).await?;
+            let link =
+                with_timeout_and_cancel(options.connect_timeout, options.cancel.as_ref(), opening)
+                    .await?;
             Ok(inbox.map_err(move |error| match error.kind() {
-                ErrorKind::Closed => link.cause_of_death().unwrap_or(error),
+                ErrorKind::Closed => link.close_reason().unwrap_or(error),
                 _ => error,
             }))
         };
@@ -97,15 +102,15 @@ impl DaemonTransport for AcpTransport {
     }
 
     fn transport_type(&self) -> TransportType {
-        self.0.home.wire_type
+        self.0.primary.wire_type
     }
 
     fn supports_replay(&self) -> bool {
-        self.0.home.wire_type == TransportType::AcpHttp
+        self.0.primary.wire_type == TransportType::AcpHttp
     }
 
     fn connected(&self) -> bool {
-        self.0.home.connected()
+        self.0.primary.connected()
     }
 
     fn dispose(&self) {
@@ -166,7 +171,7 @@ macro_rules! public_transport {
 
         impl fmt::Debug for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_tuple(stringify!($name)).field(self.0.0.home.plain.endpoint()).finish()
+                f.debug_tuple(stringify!($name)).field(self.0.0.primary.plain.endpoint()).finish()
             }
         }
     };

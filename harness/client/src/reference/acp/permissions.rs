@@ -12,16 +12,21 @@ pub(super) struct Permissions(Mutex<Vec<OpenRequest>>);
 struct OpenRequest {
     session: String,
     request_id: Option<String>,
-    /// As JSON text.
+    /// The JSON-RPC id, as JSON text. Empty once the request is answered.
     rpc_id: String,
 }
 
 impl Permissions {
-    /// Without its event, a request stays open until it is [taken](Self::take).
-    pub(super) fn asked(&self, session: &str, rpc_id: &str, request: Option<&DaemonEvent>) {
+    /// Records a permission request. If `request` is `None`, only [`take`](Self::take) removes it.
+    pub(super) fn record_request(
+        &self,
+        session: &str,
+        rpc_id: &str,
+        request: Option<&DaemonEvent>,
+    ) {
         let (mut open, request_id) = (self.0.lock(), request.and_then(request_id));
-        // A replay asks again.
-        open.retain(|asked| asked.rpc_id != rpc_id);
+        // A replay repeats requests, so drop any earlier copy.
+        open.retain(|pending| pending.rpc_id != rpc_id);
         open.push(OpenRequest {
             session: session.to_owned(),
             request_id,
@@ -32,28 +37,28 @@ impl Permissions {
     /// Forgets the request that a `permission_resolved` settles, and returns its session.
     pub(super) fn resolved(&self, event: &DaemonEvent) -> Option<String> {
         let id = request_id(event);
-        self.0.lock().extract_if(.., |asked| asked.request_id == id).last().map(|it| it.session)
+        self.0.lock().extract_if(.., |pending| pending.request_id == id).last().map(|it| it.session)
     }
 
     /// The JSON-RPC ids of `session`'s requests that have had no answer.
     pub(super) fn take_unanswered(&self, session: &str) -> Vec<String> {
         let mut open = self.0.lock();
-        let own = open.iter_mut().filter(|asked| asked.session == session);
-        own.map(|asked| std::mem::take(&mut asked.rpc_id)).filter(|id| !id.is_empty()).collect()
+        let own = open.iter_mut().filter(|pending| pending.session == session);
+        own.map(|pending| std::mem::take(&mut pending.rpc_id)).filter(|id| !id.is_empty()).collect()
     }
 
     /// Forgets the request with this JSON-RPC id, and returns whether it still needs an answer.
     pub(super) fn take(&self, rpc_id: &str) -> bool {
         let mut open = self.0.lock();
-        open.retain(|asked| !asked.rpc_id.is_empty());
-        open.extract_if(.., |asked| asked.rpc_id == rpc_id).count() > 0
+        open.retain(|pending| !pending.rpc_id.is_empty());
+        open.extract_if(.., |pending| pending.rpc_id == rpc_id).count() > 0
     }
 
     /// Notes that we have voted on a request.
     pub(super) fn voted(&self, request_id: Option<&str>) {
         let mut open = self.0.lock();
-        let own = open.iter_mut().filter(|asked| asked.request_id.as_deref() == request_id);
-        own.for_each(|asked| asked.rpc_id.clear());
+        let own = open.iter_mut().filter(|pending| pending.request_id.as_deref() == request_id);
+        own.for_each(|pending| pending.rpc_id.clear());
     }
 }
 

@@ -25,7 +25,7 @@ const STATUS_BY_KIND: &[(u16, &[&str])] = &[
     (503, &["io_error", "daemon_draining", "session_limit_exceeded", "prompt_queue_full"]),
 ];
 
-/// What the daemon says on WebSocket, with no data, where it gives these statuses over HTTP.
+/// The status for each error message that WebSocket sends without `data`, as HTTP would give it.
 const STATUS_BY_MESSAGE: &[(u16, &[&str])] = &[
     (429, &["Rate limit exceeded"]),
     (503, &["Too many connections", "Workspace runtime is being removed"]),

@@ -6,7 +6,7 @@ use http::{Method, StatusCode};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::table::{Detour, ParamRule, ROUTES, Route};
+use super::table::{Fallback, ParamRule, ROUTES, Route};
 use crate::Endpoint;
 use crate::reference::object::{Object, quote};
 
@@ -17,14 +17,14 @@ pub(super) struct RpcCall<'a> {
     pub(super) session: Option<String>,
     pub(super) params: Object<'a>,
     /// Whether it follows [`ParamRule::Setup`].
-    pub(super) sets_up: bool,
+    pub(super) opens_session: bool,
 }
 
 pub(super) enum Translation<'a> {
     Call(RpcCall<'a>),
     /// The route has no ACP method, or none that would do all that is asked.
     Plain,
-    /// See [`Detour::RestThenResume`].
+    /// See [`Fallback::RestThenResume`].
     PlainThenResume(RpcCall<'a>),
     /// The answer is 400, for this reason.
     Invalid(String),
@@ -46,11 +46,11 @@ pub(super) fn translate<'a>(
         Ok(call) => call,
         Err(why) => return Translation::Invalid(why),
     };
-    match route.rules.iter().find_map(|rule| rule.detour(&call.params)) {
+    match route.rules.iter().find_map(|rule| rule.fallback(&call.params)) {
         None => Translation::Call(call),
-        Some((_, Detour::Rest)) => Translation::Plain,
-        Some((_, Detour::RestThenResume)) => Translation::PlainThenResume(call),
-        Some((field, Detour::Refuse)) => {
+        Some((_, Fallback::Rest)) => Translation::Plain,
+        Some((_, Fallback::RestThenResume)) => Translation::PlainThenResume(call),
+        Some((field, Fallback::Refuse)) => {
             Translation::Invalid(format!("the daemon ignores `{field}` over ACP; use REST"))
         }
     }
@@ -58,15 +58,15 @@ pub(super) fn translate<'a>(
 
 impl ParamRule {
     /// The field that ACP would lose, and what to do about it.
-    fn detour(&self, params: &Object<'_>) -> Option<(&'static str, Detour)> {
-        let given = |field: &str| params.given(field);
+    fn fallback(&self, params: &Object<'_>) -> Option<(&'static str, Fallback)> {
+        let given = |field: &str| params.get_non_null(field);
         match *self {
-            Self::Ignores(fields, detour) => {
-                fields.iter().find(|field| given(field).is_some()).map(|field| (*field, detour))
+            Self::Ignores(fields, fallback) => {
+                fields.iter().find(|field| given(field).is_some()).map(|field| (*field, fallback))
             }
-            Self::ReadsOnly(field, forms, detour) => given(field)
+            Self::ReadsOnly(field, forms, fallback) => given(field)
                 .filter(|value| !forms.iter().any(|form| value.starts_with(form)))
-                .map(|_| (field, detour)),
+                .map(|_| (field, fallback)),
             _ => None,
         }
     }
@@ -125,8 +125,8 @@ impl Route {
                 params.set(name, quote(&value));
             }
         }
-        let sets_up = self.rules.iter().any(|rule| matches!(rule, ParamRule::Setup));
-        Ok(RpcCall { method: self.method, status: self.status, session, params, sets_up })
+        let opens_session = self.rules.iter().any(|rule| matches!(rule, ParamRule::Setup));
+        Ok(RpcCall { method: self.method, status: self.status, session, params, opens_session })
     }
 
     fn omits(&self, name: &str, text: &str) -> bool {

@@ -17,27 +17,28 @@ use http::StatusCode;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{sleep, timeout, timeout_at};
 
-use super::audience::Audience;
-use super::calls::Awaited;
+use super::calls::ExpectedReply;
 use super::http_wire::HttpWire;
 use super::link::{self, AcpWire};
-use super::turn_watch::TurnWatch;
+use super::subscribers::Subscribers;
+use super::turn_tracker::TurnTracker;
 use crate::reference::backoff::Backoff;
-use crate::reference::limits::GRACE;
+use crate::reference::limits::STALL_TIMEOUT;
 use crate::reference::queue::{Batch, Sink};
-use crate::reference::silence::promptly;
+use crate::reference::silence::with_silence_timeout;
 use crate::reference::sse::{Cursor, Frames, SseFrame};
 use crate::{DaemonEvent, Error};
 
-/// After a stream ends, the time for the rest of the news: that the whole connection died, or
-/// that a reply took the other stream.
-const SETTLE: Duration = Duration::from_millis(25);
-/// When a cut stream is opened again unasked, well within the daemon's 10 s.
-const RECLAIM: Duration = Duration::from_secs(2);
+/// How long to wait after a stream ends before failing its calls. Meanwhile the whole connection
+/// may turn out to be lost, or a reply may arrive on the connection's stream.
+const STREAM_END_DELAY: Duration = Duration::from_millis(25);
+/// How long until a lost stream is reopened even though nobody needs it. The daemon takes the
+/// session away after 10 s without a stream.
+const IDLE_REOPEN_DELAY: Duration = Duration::from_secs(2);
 
 pub(super) enum Command {
-    Join(Joiner),
-    /// Asks for a stream to be open, with everybody who has joined so far on it.
+    Join(PendingSubscriber),
+    /// Asks for the stream to be open, with all earlier subscribers attached to it.
     Listen(Caller),
     /// The next stream will start with the session's history.
     Loaded,
@@ -48,59 +49,60 @@ pub(super) enum Command {
 
 type Caller = oneshot::Sender<Result<(), Error>>;
 
-pub(super) struct Joiner {
+pub(super) struct PendingSubscriber {
     pub(super) cursor: Option<Cursor>,
     pub(super) sink: Sink,
-    /// Whether it bounds connecting by itself.
-    pub(super) has_limit: bool,
+    /// Whether the subscriber applies a connect timeout of its own.
+    pub(super) has_connect_timeout: bool,
     /// Gets the epoch, or is dropped, when connecting is over.
     pub(super) connecting: oneshot::Sender<Arc<str>>,
 }
 
-impl Joiner {
-    fn join(self, audience: &mut Audience, epoch: Option<&Arc<str>>) {
-        audience.admit(self.sink);
+impl PendingSubscriber {
+    fn join(self, subscribers: &mut Subscribers, epoch: Option<&Arc<str>>) {
+        subscribers.add(self.sink);
         if let Some(epoch) = epoch {
             _ = self.connecting.send(Arc::clone(epoch));
         }
     }
 }
 
-/// How a stream ended: in good order, or not.
+/// `Ok` if a stream ended cleanly.
 type StreamEnd = Result<(), Error>;
 
 pub(super) struct SessionStream {
     wire: Arc<HttpWire>,
     session: String,
     commands: mpsc::UnboundedReceiver<Command>,
-    joiners: VecDeque<Joiner>,
+    pending_subscribers: VecDeque<PendingSubscriber>,
     callers: Vec<Caller>,
     history_due: bool,
-    reclaim_due: bool,
+    reopen_due: bool,
 
     frames: Option<Frames>,
     batch: Batch,
-    followers: Audience,
-    /// The last id that the followers were given.
-    head: Option<u64>,
+    live_subscribers: Subscribers,
+    /// The last event id delivered to `live_subscribers`.
+    last_delivered_id: Option<u64>,
     replay: Option<Replay>,
 
     /// The epoch of the latest stream.
     epoch: Option<Arc<str>>,
-    /// The id after which that stream would go on.
-    position: Option<u64>,
-    /// Its session is over, or may be by this call, so its end is no loss.
-    over: bool,
-    closing: Option<u64>,
-    /// Its `replay_complete` is to come, and is ours alone.
+    /// The cursor from which the latest stream would be resumed.
+    resume_after_id: Option<u64>,
+    /// The session has ended, so the end of its stream is expected. The same holds while
+    /// `close_call` is pending.
+    session_ended: bool,
+    close_call: Option<u64>,
+    /// The stream was resumed, and its `replay_complete` must be hidden from subscribers.
     resuming: bool,
     backoff: Backoff,
-    turns: TurnWatch,
+    turns: TurnTracker,
 }
 
 /// The part of a stream before `replay_complete`.
 struct Replay {
-    newcomers: Audience,
+    newcomers: Subscribers,
     last_id: Option<u64>,
 }
 
@@ -114,85 +116,91 @@ impl SessionStream {
             wire,
             session: session.to_owned(),
             commands,
-            joiners: VecDeque::new(),
+            pending_subscribers: VecDeque::new(),
             callers: Vec::new(),
             history_due: false,
-            reclaim_due: false,
+            reopen_due: false,
             frames: None,
             batch: Batch::shared(),
-            followers: Audience::default(),
-            head: None,
+            live_subscribers: Subscribers::default(),
+            last_delivered_id: None,
             replay: None,
             epoch: None,
-            position: None,
-            over: false,
-            closing: None,
+            resume_after_id: None,
+            session_ended: false,
+            close_call: None,
             resuming: false,
             backoff: Backoff::default(),
-            turns: TurnWatch::default(),
+            turns: TurnTracker::default(),
         }
     }
 
     pub(super) async fn run(mut self) {
         loop {
             self.serve_without_switching();
-            let wanted = !self.joiners.is_empty() || !self.callers.is_empty();
+            let wanted = !self.pending_subscribers.is_empty() || !self.callers.is_empty();
             let ending = if wanted && self.replay.is_none() {
                 self.switch().await
             } else if wanted {
                 self.finish_replay().await
-            } else if self.reclaim_due {
-                match timeout(RECLAIM, self.step()).await {
+            } else if self.reopen_due {
+                match timeout(IDLE_REOPEN_DELAY, self.step()).await {
                     Ok(ending) => ending,
                     Err(_) => self.switch().await,
                 }
-            } else if self.is_idle() && self.wire.retire(&self.session, &self.commands) {
+            } else if self.is_idle() && self.wire.unregister_stream(&self.session, &self.commands) {
                 return;
             } else if let Some(deadline) = self.turns.deadline() {
-                timeout_at(deadline, self.step()).await.unwrap_or_else(|_| self.settle_doubted())
+                timeout_at(deadline, self.step())
+                    .await
+                    .unwrap_or_else(|_| self.complete_lost_prompts())
             } else {
                 self.step().await
             };
             if let Some(ending) = ending
                 && let Err(ending) = self.resume(ending).await
             {
-                self.lose(ending).await;
+                self.handle_lost_stream(ending).await;
             }
         }
     }
 
-    fn settle_doubted(&mut self) -> Option<StreamEnd> {
+    fn complete_lost_prompts(&mut self) -> Option<StreamEnd> {
         let (last, outcome) = self.turns.give_up()?;
-        let doubted = |id, due: &Awaited| id <= last && due.session.as_ref() == Some(&self.session);
-        self.wire.link().calls.settle_all(doubted, &outcome);
+        let may_be_lost = |id, expected: &ExpectedReply| {
+            id <= last && expected.session.as_ref() == Some(&self.session)
+        };
+        self.wire.link().calls.complete_matching(may_be_lost, &outcome);
         None
     }
 
     /// Opens the stream again where it stopped. If it can't go on, returns how it has ended.
     ///
-    /// A proxy ends a stream just as the daemon does with its session. Only asking again tells.
+    /// A stream that a proxy ended looks like one whose session ended. Only reopening it tells them
+    /// apart.
     async fn resume(&mut self, ending: StreamEnd) -> Result<(), StreamEnd> {
-        let closing = self.closing.is_some_and(|call| self.wire.link().calls.is_pending(call));
-        if self.over || closing || self.history_due {
+        let is_closing =
+            self.close_call.is_some_and(|call| self.wire.link().calls.is_pending(call));
+        if self.session_ended || is_closing || self.history_due {
             return Err(ending);
         }
         let cause = ending.clone().err().unwrap_or_else(|| Error::closed("the stream ended"));
         let last_call = self.wire.link().calls.last_id();
         let epoch = self.epoch.as_deref().map(str::to_owned);
-        let cursor = self.position.map(|id| Cursor { id, epoch });
+        let cursor = self.resume_after_id.map(|id| Cursor { id, epoch });
         match self.wire.reopen(Some(&self.session), cursor, cause, &mut self.backoff).await {
             Ok(frames) if frames.epoch == self.epoch => self.frames = Some(frames),
-            Ok(_) => return Err(Err(gap())),
+            Ok(_) => return Err(Err(events_lost_error())),
             Err(error) if error.status() == Some(StatusCode::FORBIDDEN) => return Err(ending),
             Err(error) => return Err(Err(error)),
         }
-        if self.position.is_none() {
+        if self.resume_after_id.is_none() {
             self.turns.miss_events();
-            self.end_audiences(&Err(gap()));
+            self.end_subscriptions(&Err(events_lost_error()));
         }
-        self.resuming = self.position.is_some() && self.replay.is_none();
+        self.resuming = self.resume_after_id.is_some() && self.replay.is_none();
         self.turns.resumed(last_call);
-        self.wire.link().doubt_replies(Some(self.session.clone()), last_call);
+        self.wire.link().expire_lost_replies(Some(self.session.clone()), last_call);
         Ok(())
     }
 
@@ -213,11 +221,11 @@ impl SessionStream {
             Some(command) = self.commands.recv() => {
                 self.batch.wake();
                 match command {
-                    Command::Join(joiner) => self.joiners.push_back(joiner),
+                    Command::Join(subscriber) => self.pending_subscribers.push_back(subscriber),
                     Command::Listen(caller) => self.callers.push(caller),
                     Command::Loaded => self.history_due = true,
-                    Command::Closing(call) => self.closing = Some(call),
-                    Command::Closed => self.over = true,
+                    Command::Closing(call) => self.close_call = Some(call),
+                    Command::Closed => self.session_ended = true,
                 }
             }
             frame = frame => match frame {
@@ -236,18 +244,18 @@ impl SessionStream {
         let Some(incoming) = link::receive(&*self.wire, &frame.data) else { return };
         let event = incoming.event.with_id(frame.id).with_epoch(self.epoch.clone());
         if frame.id.is_some() {
-            self.position = frame.id;
+            self.resume_after_id = frame.id;
             self.backoff.progressed();
         }
-        self.over |= event.ends_session();
-        self.turns.see(&event);
+        self.session_ended |= event.ends_session();
+        self.turns.observe(&event);
         if self.replay.is_some() {
             self.receive_replayed(event);
         } else if self.resuming && event.event_type() == "replay_complete" {
             self.resuming = false;
         } else {
-            self.head = frame.id.or(self.head);
-            self.followers.deliver(event, &mut self.batch);
+            self.last_delivered_id = frame.id.or(self.last_delivered_id);
+            self.live_subscribers.deliver(event, &mut self.batch);
         }
     }
 
@@ -256,103 +264,111 @@ impl SessionStream {
         replay.newcomers.deliver(event.clone(), &mut self.batch);
         if let Some(id) = event.id() {
             let first = replay.last_id.replace(id).is_none();
-            // Followers that have seen no id joined after all that is replayed.
-            if let Some(head) = self.head.filter(|head| id > *head) {
-                if first && id - head > 1 {
-                    self.followers.end(&Err(gap()));
+            // Live subscribers that have seen no id subscribed after all replayed events, and get
+            // none of them.
+            if let Some(delivered) = self.last_delivered_id.filter(|delivered| id > *delivered) {
+                if first && id - delivered > 1 {
+                    self.live_subscribers.end(&Err(events_lost_error()));
                 }
-                self.head = Some(id);
-                self.followers.deliver(event, &mut self.batch);
+                self.last_delivered_id = Some(id);
+                self.live_subscribers.deliver(event, &mut self.batch);
             }
         } else if event.event_type() == "replay_complete" {
-            self.followers.merge(std::mem::take(&mut replay.newcomers));
-            self.head = self.head.max(replay.last_id);
+            self.live_subscribers.merge(std::mem::take(&mut replay.newcomers));
+            self.last_delivered_id = self.last_delivered_id.max(replay.last_id);
             self.replay = None;
         }
     }
 
-    /// Serves those for whom the open stream will do.
+    /// Serves the waiting subscribers and callers that can use the stream that is already open.
     fn serve_without_switching(&mut self) {
-        if self.joiners.is_empty() && self.callers.is_empty() {
+        if self.pending_subscribers.is_empty() && self.callers.is_empty() {
             return;
         }
-        self.joiners.retain(|joiner| !joiner.sink.has_left());
+        self.pending_subscribers.retain(|subscriber| !subscriber.sink.is_cancelled());
         if self.frames.is_none() {
             return;
         }
         let epoch = self.epoch.clone();
-        for joiner in std::mem::take(&mut self.joiners) {
-            match self.audience_for(&joiner) {
-                Some(audience) => joiner.join(audience, epoch.as_ref()),
-                None => self.joiners.push_back(joiner),
+        for subscriber in std::mem::take(&mut self.pending_subscribers) {
+            match self.subscribers_to_join(&subscriber) {
+                Some(subscribers) => subscriber.join(subscribers, epoch.as_ref()),
+                None => self.pending_subscribers.push_back(subscriber),
             }
         }
-        if self.joiners.is_empty() {
+        if self.pending_subscribers.is_empty() {
             self.callers.drain(..).for_each(|caller| _ = caller.send(Ok(())));
         }
     }
 
-    fn audience_for(&mut self, joiner: &Joiner) -> Option<&mut Audience> {
-        if joiner.cursor.is_some() || self.history_due {
+    fn subscribers_to_join(&mut self, subscriber: &PendingSubscriber) -> Option<&mut Subscribers> {
+        if subscriber.cursor.is_some() || self.history_due {
             return None;
         }
         if let Some(replay) = &mut self.replay {
-            return replay.newcomers.is_keeping().then_some(&mut replay.newcomers);
+            return replay.newcomers.is_buffering().then_some(&mut replay.newcomers);
         }
-        // A stream that nobody follows may have old events on their way, so a new one is better.
-        (self.followers.is_keeping() || !self.followers.is_empty()).then_some(&mut self.followers)
+        // A stream without subscribers may still have old events in flight, so open a new one
+        // instead.
+        (self.live_subscribers.is_buffering() || !self.live_subscribers.is_empty())
+            .then_some(&mut self.live_subscribers)
     }
 
-    /// Reads on while others wait for the replay to end, and gives up on one that nobody wants.
+    /// Keeps reading while others wait for the replay to end. Abandons a stalled replay that has no
+    /// subscribers left.
     async fn finish_replay(&mut self) -> Option<StreamEnd> {
-        let stepped = timeout(GRACE, self.step()).await;
+        let stepped = timeout(STALL_TIMEOUT, self.step()).await;
         if stepped.is_err() {
             self.replay.take_if(|replay| replay.newcomers.is_empty());
         }
         stepped.ok().flatten()
     }
 
-    /// Opens a new stream for the first joiner and all with its cursor, or else for the callers.
-    /// Returns the old stream's ending if it is a loss.
+    /// Opens a new stream for the first pending subscriber and all with the same cursor, or else
+    /// for the waiting callers. Returns the old stream's ending if events were lost with it.
     async fn switch(&mut self) -> Option<StreamEnd> {
-        self.reclaim_due = false;
-        let cursor = self.joiners.front().and_then(|joiner| joiner.cursor.clone());
-        let (group, others) = self.joiners.drain(..).partition(|joiner| joiner.cursor == cursor);
-        let group: VecDeque<Joiner> = group;
-        self.joiners = others;
+        self.reopen_due = false;
+        let cursor =
+            self.pending_subscribers.front().and_then(|subscriber| subscriber.cursor.clone());
+        let (group, others) =
+            self.pending_subscribers.drain(..).partition(|subscriber| subscriber.cursor == cursor);
+        let group: VecDeque<PendingSubscriber> = group;
+        self.pending_subscribers = others;
         let callers = if group.is_empty() { std::mem::take(&mut self.callers) } else { Vec::new() };
         let replays = cursor.is_some() || self.history_due;
 
         let (wire, session, from) = (self.wire.clone(), self.session.clone(), cursor.clone());
-        let has_limit = group.iter().any(|joiner| joiner.has_limit);
+        let has_connect_timeout = group.iter().any(|subscriber| subscriber.has_connect_timeout);
         let mut opening = pin!(async move {
             let (http, opening) = (&wire.link().http, wire.open_stream(Some(&session), from));
-            match has_limit {
+            match has_connect_timeout {
                 true => http.while_reachable(opening).await,
-                false => promptly(http.endpoint().silence_limit(), opening).await,
+                false => with_silence_timeout(http.endpoint().silence_limit(), opening).await,
             }
         });
         let mut old_ending = None;
         let opened = loop {
-            let others_wait = !self.joiners.is_empty() || !self.callers.is_empty();
+            let others_wait = !self.pending_subscribers.is_empty() || !self.callers.is_empty();
             tokio::select! {
                 biased;
                 opened = &mut opening => break opened,
                 ending = self.step() => match ending {
-                    // Replies may have gone down with it, so what depended on it can't carry on.
-                    Some(Err(error)) => self.lose(Err(error)).await,
+                    // Replies may have been lost with the old stream, so fail its calls and
+                    // subscribers.
+                    Some(Err(error)) => self.handle_lost_stream(Err(error)).await,
                     ending => old_ending = ending.or(old_ending),
                 },
-                () = sleep(GRACE), if others_wait => {
-                    let left = group.iter().all(|joiner| joiner.sink.has_left());
+                () = sleep(STALL_TIMEOUT), if others_wait => {
+                    let left = group.iter().all(|subscriber| subscriber.sink.is_cancelled());
                     if left && callers.iter().all(Caller::is_closed) {
-                        return old_ending.map(|_| Err(gap()));
+                        return old_ending.map(|_| Err(events_lost_error()));
                     }
                 }
             }
         };
 
-        // Without a stream of its own, a session that isn't ours is refused on the connection's.
+        // A 403 doesn't fail the callers: the daemon refuses their calls itself, on the
+        // connection's stream.
         let outcome = match &opened {
             Err(error) if error.status() != Some(StatusCode::FORBIDDEN) => Err(error.clone()),
             _ => Ok(()),
@@ -361,11 +377,11 @@ impl SessionStream {
             Ok(frames) => {
                 self.drain().await;
                 self.start(frames, group, replays);
-                self.position = cursor.map(|cursor| cursor.id);
+                self.resume_after_id = cursor.map(|cursor| cursor.id);
                 None
             }
             Err(error) => {
-                group.iter().for_each(|joiner| joiner.sink.end(Err(error.clone())));
+                group.iter().for_each(|subscriber| subscriber.sink.end(Err(error.clone())));
                 self.history_due &= outcome.is_err();
                 old_ending
                     .map(|_| Err(Error::closed(format!("lost the session's stream: {error}"))))
@@ -378,60 +394,62 @@ impl SessionStream {
     /// Reads the old stream to its end.
     async fn drain(&mut self) {
         while self.frames.is_some() {
-            match timeout(GRACE, self.step()).await {
-                Ok(Some(Err(error))) => self.lose(Err(error)).await,
+            match timeout(STALL_TIMEOUT, self.step()).await {
+                Ok(Some(Err(error))) => self.handle_lost_stream(Err(error)).await,
                 Ok(_) => {}
                 Err(_) => self.frames = None,
             }
         }
     }
 
-    fn start(&mut self, frames: Frames, group: VecDeque<Joiner>, replays: bool) {
-        let mut newcomers = Audience::default();
+    fn start(&mut self, frames: Frames, group: VecDeque<PendingSubscriber>, replays: bool) {
+        let mut newcomers = Subscribers::default();
         if std::mem::take(&mut self.history_due) && group.is_empty() {
-            newcomers.keep_for_first();
+            newcomers.buffer_for_first_subscriber();
         }
-        group.into_iter().for_each(|joiner| joiner.join(&mut newcomers, frames.epoch.as_ref()));
+        for subscriber in group {
+            subscriber.join(&mut newcomers, frames.epoch.as_ref());
+        }
         if std::mem::replace(&mut self.epoch, frames.epoch.clone()) != frames.epoch {
-            self.followers.end(&Err(gap()));
+            self.live_subscribers.end(&Err(events_lost_error()));
         }
-        (self.over, self.resuming) = (false, false);
-        if self.followers.is_empty() {
-            (self.followers, self.head) = (Audience::default(), None);
+        (self.session_ended, self.resuming) = (false, false);
+        if self.live_subscribers.is_empty() {
+            (self.live_subscribers, self.last_delivered_id) = (Subscribers::default(), None);
         }
         if replays {
             self.replay = Some(Replay { newcomers, last_id: None });
         } else {
-            self.followers.merge(newcomers);
+            self.live_subscribers.merge(newcomers);
         }
-        (self.frames, self.reclaim_due) = (Some(frames), false);
+        (self.frames, self.reopen_due) = (Some(frames), false);
     }
 
-    /// Ends what depended on a stream that is gone.
-    async fn lose(&mut self, ending: StreamEnd) {
-        sleep(SETTLE).await;
+    /// Fails the calls and ends the subscriptions of a stream that is lost for good.
+    async fn handle_lost_stream(&mut self, ending: StreamEnd) {
+        sleep(STREAM_END_DELAY).await;
         let why = match &ending {
             Ok(()) => "the daemon ended the session's stream before it replied".to_owned(),
             Err(error) => error.to_string(),
         };
         self.wire.link().calls.fail_session(&self.session, &Error::closed(why));
-        self.end_audiences(&ending);
-        (self.position, self.turns) = (None, TurnWatch::default());
-        self.reclaim_due = ending.is_err_and(|error| error.retry_after().is_none());
+        self.end_subscriptions(&ending);
+        (self.resume_after_id, self.turns) = (None, TurnTracker::default());
+        self.reopen_due = ending.is_err_and(|error| error.retry_after().is_none());
     }
 
-    fn end_audiences(&mut self, ending: &StreamEnd) {
+    fn end_subscriptions(&mut self, ending: &StreamEnd) {
         if let Err(cause) = ending {
-            self.wire.link().missed_events(cause);
+            self.wire.link().on_events_lost(cause);
         }
         if let Some(mut replay) = self.replay.take() {
             replay.newcomers.end(ending);
         }
-        self.followers.end(ending);
-        self.head = None;
+        self.live_subscribers.end(ending);
+        self.last_delivered_id = None;
     }
 }
 
-fn gap() -> Error {
+fn events_lost_error() -> Error {
     Error::closed("events were lost while the session's stream was replaced")
 }

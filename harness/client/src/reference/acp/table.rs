@@ -2,7 +2,7 @@
 
 use http::StatusCode;
 
-use self::Detour::{Refuse, Rest, RestThenResume};
+use self::Fallback::{Refuse, Rest, RestThenResume};
 use self::ParamRule::{BodyUnder, Flag, Ignores, Meta, Number, OmitIf, ReadsOnly, Setup};
 
 pub(super) const NEW: &str = "session/new";
@@ -47,20 +47,20 @@ pub(super) enum ParamRule {
     OmitIf(&'static str, &'static str),
     /// ACP requires `cwd` and `mcpServers`.
     Setup,
-    /// The ACP method ignores these fields. A request that has one takes the detour.
-    Ignores(&'static [&'static str], Detour),
+    /// The ACP method ignores these fields. A request that has one takes the fallback.
+    Ignores(&'static [&'static str], Fallback),
     /// The ACP method reads this field only if it has one of these forms, each given by how its
-    /// JSON starts. A request that has another takes the detour.
-    ReadsOnly(&'static str, &'static [&'static str], Detour),
+    /// JSON starts. A request that has another takes the fallback.
+    ReadsOnly(&'static str, &'static [&'static str], Fallback),
 }
 
-/// How a request travels whose meaning ACP would change.
+/// What to do with a request whose meaning ACP would change.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Detour {
+pub(super) enum Fallback {
     Rest,
     /// Over REST, and then `session/resume` makes the session this connection's.
     RestThenResume,
-    /// It doesn't. Over REST, the answer would mean something else.
+    /// The request is refused, because REST's response would mean something else.
     Refuse,
 }
 

@@ -23,24 +23,25 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Data, O
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{self, Message};
 
-use super::audience::Audience;
-use super::handshake::{INITIALIZE, Offer};
+use super::handshake::{AgentCapabilities, INITIALIZE};
 use super::link::{self, AcpLink, AcpWire};
 use super::message::{Outgoing, SessionEvent};
 use super::reply;
+use super::subscribers::Subscribers;
 use super::table::{CLOSE, HEARTBEAT, LOAD, RESUME};
-use crate::reference::http::{network_error, refusal};
-use crate::reference::limits::{GRACE, MAX_FRAME, MAX_MESSAGE_SENT};
+use crate::reference::http::{error_from_response, network_error};
+use crate::reference::limits::{MAX_FRAME_BYTES, MAX_SENT_MESSAGE_BYTES, STALL_TIMEOUT};
 use crate::reference::queue::{Batch, Sink};
-use crate::reference::silence::Watched;
+use crate::reference::silence::SilenceTimeout;
 use crate::{Error, SubscribeOptions};
 
 /// tungstenite zeroes its whole buffer before each read, which a small reply shouldn't pay for.
-const READ_BUFFER: usize = 32 << 10;
-/// A pong can pass between fragments, and the daemon hangs up on one that is 15 s late.
-const FRAGMENT: usize = 64 << 10;
+const READ_BUFFER_BYTES: usize = 32 << 10;
+/// Large messages are fragmented so that pongs can be sent in between. The daemon closes the socket
+/// if a pong is 15 s late.
+const MAX_FRAGMENT_BYTES: usize = 64 << 10;
 
-type WebSocket = WebSocketStream<Watched<reqwest::Upgraded>>;
+type WebSocket = WebSocketStream<SilenceTimeout<reqwest::Upgraded>>;
 
 pub(super) struct WsWire {
     link: Arc<AcpLink>,
@@ -51,7 +52,7 @@ pub(super) struct WsWire {
 
 #[derive(Default)]
 struct WatchedSession {
-    audience: Audience,
+    subscribers: Subscribers,
     /// The daemon sends a session's events only after a request has named it.
     attached: bool,
 }
@@ -72,15 +73,15 @@ impl WsWire {
             error = self.read(&mut reader) => Some(error),
         };
         if let Some(error) = lost {
-            self.link.died(error);
+            self.link.fail(error);
         }
         self.sessions.lock().clear();
         let normal = CloseFrame { code: CloseCode::Normal, reason: "".into() };
-        let goodbye = async {
+        let send_close = async {
             _ = writer.send(Message::Close(Some(normal))).await;
             writer.close().await
         };
-        _ = tokio::time::timeout(GRACE, goodbye).await;
+        _ = tokio::time::timeout(STALL_TIMEOUT, send_close).await;
     }
 
     async fn read(self: &Arc<Self>, reader: &mut SplitStream<WebSocket>) -> Error {
@@ -100,38 +101,42 @@ impl WsWire {
                     return Error::closed("the daemon closed the WebSocket");
                 }
                 Some(Ok(_)) => {}
-                Some(Err(cause)) => return broken(&cause),
+                Some(Err(cause)) => return socket_lost_error(&cause),
             }
         }
     }
 
     fn route(self: &Arc<Self>, incoming: SessionEvent<'_>, batch: &mut Batch) {
         let (named, event) = (incoming.session(), incoming.event);
-        let over = event.ends_session();
-        let stops = over || matches!(event.event_type(), "client_evicted" | "stream_error");
+        let session_ended = event.ends_session();
+        let stops =
+            session_ended || matches!(event.event_type(), "client_evicted" | "stream_error");
         let mut sessions = self.sessions.lock();
         match &named {
             Some(id) if let Some(session) = sessions.get_mut(&**id) => {
-                session.audience.deliver(event, batch)
+                session.subscribers.deliver(event, batch)
             }
             Some(_) => {}
-            None => sessions.values_mut().for_each(|it| it.audience.deliver(event.clone(), batch)),
+            None => {
+                sessions.values_mut().for_each(|it| it.subscribers.deliver(event.clone(), batch))
+            }
         }
         drop(sessions);
         match named {
-            Some(id) if over => self.end(&id),
-            named if stops => self.end_stopped(named.as_deref()),
+            Some(id) if session_ended => self.end(&id),
+            named if stops => self.end_stopped_sessions(named.as_deref()),
             _ => {}
         }
     }
 
-    /// A notice may not say whose events have stopped, so each session that it may mean is asked.
-    fn end_stopped(self: &Arc<Self>, named: Option<&str>) {
+    /// Ends the subscriptions whose sessions are gone. `client_evicted` and `stream_error` may name
+    /// no session, so each candidate is checked with a heartbeat.
+    fn end_stopped_sessions(self: &Arc<Self>, named: Option<&str>) {
         let mut followed = Vec::new();
         for (id, session) in self.sessions.lock().iter_mut() {
             if named.is_none_or(|named| named == id) {
                 session.attached = false;
-                followed.extend((!session.audience.is_empty()).then(|| id.clone()));
+                followed.extend((!session.subscribers.is_empty()).then(|| id.clone()));
             }
         }
         for id in followed {
@@ -146,29 +151,30 @@ impl WsWire {
     /// Ends a session's subscriptions, after what is queued for them.
     fn end(&self, id: &str) {
         if let Some(mut session) = self.sessions.lock().remove(id) {
-            session.audience.end(&Ok(()));
+            session.subscribers.end(&Ok(()));
         }
     }
 
-    /// Starts `session`'s events with a heartbeat, which also tells whether we may have them.
+    /// Sends a heartbeat, which starts `session`'s events and fails if this connection doesn't own
+    /// it.
     fn attach(self: Arc<Self>, session: String, refuse: impl FnOnce(Error) + Send + 'static) {
         let wire: Arc<dyn AcpWire> = self.clone();
         let link = Arc::clone(&self.link);
         let mut attach = Box::pin(async move {
             let params = json!({"sessionId": session});
             match link::call(&wire, HEARTBEAT, None, &params).await {
-                Ok(Ok(_)) => wire.succeeded(HEARTBEAT, &session),
+                Ok(Ok(_)) => wire.on_call_succeeded(HEARTBEAT, &session),
                 Ok(Err(error)) => {
                     refuse(reply::error(&error));
                     let mut sessions = self.sessions.lock();
-                    if sessions.get_mut(&session).is_some_and(|it| it.audience.is_empty()) {
+                    if sessions.get_mut(&session).is_some_and(|it| it.subscribers.is_empty()) {
                         sessions.remove(&session);
                     }
                 }
                 Err(error) => refuse(error),
             }
         });
-        // The first poll sends it, ahead of whatever the subscriber does next.
+        // Poll once now, so that the heartbeat is sent before the subscriber's next request.
         if (&mut attach).now_or_never().is_none() {
             link.spawn(attach);
         }
@@ -180,25 +186,27 @@ impl AcpWire for WsWire {
         &self.link
     }
 
-    fn open(self: Arc<Self>) -> BoxFuture<'static, Result<Offer, Error>> {
+    fn open(self: Arc<Self>) -> BoxFuture<'static, Result<AgentCapabilities, Error>> {
         Box::pin(async move {
             let socket = upgrade(&self.link).await?;
             if let Some(unsent) = self.unsent.lock().take() {
                 tokio::spawn(Arc::clone(&self).run(socket, unsent));
             }
             let link = Arc::clone(&self.link);
-            link.greeted(link::call(&(self as _), INITIALIZE, None, &link.greeting()).await?)
+            link.accept_initialize_reply(
+                link::call(&(self as _), INITIALIZE, None, &link.initialize_params()).await?,
+            )
         })
     }
 
     fn send(&self, message: Outgoing<'_>) {
-        if let Some(call) = message.call.filter(|_| message.text.len() > MAX_MESSAGE_SENT) {
-            let why = format!("the request is larger than {MAX_MESSAGE_SENT} bytes");
+        if let Some(call) = message.call.filter(|_| message.text.len() > MAX_SENT_MESSAGE_BYTES) {
+            let why = format!("the request is larger than {MAX_SENT_MESSAGE_BYTES} bytes");
             let refusal =
                 Error::http(StatusCode::PAYLOAD_TOO_LARGE, json!({"error": why}).to_string());
-            return self.link.calls.settle(call, Err(refusal));
+            return self.link.calls.complete(call, Err(refusal));
         }
-        // It fails only once the link has died, which fails the call too.
+        // Sending fails only after the link has closed, which fails the call too.
         _ = self.outbox.send(message.text);
     }
 
@@ -208,11 +216,11 @@ impl AcpWire for WsWire {
         _: &SubscribeOptions,
         sink: Sink,
     ) -> BoxFuture<'static, Option<Arc<str>>> {
-        let refuse = sink.ender();
+        let refuse = sink.error_callback();
         let mut sessions = self.sessions.lock();
         if !self.link.is_closed() {
             let session = sessions.entry(id.to_owned()).or_default();
-            session.audience.admit(sink);
+            session.subscribers.add(sink);
             if !session.attached {
                 drop(sessions);
                 self.attach(id.to_owned(), refuse);
@@ -225,15 +233,15 @@ impl AcpWire for WsWire {
         Box::pin(future::ok(()))
     }
 
-    fn succeeded(self: Arc<Self>, method: &str, id: &str) {
+    fn on_call_succeeded(self: Arc<Self>, method: &str, id: &str) {
         if method == CLOSE {
             return self.end(id);
         }
         let mut sessions = self.sessions.lock();
         let session = sessions.entry(id.to_owned()).or_default();
         match method {
-            LOAD if !session.attached && session.audience.is_empty() => {
-                session.audience.keep_for_first();
+            LOAD if !session.attached && session.subscribers.is_empty() => {
+                session.subscribers.buffer_for_first_subscriber();
             }
             LOAD | RESUME => {}
             _ => session.attached = true,
@@ -252,7 +260,7 @@ async fn upgrade(link: &AcpLink) -> Result<WebSocket, Error> {
         .header(SEC_WEBSOCKET_KEY, &key);
     let response = link.http.send(request).await?;
     if response.status() != StatusCode::SWITCHING_PROTOCOLS {
-        let refusal = refusal(response).await;
+        let refusal = error_from_response(response).await;
         return Err(match refusal.status().map(|status| status.as_u16()) {
             Some(200 | 400 | 406) => {
                 refusal.with_hint("a proxy may have dropped the `Upgrade` header")
@@ -265,11 +273,11 @@ async fn upgrade(link: &AcpLink) -> Result<WebSocket, Error> {
         return Err(Error::other("the upgrade's Sec-WebSocket-Accept is missing or wrong"));
     }
     let config = WebSocketConfig::default()
-        .read_buffer_size(READ_BUFFER)
-        .max_frame_size(Some(MAX_FRAME))
-        .max_message_size(Some(MAX_FRAME));
+        .read_buffer_size(READ_BUFFER_BYTES)
+        .max_frame_size(Some(MAX_FRAME_BYTES))
+        .max_message_size(Some(MAX_FRAME_BYTES));
     let stream = response.upgrade().await.map_err(network_error)?;
-    let stream = Watched::new(stream, link.http.endpoint().silence_limit());
+    let stream = SilenceTimeout::new(stream, link.http.endpoint().silence_limit());
     Ok(WebSocket::from_raw_socket(stream, Role::Client, Some(config)).await)
 }
 
@@ -282,15 +290,16 @@ async fn write(
         let written = match tokio::time::timeout(ping_after, unsent.recv()).await {
             Ok(Some(text)) => write_in_fragments(writer, text.into()).await,
             Ok(None) => break,
-            // A proxy may answer the daemon's pings itself, and leave us in silence.
+            // Send our own pings: a proxy may answer the daemon's, and then the socket would look
+            // dead to us.
             Err(_) => writer.send(Message::Ping(Bytes::new())).await,
         };
         if written.is_err() {
             break;
         }
     }
-    // The reader meets the same failure, after the messages that came before it.
-    tokio::time::sleep(GRACE).await;
+    // Let the reader report the failure first, after the messages that arrived before it.
+    tokio::time::sleep(STALL_TIMEOUT).await;
     Error::closed("can't write to the WebSocket")
 }
 
@@ -300,7 +309,7 @@ async fn write_in_fragments(
 ) -> tungstenite::Result<()> {
     let mut kind = Data::Text;
     while !text.is_empty() {
-        let fragment = text.split_to(text.len().min(FRAGMENT));
+        let fragment = text.split_to(text.len().min(MAX_FRAGMENT_BYTES));
         let frame = Frame::message(fragment, OpCode::Data(kind), text.is_empty());
         writer.send(Message::Frame(frame)).await?;
         kind = Data::Continue;
@@ -308,6 +317,6 @@ async fn write_in_fragments(
     Ok(())
 }
 
-fn broken(cause: &tungstenite::Error) -> Error {
+fn socket_lost_error(cause: &tungstenite::Error) -> Error {
     Error::closed(format!("lost the WebSocket: {cause}"))
 }

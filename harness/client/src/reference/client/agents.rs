@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::DaemonClient;
-use crate::reference::http::segment;
+use crate::reference::http::encode_path_segment;
 use crate::{Error, FetchOptions};
 
 const AGENTS: &str = "/workspace/agents";
@@ -117,19 +117,19 @@ impl DaemonClient {
 
     /// The agent with this name, if there is one.
     pub async fn agent(&self, name: &str) -> Result<Option<Agent>, Error> {
-        let path = format!("{AGENTS}/{}", segment(name)?);
-        unless_missing(self.call(Method::GET, &path, None, FetchOptions::default()).await)
+        let path = format!("{AGENTS}/{}", encode_path_segment(name)?);
+        none_if_not_found(self.call(Method::GET, &path, None, FetchOptions::default()).await)
     }
 
     /// Deletes an agent. Returns false if there was none.
     pub async fn delete_agent(&self, name: &str) -> Result<bool, Error> {
-        let path = format!("{AGENTS}/{}", segment(name)?);
+        let path = format!("{AGENTS}/{}", encode_path_segment(name)?);
         let deleted = self.send(Method::DELETE, &path, None, FetchOptions::default()).await;
-        Ok(unless_missing(deleted)?.is_some())
+        Ok(none_if_not_found(deleted)?.is_some())
     }
 }
 
-fn unless_missing<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+fn none_if_not_found<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
     result.map(Some).or_else(|error| {
         let body = error.json().unwrap_or_default();
         let missing = match error.status() {

@@ -25,18 +25,18 @@ pub use self::prompt::{PromptAccepted, PromptRequest, PromptResult, PromptStart}
 pub use self::types::{
     Capabilities, NewSession, PermissionOption, PermissionRequest, SessionInfo, ShellOutput, Vote,
 };
-use super::backoff::Patience;
-use super::http::{JSON, bearer, segment};
-use super::limits::GRACE;
+use super::backoff::RetryLimits;
+use super::http::{JSON, bearer, encode_path_segment};
+use super::limits::STALL_TIMEOUT;
 use crate::{
     DaemonEvent, DaemonTransport, Endpoint, Error, ErrorKind, EventStream, FetchOptions,
     RestSseTransport, SubscribeOptions, TransportType, json,
 };
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(90);
-/// A daemon that nobody answers for has probably died, and its turns with it.
-const DEFAULT_PATIENCE: Patience =
-    Patience { unreachable: Duration::from_millis(2500), busy: Duration::from_secs(60) };
+/// An unreachable daemon has probably died, along with its turns, so it is retried only briefly.
+const DEFAULT_RETRY_LIMITS: RetryLimits =
+    RetryLimits { unreachable: Duration::from_millis(2500), busy: Duration::from_secs(60) };
 
 /// The daemon's API, over any transport. Clones share the transport.
 ///
@@ -47,14 +47,14 @@ pub struct DaemonClient {
     endpoint: Endpoint,
     transport: Arc<dyn DaemonTransport>,
     timeout: Duration,
-    patience: Patience,
-    sessions: Arc<Mutex<HashMap<String, Remembered>>>,
+    retry_limits: RetryLimits,
+    sessions: Arc<Mutex<HashMap<String, CachedSession>>>,
 }
 
 /// What the client knows about a session.
 #[derive(Default)]
-struct Remembered {
-    /// With when it was issued.
+struct CachedSession {
+    /// The client id that REST issued, and when.
     client_id: Option<(Instant, HeaderValue)>,
     /// The epoch of the last numbered event that a subscriber was given.
     epoch: Option<String>,
@@ -68,7 +68,7 @@ struct Remembered {
 #[derive(Clone, Default)]
 struct PromptProgress {
     aborted: CancellationToken,
-    over: CancellationToken,
+    finished: CancellationToken,
 }
 
 impl DaemonClient {
@@ -79,8 +79,8 @@ impl DaemonClient {
 
     /// A client over `transport`, which must lead to `endpoint`.
     pub fn with_transport(endpoint: Endpoint, transport: Arc<dyn DaemonTransport>) -> Self {
-        let (timeout, patience) = (DEFAULT_TIMEOUT, DEFAULT_PATIENCE);
-        Self { endpoint, transport, timeout, patience, sessions: Arc::default() }
+        let (timeout, retry_limits) = (DEFAULT_TIMEOUT, DEFAULT_RETRY_LIMITS);
+        Self { endpoint, transport, timeout, retry_limits, sessions: Arc::default() }
     }
 
     /// Bounds each call, but for prompts, recap, btw and shell. The default is 90 s, which leaves
@@ -94,7 +94,7 @@ impl DaemonClient {
     /// that is 60 s while a gateway answers, such as with 502, and 2.5 s while nothing does.
     #[must_use]
     pub fn with_patience(self, outage: Duration) -> Self {
-        Self { patience: Patience { unreachable: outage, busy: outage }, ..self }
+        Self { retry_limits: RetryLimits { unreachable: outage, busy: outage }, ..self }
     }
 
     /// The same client, over REST.
@@ -134,7 +134,7 @@ impl DaemonClient {
         let (client, session_id, mut noted) = (self.clone(), session_id.to_owned(), false);
         let note_epoch = move |event: &DaemonEvent| {
             if !noted && let (Some(_), Some(epoch)) = (event.id(), event.epoch()) {
-                client.remember(&session_id, |it| it.epoch = Some(epoch.to_owned()));
+                client.update_cached_session(&session_id, |it| it.epoch = Some(epoch.to_owned()));
                 noted = true;
             }
         };
@@ -181,7 +181,7 @@ impl DaemonClient {
             (repeatable.then(|| (request.clone(), options.clone())), Instant::now());
         let response = match (self.transport.fetch(request, options).await, again) {
             (Err(error), Some((request, options)))
-                if error.kind() == ErrorKind::Closed && started.elapsed() < GRACE =>
+                if error.kind() == ErrorKind::Closed && started.elapsed() < STALL_TIMEOUT =>
             {
                 self.transport.fetch(request, options).await?
             }
@@ -200,7 +200,8 @@ impl DaemonClient {
         path: &str,
         body: Option<String>,
     ) -> Result<http::Request<Bytes>, Error> {
-        // Anything else could extend the host's name, and take the token elsewhere.
+        // Without the slash, the path could extend the host name and send the token to another
+        // host.
         if !path.starts_with('/') {
             return Err(Error::other(format!("the path {path:?} must start with a slash")));
         }
@@ -233,7 +234,11 @@ impl DaemonClient {
         sessions.get(&*session)?.client_id.as_ref().map(|(_, id)| id.clone())
     }
 
-    fn remember<T>(&self, session_id: &str, update: impl FnOnce(&mut Remembered) -> T) -> T {
+    fn update_cached_session<T>(
+        &self,
+        session_id: &str,
+        update: impl FnOnce(&mut CachedSession) -> T,
+    ) -> T {
         update(self.sessions.lock().entry(session_id.to_owned()).or_default())
     }
 }
@@ -255,11 +260,11 @@ fn decode<T: DeserializeOwned>(path: &str, response: &http::Response<Bytes>) -> 
 
 /// `/session/<id>` followed by `rest`.
 fn session_path(session_id: &str, rest: &str) -> Result<String, Error> {
-    Ok(format!("/session/{}{rest}", segment(session_id)?))
+    Ok(format!("/session/{}{rest}", encode_path_segment(session_id)?))
 }
 
 /// Options for a call that takes as long as the model does.
-fn unhurried(options: FetchOptions) -> FetchOptions {
+fn without_default_timeout(options: FetchOptions) -> FetchOptions {
     let timeout = options.timeout.unwrap_or(Duration::ZERO);
     options.with_timeout(timeout)
 }

@@ -10,10 +10,10 @@ use serde_json::{Map, Value, json};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use super::{DaemonClient, PromptProgress, decode, session_path, unhurried};
-use crate::reference::http::segment;
-use crate::reference::limits::{CLEANUP, GRACE};
-use crate::reference::wait::bounded;
+use super::{DaemonClient, PromptProgress, decode, session_path, without_default_timeout};
+use crate::reference::http::encode_path_segment;
+use crate::reference::limits::{CLEANUP_TIMEOUT, STALL_TIMEOUT};
+use crate::reference::wait::with_timeout_and_cancel;
 use crate::{DaemonEvent, Error, EventStream, FetchOptions, SubscribeOptions, TransportType};
 
 /// What to say to the model.
@@ -106,7 +106,7 @@ impl DaemonClient {
         request: PromptRequest,
         options: FetchOptions,
     ) -> Result<PromptResult, Error> {
-        self.take_turn(session_id, request.to_json()?, options).await
+        self.spawn_turn(session_id, request.to_json()?, options).await
     }
 
     /// As [`prompt`](Self::prompt), with a body that is sent exactly as it is spelled.
@@ -116,27 +116,27 @@ impl DaemonClient {
         body: &RawValue,
         options: FetchOptions,
     ) -> Result<PromptResult, Error> {
-        self.take_turn(session_id, body.get().to_owned(), options).await
+        self.spawn_turn(session_id, body.get().to_owned(), options).await
     }
 
-    async fn take_turn(
+    async fn spawn_turn(
         &self,
         session_id: &str,
         request: String,
         options: FetchOptions,
     ) -> Result<PromptResult, Error> {
         let turn = async {
-            let progress = self.begin_turn(session_id).await;
+            let progress = self.register_prompt(session_id).await;
             let _abort = progress.aborted.clone().drop_guard();
             let (client, session_id) = (self.clone(), session_id.to_owned());
             // A task, because cancelling on REST takes requests that outlive this future.
             let task = tokio::spawn(async move {
-                let _over = progress.over.drop_guard();
+                let _finished = progress.finished.drop_guard();
                 client.run_turn(&session_id, request, &progress.aborted).await
             });
             task.await.map_err(|cause| Error::other(format!("the prompt's task ended: {cause}")))?
         };
-        bounded(options.timeout, options.cancel.as_ref(), turn).await
+        with_timeout_and_cancel(options.timeout, options.cancel.as_ref(), turn).await
     }
 
     /// Sends a prompt and returns the daemon's first answer. No timeout by default.
@@ -156,25 +156,27 @@ impl DaemonClient {
         options: FetchOptions,
     ) -> Result<PromptStart, Error> {
         let path = session_path(session_id, "/prompt")?;
-        let response =
-            self.send_text(Method::POST, &path, Some(request), unhurried(options)).await?;
+        let response = self
+            .send_text(Method::POST, &path, Some(request), without_default_timeout(options))
+            .await?;
         match response.status() {
             StatusCode::ACCEPTED => decode(&path, &response).map(PromptStart::Accepted),
             _ => decode(&path, &response).map(PromptStart::Finished),
         }
     }
 
-    /// Waits until aborted prompts have been cancelled, lest their cancel hit this turn.
-    async fn begin_turn(&self, session_id: &str) -> PromptProgress {
-        let earlier = self.remember(session_id, |session| {
-            session.prompts.retain(|prompt| !prompt.over.is_cancelled());
+    /// Registers a new prompt. First waits until aborted prompts have been cancelled, so that their
+    /// cancel can't stop this turn.
+    async fn register_prompt(&self, session_id: &str) -> PromptProgress {
+        let earlier = self.update_cached_session(session_id, |session| {
+            session.prompts.retain(|prompt| !prompt.finished.is_cancelled());
             session.prompts.clone()
         });
         for prompt in earlier.iter().filter(|prompt| prompt.aborted.is_cancelled()) {
-            prompt.over.cancelled().await;
+            prompt.finished.cancelled().await;
         }
         let progress = PromptProgress::default();
-        self.remember(session_id, |session| session.prompts.push(progress.clone()));
+        self.update_cached_session(session_id, |session| session.prompts.push(progress.clone()));
         progress
     }
 
@@ -187,9 +189,9 @@ impl DaemonClient {
         let accepted = match self.post_prompt(session_id, request, aborted).await? {
             Some(PromptStart::Finished(result)) => return Ok(result),
             Some(PromptStart::Accepted(accepted)) => accepted,
-            None => return self.stop(session_id, None).await,
+            None => return self.cancel_prompt(session_id, None).await,
         };
-        let events = self.lasting_events(session_id, accepted.since_start());
+        let events = self.resuming_events(session_id, accepted.since_start());
         let id = accepted.prompt_id;
         let mut turn =
             AcceptedTurn { events, id, queued: false, caught_up: false, missed_events: false };
@@ -202,7 +204,7 @@ impl DaemonClient {
                     && std::mem::take(&mut turn.missed_events)
                     && !self.is_pending(session_id, &turn.id).await
                 {
-                    return timeout(CLEANUP, turn.finish()).await.unwrap_or_else(|_| {
+                    return timeout(CLEANUP_TIMEOUT, turn.finish()).await.unwrap_or_else(|_| {
                         Err(Error::closed("events were lost, and the turn's end may be among them"))
                     });
                 }
@@ -211,16 +213,17 @@ impl DaemonClient {
         if let Some(outcome) = aborted.run_until_cancelled(follow).await {
             return outcome;
         }
-        // Only the replay can say whether it is queued, running or over.
+        // The prompt was aborted. Read the replay to its end, to learn whether it is queued,
+        // running or over.
         while !turn.caught_up {
-            match timeout(GRACE, turn.advance()).await {
+            match timeout(STALL_TIMEOUT, turn.advance()).await {
                 Ok(Ok(None)) => {}
                 Ok(Ok(Some(result))) => return Ok(result),
                 Ok(Err(error)) if turn.caught_up => return Err(error),
                 _ => break,
             }
         }
-        self.stop(session_id, turn.queued.then_some(&turn.id)).await
+        self.cancel_prompt(session_id, turn.queued.then_some(&turn.id)).await
     }
 
     /// Whether the daemon says that this prompt is running or queued.
@@ -235,7 +238,8 @@ impl DaemonClient {
             .any(|it| it["promptId"] == prompt_id)
     }
 
-    /// `None` if it was aborted on REST and the daemon still hasn't answered.
+    /// Posts the prompt. Returns `None` if it was aborted on REST and the daemon still hasn't
+    /// answered.
     async fn post_prompt(
         &self,
         session_id: &str,
@@ -248,21 +252,26 @@ impl DaemonClient {
         let mut posted = pin!(self.start_turn(session_id, request, <_>::default()));
         match aborted.run_until_cancelled(&mut posted).await {
             Some(start) => start.map(Some),
-            // Closing the request cancels nothing there, and a cancel sent now might overtake it.
+            // On REST, dropping the request doesn't cancel the prompt, and a cancel sent now might
+            // overtake it.
             None if self.transport.transport_type() == TransportType::Rest => {
-                timeout(GRACE, posted).await.ok().transpose()
+                timeout(STALL_TIMEOUT, posted).await.ok().transpose()
             }
             None => Err(Error::aborted()),
         }
     }
 
     /// Removes the queued prompt with this id, or else cancels the running turn.
-    async fn stop(&self, session_id: &str, queued: Option<&str>) -> Result<PromptResult, Error> {
+    async fn cancel_prompt(
+        &self,
+        session_id: &str,
+        queued: Option<&str>,
+    ) -> Result<PromptResult, Error> {
         let (method, route) = match queued {
-            Some(id) => (Method::DELETE, format!("/pending-prompts/{}", segment(id)?)),
+            Some(id) => (Method::DELETE, format!("/pending-prompts/{}", encode_path_segment(id)?)),
             None => (Method::POST, "/cancel".to_owned()),
         };
-        let options = FetchOptions::default().with_timeout(CLEANUP);
+        let options = FetchOptions::default().with_timeout(CLEANUP_TIMEOUT);
         if let Err(cause) =
             self.send(method, &session_path(session_id, &route)?, None, options).await
         {
@@ -279,7 +288,7 @@ struct AcceptedTurn {
     queued: bool,
     /// Whether its present state is known: the replay is over, or the turn is.
     caught_up: bool,
-    /// Its end may have been among events that the daemon no longer has.
+    /// The turn's end may have been among events that the daemon no longer has.
     missed_events: bool,
 }
 
@@ -300,7 +309,8 @@ impl AcceptedTurn {
         match event.event_type() {
             "turn_complete" if own(&event) => {
                 let mut result: PromptResult = event.decode()?;
-                // They address the event, and a reply has none.
+                // Remove the fields that only the event has, so that the result equals a blocking
+                // prompt's.
                 result.extra.retain(|name, _| !matches!(&**name, "sessionId" | "promptId"));
                 return Ok(Some(result));
             }

@@ -6,26 +6,28 @@ use futures::{StreamExt, stream};
 
 use super::DaemonClient;
 use crate::TransportType;
-use crate::reference::backoff::{Backoff, Patience};
-use crate::reference::limits::PROBE;
+use crate::reference::backoff::{Backoff, RetryLimits};
+use crate::reference::limits::CONNECT_ATTEMPT_TIMEOUT;
 use crate::{DaemonEvent, DaemonTransport, Error, ErrorKind, EventStream, SubscribeOptions};
 
-struct Resuming {
+struct ResumingStream {
     transport: Arc<dyn DaemonTransport>,
     session: String,
     /// Holds the cursor.
     options: SubscribeOptions,
-    patience: Patience,
+    retry_limits: RetryLimits,
     backoff: Backoff,
     events: EventStream,
-    /// Whether the present stream has brought anything, and whether that moved the cursor.
+    /// Whether the current stream has delivered an event.
     connected: bool,
-    moved: bool,
+    /// Whether the current stream has delivered an event with an id.
+    cursor_advanced: bool,
 }
 
 impl DaemonClient {
-    /// The events after the cursor in `from`. A gap comes as `state_resync_required`, never unsaid.
-    pub(crate) fn lasting_events(&self, session_id: &str, from: SubscribeOptions) -> EventStream {
+    /// The events after the cursor in `from`, resubscribing when the stream is lost. A gap is
+    /// always reported, as `state_resync_required`.
+    pub(crate) fn resuming_events(&self, session_id: &str, from: SubscribeOptions) -> EventStream {
         let (transport, events) =
             (&self.transport, self.transport.subscribe_events(session_id, from.clone()));
         // ACP over HTTP resumes by itself, and WebSocket can't.
@@ -35,17 +37,18 @@ impl DaemonClient {
         if !resumable {
             return events;
         }
-        let resuming = Box::new(Resuming {
+        let resuming = Box::new(ResumingStream {
             transport: Arc::clone(transport),
             session: session_id.to_owned(),
-            options: from.with_connect_timeout(PROBE.min(self.endpoint.silence_limit())),
-            patience: self.patience,
+            options: from
+                .with_connect_timeout(CONNECT_ATTEMPT_TIMEOUT.min(self.endpoint.silence_limit())),
+            retry_limits: self.retry_limits,
             backoff: Backoff::default(),
             events,
             connected: false,
-            moved: false,
+            cursor_advanced: false,
         });
-        let next = |resuming: Option<Box<Resuming>>| async {
+        let next = |resuming: Option<Box<ResumingStream>>| async {
             let mut resuming = resuming?;
             let item = resuming.next().await;
             let goes_on = item.as_ref().is_ok_and(|event| !event.ends_session());
@@ -55,38 +58,40 @@ impl DaemonClient {
     }
 }
 
-impl Resuming {
+impl ResumingStream {
     async fn next(&mut self) -> Result<DaemonEvent, Error> {
         loop {
             let cause = match self.events.next().await {
-                Some(Ok(event)) if !self.stops_short(&event) => return self.note(event),
+                Some(Ok(event)) if !self.skips_replayable_events(&event) => {
+                    return self.track_cursor(event);
+                }
                 Some(Err(error)) => error,
                 _ => Error::closed("the session's events ended"),
             };
             self.events = stream::empty().boxed();
-            if !self.backoff.wait(&cause, self.patience).await {
+            if !self.backoff.wait(&cause, self.retry_limits).await {
                 return Err(match cause.kind() {
                     ErrorKind::Timeout => Error::closed("the daemon no longer answers"),
                     _ => cause,
                 });
             }
             self.events = self.transport.subscribe_events(&self.session, self.options.clone());
-            (self.connected, self.moved) = (false, false);
+            (self.connected, self.cursor_advanced) = (false, false);
         }
     }
 
-    /// Whether the daemon leaves out events that a new stream can still get.
-    fn stops_short(&self, event: &DaemonEvent) -> bool {
+    /// Whether this event says that the stream skips events that a new stream could still get.
+    fn skips_replayable_events(&self, event: &DaemonEvent) -> bool {
         match event.event_type() {
             "client_evicted" => true,
             "state_resync_required" => {
-                self.moved && event.data()["reason"] == "replay_budget_exceeded"
+                self.cursor_advanced && event.data()["reason"] == "replay_budget_exceeded"
             }
             _ => false,
         }
     }
 
-    fn note(&mut self, event: DaemonEvent) -> Result<DaemonEvent, Error> {
+    fn track_cursor(&mut self, event: DaemonEvent) -> Result<DaemonEvent, Error> {
         if !std::mem::replace(&mut self.connected, true) {
             if !self.transport.supports_replay() {
                 return Err(Error::closed("the transport has moved to a wire that can't replay"));
@@ -95,7 +100,7 @@ impl Resuming {
         }
         if event.id().is_some() {
             self.options.last_event_id = event.id();
-            if !std::mem::replace(&mut self.moved, true) {
+            if !std::mem::replace(&mut self.cursor_advanced, true) {
                 self.backoff.progressed();
                 self.options.epoch = event.epoch().map(str::to_owned).or(self.options.epoch.take());
             }

@@ -103,7 +103,7 @@ pub struct PermissionRequest {
     /// What a vote names.
     pub request_id: String,
     /// The tool call that waits: its `title`, `kind`, `rawInput` and so on.
-    #[serde(default, deserialize_with = "any_tree")]
+    #[serde(default, deserialize_with = "deserialize_any_json")]
     pub tool_call: Value,
     /// The answers on offer.
     #[serde(default)]
@@ -113,7 +113,7 @@ pub struct PermissionRequest {
     pub extra: Map<String, Value>,
 }
 
-fn any_tree<'de, D: Deserializer<'de>>(field: D) -> Result<Value, D::Error> {
+fn deserialize_any_json<'de, D: Deserializer<'de>>(field: D) -> Result<Value, D::Error> {
     Tree::deserialize(field).map(|Tree(tree)| tree)
 }
 

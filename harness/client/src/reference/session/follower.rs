@@ -1,4 +1,4 @@
-//! Keeps a transcript up with its session, across drops.
+//! Keeps a transcript up to date with its session, across lost connections.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -12,16 +12,16 @@ use tokio::time::{Instant, sleep, timeout};
 
 use super::{SessionState, Transcript};
 use crate::reference::backoff::Backoff;
-use crate::reference::http::segment;
-use crate::reference::limits::CLEANUP;
+use crate::reference::http::encode_path_segment;
+use crate::reference::limits::CLEANUP_TIMEOUT;
 use crate::{DaemonClient, DaemonEvent, Error, EventStream};
 
-/// For how long a session is tried again in an outage.
-const PATIENCE: Duration = Duration::from_mins(10);
-/// A session that is being unloaded gives 404 for a moment, so that is believed only after this.
-const UNLOADING: Duration = Duration::from_millis(1500);
+/// How long to keep trying to load a session again during an outage.
+const RECOVERY_TIMEOUT: Duration = Duration::from_mins(10);
+/// How long a 404 must last to be final. A session that is being unloaded gives 404 for a moment.
+const NOT_FOUND_RETRY_PERIOD: Duration = Duration::from_millis(1500);
 /// How many events are applied, if they are at hand, before the views are told.
-const BATCH_EVENTS: usize = 256;
+const MAX_BATCH_EVENTS: usize = 256;
 
 /// What a [`Session`](super::Session) shares with the task that follows it.
 pub(super) struct FollowedSession {
@@ -29,8 +29,8 @@ pub(super) struct FollowedSession {
     pub(super) client: Mutex<DaemonClient>,
     pub(super) transcript: watch::Sender<Transcript>,
     /// The session ended and the daemon didn't say why, so a prompt may ask to load it again.
-    pub(super) revivable: AtomicBool,
-    pub(super) revived: Notify,
+    pub(super) can_reload: AtomicBool,
+    pub(super) reload_requested: Notify,
 }
 
 impl FollowedSession {
@@ -38,14 +38,14 @@ impl FollowedSession {
         self.client.lock().clone()
     }
 
-    pub(super) fn revive(&self) {
+    pub(super) fn request_reload(&self) {
         self.transcript.send_if_modified(|transcript| {
-            let revives = transcript.is_over() && self.revivable.swap(false, SeqCst);
-            if revives {
+            let reloads = transcript.is_over() && self.can_reload.swap(false, SeqCst);
+            if reloads {
                 transcript.state = SessionState::Recovering;
-                self.revived.notify_one();
+                self.reload_requested.notify_one();
             }
-            revives
+            reloads
         });
     }
 
@@ -66,9 +66,9 @@ pub(super) async fn load(
     let info = client.load_session(id).await?;
     let mut transcript = Transcript::default();
     info.history().for_each(|event| transcript.apply(event));
-    let mut events = client.lasting_events(id, info.after_history());
+    let mut events = client.resuming_events(id, info.after_history());
     // A WebSocket that had the session already replays nothing, and doesn't say so.
-    while let Ok(event) = timeout(CLEANUP, events.next()).await {
+    while let Ok(event) = timeout(CLEANUP_TIMEOUT, events.next()).await {
         let event = event.ok_or_else(|| Error::closed("the session's events ended at once"))??;
         match event.event_type() {
             "replay_complete" => break,
@@ -88,12 +88,13 @@ pub(super) async fn follow(shared: Arc<FollowedSession>, mut events: EventStream
             }
             Some(Ok(notice)) => Error::closed(format!("the daemon sent {}", notice.event_type())),
             Some(Err(error)) => error,
-            // ACP over HTTP doesn't say why: an eviction, a close or the agent's death.
+            // ACP over HTTP doesn't say why the stream ended: an eviction, a close or the agent's
+            // death.
             None => {
                 if !is_loaded(&shared).await {
-                    shared.revivable.store(true, SeqCst);
+                    shared.can_reload.store(true, SeqCst);
                     shared.end(SessionState::Closed);
-                    shared.revived.notified().await;
+                    shared.reload_requested.notified().await;
                 }
                 Error::closed("the session's events ended")
             }
@@ -105,7 +106,8 @@ pub(super) async fn follow(shared: Arc<FollowedSession>, mut events: EventStream
     }
 }
 
-/// Applies events for as long as they go on. Returns what came instead.
+/// Applies events to the transcript. Returns the first item that is an error, or that ends or
+/// interrupts the session's events.
 async fn apply_all(
     shared: &FollowedSession,
     mut events: EventStream,
@@ -113,9 +115,9 @@ async fn apply_all(
     let mut batch = Vec::new();
     loop {
         let mut next = Some(events.next().await);
-        while let Some(Some(Ok(event))) = next.take_if(|item| is_ordinary(item.as_ref())) {
+        while let Some(Some(Ok(event))) = next.take_if(|item| is_transcript_event(item.as_ref())) {
             batch.push(event);
-            next = (batch.len() < BATCH_EVENTS).then(|| events.next().now_or_never()).flatten();
+            next = (batch.len() < MAX_BATCH_EVENTS).then(|| events.next().now_or_never()).flatten();
         }
         if !batch.is_empty() {
             shared.transcript.send_modify(|it| batch.drain(..).for_each(|event| it.apply(&event)));
@@ -126,13 +128,13 @@ async fn apply_all(
     }
 }
 
-fn is_ordinary(item: Option<&Result<DaemonEvent, Error>>) -> bool {
+fn is_transcript_event(item: Option<&Result<DaemonEvent, Error>>) -> bool {
     matches!(item, Some(Ok(event)) if !event.ends_session() && !announces_loss(event))
 }
 
 /// Whether the daemon has the session in memory, or may have.
 async fn is_loaded(shared: &FollowedSession) -> bool {
-    let Ok(id) = segment(&shared.id) else { return false };
+    let Ok(id) = encode_path_segment(&shared.id) else { return false };
     let (client, path) = (shared.client().over_rest(), format!("/session/{id}/context"));
     let answer = client.send(Method::GET, &path, None, <_>::default()).await;
     answer.err().is_none_or(|error| !error.status().is_some_and(|it| it.is_client_error()))
@@ -142,7 +144,8 @@ fn announces_loss(event: &DaemonEvent) -> bool {
     matches!(event.event_type(), "state_resync_required" | "client_evicted" | "stream_error")
 }
 
-/// Replaces the transcript, whole, with the daemon's history: so nothing can appear twice.
+/// Loads the session over REST and replaces the whole transcript with its history, so that no entry
+/// appears twice.
 async fn recover(
     shared: &FollowedSession,
     mut cause: Error,
@@ -151,8 +154,8 @@ async fn recover(
     shared.transcript.send_modify(|transcript| transcript.state = SessionState::Recovering);
     let (client, started, mut missing_since) = (shared.client().over_rest(), Instant::now(), None);
     loop {
-        let pause = backoff.pause(&cause);
-        if pause > PATIENCE.saturating_sub(started.elapsed()) {
+        let pause = backoff.next_delay(&cause);
+        if pause > RECOVERY_TIMEOUT.saturating_sub(started.elapsed()) {
             return Err(cause);
         }
         sleep(pause).await;
@@ -168,19 +171,19 @@ async fn recover(
             }
             Err(error) => cause = error,
         }
-        let hopeless = match cause.status() {
+        let is_permanent = match cause.status() {
             Some(StatusCode::BAD_REQUEST | StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) => {
                 true
             }
             Some(StatusCode::NOT_FOUND) => {
-                missing_since.get_or_insert_with(Instant::now).elapsed() >= UNLOADING
+                missing_since.get_or_insert_with(Instant::now).elapsed() >= NOT_FOUND_RETRY_PERIOD
             }
             Some(StatusCode::CONFLICT) => {
                 cause.json().is_some_and(|body| body["code"] == "session_archived")
             }
             _ => false,
         };
-        if hopeless {
+        if is_permanent {
             return Err(cause);
         }
     }

@@ -1,7 +1,7 @@
 //! One session, as a transcript that outlives connections.
 
 mod follower;
-mod halves;
+mod surrogates;
 mod transcript;
 
 use std::fmt;
@@ -16,8 +16,8 @@ use tokio::time::timeout;
 
 use self::follower::FollowedSession;
 pub use self::transcript::{Entry, SessionState, ToolCall, Transcript};
-use super::limits::CLEANUP;
-use super::wait::bounded;
+use super::limits::CLEANUP_TIMEOUT;
+use super::wait::with_timeout_and_cancel;
 use crate::{
     DaemonClient, Error, ErrorKind, EventStream, FetchOptions, NewSession, PromptRequest,
     PromptResult, SubscribeOptions, Vote,
@@ -54,7 +54,7 @@ impl Session {
         // starts listening when it is first polled.
         let mut from_start = SubscribeOptions::default().with_last_event_id(0);
         from_start.epoch = info.event_epoch;
-        let mut events = client.lasting_events(&id, from_start).peekable();
+        let mut events = client.resuming_events(&id, from_start).peekable();
         _ = futures::poll!(tokio::task::unconstrained(Pin::new(&mut events).peek()));
         Ok(Self::start(client, id, Transcript::default(), events.boxed()))
     }
@@ -71,8 +71,8 @@ impl Session {
             id,
             client,
             transcript,
-            revivable: false.into(),
-            revived: Notify::new(),
+            can_reload: false.into(),
+            reload_requested: Notify::new(),
         });
         let follower = tokio::spawn(follower::follow(Arc::clone(&shared), events)).abort_handle();
         Self { shared, follower, turn: <_>::default() }
@@ -102,7 +102,7 @@ impl Session {
     ) -> Result<Turn, Error> {
         let turn = async {
             let _turn = self.turn.lock().await;
-            self.shared.revive();
+            self.shared.request_reload();
             let client = self.live_client().await?;
             let mut view = self.view();
             let (blocks, resyncs) = view.read(|it| (it.prompt_blocks, it.resyncs));
@@ -112,18 +112,22 @@ impl Session {
             // The call and the events may learn of the turn's end, or of a drop, in either order.
             match outcome {
                 Ok(result) => {
-                    let has_it = |it: &Transcript| it.prompt_blocks > blocks && !it.mid_turn;
-                    _ = timeout(CLEANUP, view.0.wait_for(|it| has_it(it) || interrupted(it))).await;
+                    let has_turn = |it: &Transcript| it.prompt_blocks > blocks && !it.mid_turn;
+                    _ = timeout(
+                        CLEANUP_TIMEOUT,
+                        view.0.wait_for(|it| has_turn(it) || interrupted(it)),
+                    )
+                    .await;
                     Ok(Turn::Finished(result))
                 }
                 Err(error) if error.kind() == ErrorKind::Closed => {
-                    _ = timeout(CLEANUP, view.0.wait_for(interrupted)).await;
+                    _ = timeout(CLEANUP_TIMEOUT, view.0.wait_for(interrupted)).await;
                     self.live_client().await.map(|_| Turn::Lost(error))
                 }
                 Err(error) => Err(error),
             }
         };
-        bounded(options.timeout, options.cancel.as_ref(), turn).await
+        with_timeout_and_cancel(options.timeout, options.cancel.as_ref(), turn).await
     }
 
     /// Stops the running turn.

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::halves::Halves;
+use super::surrogates::SurrogateJoiner;
 use crate::chunk::{Chunk, Speaker};
 use crate::{DaemonEvent, Error, PermissionRequest};
 
@@ -21,7 +21,7 @@ pub struct Transcript {
     turn_starts: Vec<usize>,
     /// How many turns came before those, if the daemon has left any history out.
     turns_left_out: Option<usize>,
-    halves: Halves,
+    surrogates: SurrogateJoiner,
 }
 
 /// One part of a conversation.
@@ -115,7 +115,7 @@ impl Transcript {
         match event.event_type() {
             "session_update" => match event.chunk() {
                 Some(chunk) if chunk.speaker != Speaker::Other => {
-                    self.hear(&chunk, event.raw_data())
+                    self.append_chunk(&chunk, event.raw_data())
                 }
                 _ => self.update(event),
             },
@@ -143,29 +143,33 @@ impl Transcript {
         }
     }
 
-    fn hear(&mut self, chunk: &Chunk, data: &str) {
-        let (text, spelling) = (chunk.text(data), chunk.spelling(data));
+    fn append_chunk(&mut self, chunk: &Chunk, data: &str) {
+        let (text, raw_text) = (chunk.text(data), chunk.raw_text(data));
         let growing = self.entries.last_mut().filter(|_| self.mid_turn);
         match (chunk.speaker, growing) {
-            (Speaker::User, _) => return self.hear_prompt(&text),
+            (Speaker::User, _) => return self.append_prompt_block(&text),
             _ if text.is_empty() => return,
-            (Speaker::Agent, Some(Entry::Agent(said)))
-            | (Speaker::Thought, Some(Entry::Thought(said))) => {
-                self.halves.append(said, &text, spelling);
+            (Speaker::Agent, Some(Entry::Agent(entry_text)))
+            | (Speaker::Thought, Some(Entry::Thought(entry_text))) => {
+                self.surrogates.append(entry_text, &text, raw_text);
             }
             (speaker, _) => {
                 self.end_entry();
-                let mut said = String::new();
-                self.halves.append(&mut said, &text, spelling);
+                let mut entry_text = String::new();
+                self.surrogates.append(&mut entry_text, &text, raw_text);
                 let thought = speaker == Speaker::Thought;
-                self.entries.push(if thought { Entry::Thought(said) } else { Entry::Agent(said) });
+                self.entries.push(if thought {
+                    Entry::Thought(entry_text)
+                } else {
+                    Entry::Agent(entry_text)
+                });
             }
         }
         self.mid_turn = true;
     }
 
-    /// `text` is empty for a block that has none.
-    fn hear_prompt(&mut self, text: &str) {
+    /// Adds one block of a user's prompt. `text` is empty for a block that has none.
+    fn append_prompt_block(&mut self, text: &str) {
         self.end_entry();
         let turn = self.turn_starts.last().map(|start| &self.entries[*start..]);
         let unanswered = |turn: &[Entry]| matches!(turn.last(), None | Some(Entry::User(_)));
@@ -177,12 +181,13 @@ impl Transcript {
         self.mid_turn = true;
     }
 
-    /// The last entry will grow no more.
+    /// Finishes the last entry, replacing an unpaired surrogate at its end with U+FFFD.
     fn end_entry(&mut self) {
-        if self.halves.abandon()
-            && let Some(Entry::Agent(said) | Entry::Thought(said)) = self.entries.last_mut()
+        if self.surrogates.discard_pending()
+            && let Some(Entry::Agent(entry_text) | Entry::Thought(entry_text)) =
+                self.entries.last_mut()
         {
-            said.push(char::REPLACEMENT_CHARACTER);
+            entry_text.push(char::REPLACEMENT_CHARACTER);
         }
     }
 
@@ -207,7 +212,7 @@ impl Transcript {
             ("agent_message_chunk", Some(parent)) if let Some(call) = self.tool_call(parent) => {
                 call.subagent_text.extend(event.text());
             }
-            ("user_message_chunk", None) => self.hear_prompt(""),
+            ("user_message_chunk", None) => self.append_prompt_block(""),
             _ => {}
         }
     }
