@@ -1,4 +1,4 @@
-//! How a daemon is set up, and how it lays frames on the wire.
+//! How a daemon is set up, and how it encodes frames.
 
 use std::fmt;
 

@@ -17,8 +17,8 @@ use crate::{
     Stage, Target, http, json, net,
 };
 
-/// How often the daemon looks at its timers.
-const TICK: Duration = Duration::from_millis(250);
+/// How often the daemon checks its timers.
+const TIMER_INTERVAL: Duration = Duration::from_millis(250);
 
 /// A running daemon. Dropping it ends its tasks and sockets.
 ///
@@ -125,7 +125,7 @@ impl FakeDaemon {
             .lock()
             .sessions
             .scripted(session)?
-            .feed
+            .event_log
             .listeners()
             .for_each(|outbox| outbox.send_raw(text));
         Ok(())
@@ -145,7 +145,7 @@ impl FakeDaemon {
             .lock()
             .sessions
             .scripted(session)?
-            .feed
+            .event_log
             .listeners()
             .for_each(|outbox| outbox.flood(bytes));
         Ok(())
@@ -171,8 +171,8 @@ impl FakeDaemon {
 
     /// Waits until all that is queued on streams has been written to their sockets.
     pub async fn drained(&self) {
-        let marks = self.shared.lock().marks();
-        futures::future::join_all(marks).await;
+        let flush_markers = self.shared.lock().flush_markers();
+        futures::future::join_all(flush_markers).await;
     }
 
     /// The newest 10,000 operations, in order of arrival.
@@ -200,8 +200,8 @@ impl FakeDaemon {
         self.shared.network.accepted()
     }
 
-    /// What went wrong in the daemon itself, such as a want of file descriptors. A client that
-    /// failed meanwhile may be blameless.
+    /// What went wrong in the daemon itself, such as running out of file descriptors. A client that
+    /// failed meanwhile may not be at fault.
     pub fn troubles(&self) -> Vec<String> {
         self.shared.network.troubles()
     }
@@ -227,12 +227,12 @@ impl fmt::Debug for FakeDaemon {
 }
 
 async fn serve(tcp: TcpListener, shared: SharedState) {
-    let door = shared.clone();
-    let handle = move |socket, request| http::handle(door.clone(), socket, request);
+    let handler_state = shared.clone();
+    let handle = move |socket, request| http::handle(handler_state.clone(), socket, request);
     let server = net::serve(tcp, shared.network.clone(), handle);
     let timers = async {
         loop {
-            tokio::time::sleep(TICK).await;
+            tokio::time::sleep(TIMER_INTERVAL).await;
             shared.lock().tick(Instant::now());
         }
     };

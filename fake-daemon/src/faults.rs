@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use crate::net::Severance;
+use crate::net::PendingCut;
 use crate::{Channel, Cut, FakeDaemon};
 
 impl FakeDaemon {
@@ -12,20 +12,20 @@ impl FakeDaemon {
     /// as the real one does to that loss. It doesn't notice a [`Cut::BlackHole`].
     pub async fn sever(&self, channel: Channel, session: Option<&str>, how: Cut) -> usize {
         let cuts = self.shared.lock().sever(channel, session, how);
-        self.carry_out(cuts).await
+        self.apply_cuts(cuts).await
     }
 
     /// Resets every socket and starts afresh: ACP connections are forgotten, and sessions unloaded.
     /// One that was prompted can be loaded again, with a new epoch and ids from 1.
     pub async fn restart(&self) {
         let cuts = self.shared.lock().restart();
-        self.carry_out(cuts).await;
+        self.apply_cuts(cuts).await;
     }
 
     /// Shuts down in good order, as the real daemon does, and then refuses connections.
     pub async fn shut_down(&self) {
         let cuts = self.shared.lock().shut_down();
-        self.carry_out(cuts).await;
+        self.apply_cuts(cuts).await;
     }
 
     /// Makes the known ids of ACP over HTTP give 404. Their streams stay open and silent.
@@ -44,8 +44,8 @@ impl FakeDaemon {
         self.shared.network.attempts()
     }
 
-    async fn carry_out(&self, cuts: Vec<Severance>) -> usize {
-        let cuts = cuts.into_iter().map(|cut| cut.carry_out(&self.shared.trace));
+    async fn apply_cuts(&self, cuts: Vec<PendingCut>) -> usize {
+        let cuts = cuts.into_iter().map(|cut| cut.apply(&self.shared.trace));
         futures::future::join_all(cuts).await.len()
     }
 }

@@ -94,8 +94,8 @@ impl Journal {
         self.serial
     }
 
-    /// Tells those who watch the daemon to look again.
-    pub(crate) fn announce(&self) {
+    /// Wakes the receivers of `FakeDaemon::changes`.
+    pub(crate) fn notify_changed(&self) {
         self.changes.send_replace(());
     }
 
@@ -109,7 +109,7 @@ impl Journal {
         while self.entries.len() > MAX_OPERATIONS || self.bytes > MAX_OPERATION_BYTES {
             self.bytes -= self.entries.pop_front().map_or(0, |oldest| oldest.bytes);
         }
-        self.announce();
+        self.notify_changed();
     }
 
     /// Notes that the client closed a request or a stream before it was over.
@@ -117,7 +117,7 @@ impl Journal {
         if let Ok(index) = self.entries.binary_search_by_key(&serial, |entry| entry.serial) {
             self.entries[index].operation.abandoned = true;
         }
-        self.announce();
+        self.notify_changed();
     }
 
     pub(crate) fn operations(&self) -> Vec<Operation> {
@@ -140,12 +140,12 @@ struct Line {
     inbound: bool,
     label: Label,
     text: String,
-    left_out: usize,
+    truncated_bytes: usize,
 }
 
 impl Trace {
     pub(crate) fn new(token: Option<&str>) -> Self {
-        let spellings = |token: &str| {
+        let encodings = |token: &str| {
             let json = Value::from(token).to_string();
             [
                 BASE64_URL_SAFE_NO_PAD.encode(token),
@@ -157,7 +157,7 @@ impl Trace {
                 token.to_owned(),
             ]
         };
-        let secrets = token.filter(|token| !token.is_empty()).into_iter().flat_map(spellings);
+        let secrets = token.filter(|token| !token.is_empty()).into_iter().flat_map(encodings);
         Self { lines: Mutex::default(), secrets: secrets.collect() }
     }
 
@@ -181,14 +181,14 @@ impl Trace {
         if let Some(id) = id {
             let _ = write!(text, "id: {id} ");
         }
-        let mut left_out = 0;
+        let mut truncated_bytes = 0;
         for part in parts {
-            let room = if left_out > 0 { 0 } else { MAX_FRAME_BYTES - text.len() };
+            let room = if truncated_bytes > 0 { 0 } else { MAX_FRAME_BYTES - text.len() };
             let kept = part.floor_char_boundary(room);
             text.push_str(&part[..kept]);
-            left_out += part.len() - kept;
+            truncated_bytes += part.len() - kept;
         }
-        lines.push_back(Line { at: Instant::now(), inbound, label, text, left_out });
+        lines.push_back(Line { at: Instant::now(), inbound, label, text, truncated_bytes });
     }
 
     pub(crate) fn frames(&self) -> Vec<Frame> {
@@ -203,10 +203,10 @@ impl Trace {
     fn render(&self, lines: &VecDeque<Line>) -> Vec<Frame> {
         let frame = |line: &Line| {
             let mut text = self.redact(line.text.trim_end_matches(' '));
-            if line.left_out > 0 {
+            if line.truncated_bytes > 0 {
                 let half_token = self.trailing_secret(&text);
                 text.truncate(text.len() - half_token);
-                let _ = write!(text, "… ({} more bytes)", line.left_out + half_token);
+                let _ = write!(text, "… ({} more bytes)", line.truncated_bytes + half_token);
             }
             let channel = format!("{} {}", line.label.0, line.label.1);
             Frame { at: line.at, inbound: line.inbound, channel, text }
@@ -223,7 +223,7 @@ impl Trace {
 
     /// Redacts every string and key of a value.
     pub(crate) fn redact_within(&self, value: &mut Value) {
-        let tells = |text: &str| {
+        let contains_secret = |text: &str| {
             self.secrets
                 .iter()
                 .any(|secret| memmem::find(text.as_bytes(), secret.as_bytes()).is_some())
@@ -231,7 +231,7 @@ impl Trace {
         let mut unseen = vec![value];
         while let Some(value) = unseen.pop() {
             match value {
-                Value::String(text) if tells(text) => *text = self.redact(text),
+                Value::String(text) if contains_secret(text) => *text = self.redact(text),
                 Value::Array(items) => unseen.extend(items),
                 Value::Object(fields) => {
                     *fields = std::mem::take(fields)
@@ -245,7 +245,7 @@ impl Trace {
         }
     }
 
-    /// The length of the start of a token that cutting left at the end of `text`.
+    /// The length of the partial token that truncation left at the end of `text`.
     fn trailing_secret(&self, text: &str) -> usize {
         let starts = self.secrets.iter().flat_map(|s| s.char_indices().map(|(end, _)| &s[..end]));
         starts.filter(|start| text.ends_with(start)).map(str::len).max().unwrap_or(0)

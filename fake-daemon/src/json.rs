@@ -22,21 +22,23 @@ use serde_json::{Error, Value};
 
 /// How deep [`parse`] lets lists and maps nest.
 pub const MAX_DEPTH: usize = 1_024;
-/// From here on, `serde_json` refuses by itself.
-const SHALLOW: usize = 128;
+/// The nesting depth at which `serde_json` refuses by default.
+const SERDE_MAX_DEPTH: usize = 128;
 const DEEP_STACK_BYTES: usize = 32 << 20;
 
 const SURROGATES: Range<u32> = 0xD800..0xE000;
-/// A surrogate stands as the character this far above it.
-const SHIFT: u32 = RESERVED.start - SURROGATES.start;
-/// Opens a string that stands for a number. Anywhere else it stands for nothing.
-const NUMBER: char = '\u{10E800}';
+/// A lone surrogate's stand-in is the character this far above it.
+const SURROGATE_OFFSET: u32 = RESERVED.start - SURROGATES.start;
+/// At the start of a string, marks it as the stand-in for a wide number. Anywhere else, it is
+/// dropped on writing.
+const NUMBER_MARKER: char = '\u{10E800}';
 /// A text's own characters in this range are held as their two surrogates, so that nothing is ambiguous.
-const RESERVED: Range<u32> = 0x10_E000..NUMBER as u32 + 1;
-/// `serde_json` takes a key that starts so for an order to itself, unless something is put into it.
-const MAGIC_KEY: &[u8] = b"$serde_json::private::";
-/// The first byte of each of those in UTF-8.
-const RESERVED_LEAD: u8 = 0xF4;
+const RESERVED: Range<u32> = 0x10_E000..NUMBER_MARKER as u32 + 1;
+/// `serde_json` treats a key with this prefix specially, so a [`NUMBER_MARKER`] is inserted into
+/// it.
+const SERDE_PRIVATE_PREFIX: &[u8] = b"$serde_json::private::";
+/// The first UTF-8 byte of every character in [`RESERVED`].
+const RESERVED_LEAD_BYTE: u8 = 0xF4;
 
 /// Reads JSON text, and loses nothing that a double, an integer or a JavaScript string can tell apart.
 ///
@@ -44,7 +46,7 @@ const RESERVED_LEAD: u8 = 0xF4;
 /// If the text is not JSON, or nests deeper than [`MAX_DEPTH`].
 pub fn parse(text: &str) -> Result<Value, Error> {
     let (held, depth) = with_stand_ins(text);
-    if depth < SHALLOW {
+    if depth < SERDE_MAX_DEPTH {
         return held.parse();
     }
     if depth > MAX_DEPTH {
@@ -70,20 +72,22 @@ pub fn write(value: &impl Serialize) -> String {
 
 /// Replaces the stand-ins in JSON text that something else has written, such as a pretty printer.
 pub fn restore(json: String) -> String {
-    if memchr::memchr(RESERVED_LEAD, json.as_bytes()).is_none() {
+    if memchr::memchr(RESERVED_LEAD_BYTE, json.as_bytes()).is_none() {
         return json;
     }
     let (mut restored, mut in_number) = (String::with_capacity(json.len()), false);
     for (at, c) in json.char_indices() {
         match c {
-            NUMBER if restored.ends_with('"') && is_quoted_number(&json[at + c.len_utf8()..]) => {
+            NUMBER_MARKER
+                if restored.ends_with('"') && is_quoted_number(&json[at + c.len_utf8()..]) =>
+            {
                 restored.pop();
                 in_number = true;
             }
-            NUMBER => {}
+            NUMBER_MARKER => {}
             '"' if in_number => in_number = false,
             c if RESERVED.contains(&c.into()) => {
-                let _ = write!(restored, "\\u{:04x}", u32::from(c) - SHIFT);
+                let _ = write!(restored, "\\u{:04x}", u32::from(c) - SURROGATE_OFFSET);
             }
             c => restored.push(c),
         }
@@ -93,7 +97,7 @@ pub fn restore(json: String) -> String {
 
 /// The digits of a number that is too wide for a [`Value`], if this is the stand-in of one.
 pub fn wide_number(value: &Value) -> Option<&str> {
-    value.as_str()?.strip_prefix(NUMBER)
+    value.as_str()?.strip_prefix(NUMBER_MARKER)
 }
 
 fn is_quoted_number(rest: &str) -> bool {
@@ -104,7 +108,7 @@ fn number_length(text: &[u8]) -> usize {
     text.iter().take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)).count()
 }
 
-/// The text with stand-ins, and how deep it nests. What isn't JSON stays so.
+/// Returns the text with stand-ins, and how deep it nests. Invalid JSON stays invalid.
 fn with_stand_ins(text: &str) -> (Cow<'_, str>, usize) {
     let (mut edits, bytes) = (Edits { text, done: String::new(), copied: 0 }, text.as_bytes());
     let (mut at, mut depth, mut deepest) = (0, 0_usize, 0);
@@ -151,7 +155,7 @@ impl Edits<'_> {
         };
         let is_key = || self.text[place.end..].trim_start().starts_with(':');
         if !fits && serde_json::from_str::<IgnoredAny>(digits).is_ok() && !is_key() {
-            self.replace(place.clone(), format!("\"{NUMBER}{digits}\"").chars());
+            self.replace(place.clone(), format!("\"{NUMBER_MARKER}{digits}\"").chars());
         }
         place.end
     }
@@ -159,16 +163,16 @@ impl Edits<'_> {
     /// Returns where the string ends.
     fn string(&mut self, mut at: usize) -> usize {
         let bytes = self.text.as_bytes();
-        if bytes[at..].starts_with(MAGIC_KEY) {
-            self.replace(at + 1..at + 1, [NUMBER].into_iter());
+        if bytes[at..].starts_with(SERDE_PRIVATE_PREFIX) {
+            self.replace(at + 1..at + 1, [NUMBER_MARKER].into_iter());
         }
         while let Some(ahead) =
-            bytes.get(at..).and_then(|rest| memchr::memchr3(b'"', b'\\', RESERVED_LEAD, rest))
+            bytes.get(at..).and_then(|rest| memchr::memchr3(b'"', b'\\', RESERVED_LEAD_BYTE, rest))
         {
             at += ahead;
             let (units, length) = match bytes[at] {
                 b'"' => return at + 1,
-                RESERVED_LEAD => (self.text[at..at + 4].encode_utf16().collect(), 4),
+                RESERVED_LEAD_BYTE => (self.text[at..at + 4].encode_utf16().collect(), 4),
                 _ => match (self.escaped_unit(at), self.escaped_unit(at + 6)) {
                     (Some(high @ 0xD800..0xDC00), Some(low @ 0xDC00..0xE000)) => {
                         (vec![high, low], 12)
@@ -179,7 +183,7 @@ impl Edits<'_> {
             };
             let decoded = char::decode_utf16(units.iter().copied()).next();
             if decoded.is_some_and(|c| c.ok().is_none_or(|c| RESERVED.contains(&c.into()))) {
-                let shifted = units.iter().map(|&unit| u32::from(unit) + SHIFT);
+                let shifted = units.iter().map(|&unit| u32::from(unit) + SURROGATE_OFFSET);
                 self.replace(at..at + length, shifted.filter_map(char::from_u32));
             }
             at += length;

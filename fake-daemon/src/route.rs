@@ -1,6 +1,7 @@
 //! Routes such as `GET /session/{id}/events`, in which `{id}` stands for any one segment.
 
-/// What stands in place of each `{name}`, if `route` fits. As in Express, letter case doesn't count.
+/// The value of each `{name}`, if `route` matches `pattern`. As in Express, matching ignores letter
+/// case.
 pub(crate) fn captures<'a>(pattern: &'a str, route: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
     let (mut given, mut captures) = (route.split('/'), Vec::new());
     for expected in pattern.split('/') {

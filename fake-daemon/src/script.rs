@@ -1,4 +1,4 @@
-//! The words in which a test scripts the daemon.
+//! The types with which a test scripts the daemon.
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -1,18 +1,18 @@
-//! Playing the model's part.
+//! Letting a test play the model.
 
 use std::fmt;
 
 use futures::{Stream, StreamExt};
 use serde_json::{Value, json};
 
-use crate::state::{Cue, DaemonState, SharedState};
+use crate::state::{DaemonState, SharedState, StartedTurn};
 use crate::{FakeDaemon, ScriptError};
 
-/// A prompt that waits for an answer. Once the turn is over, by a cancel for one, all that acts on
-/// it gives [`ScriptError::NoTurn`]. Dropping it leaves the turn running.
+/// A prompt that waits for an answer. Once the turn is over, for example after a cancel, every
+/// action on it gives [`ScriptError::NoTurn`]. Dropping it leaves the turn running.
 pub struct Turn {
     shared: SharedState,
-    cue: Cue,
+    started: StartedTurn,
 }
 
 impl FakeDaemon {
@@ -32,20 +32,20 @@ impl FakeDaemon {
     /// ```
     pub fn turns(&self) -> impl Stream<Item = Turn> + Send + Unpin + use<> {
         let shared = self.shared.clone();
-        let cues = shared.lock().director.take_over();
-        cues.map(move |cue| Turn { shared: shared.clone(), cue })
+        let turns = shared.lock().test_turns.subscribe();
+        turns.map(move |started| Turn { shared: shared.clone(), started })
     }
 }
 
 impl Turn {
     /// The session's id.
     pub fn session(&self) -> &str {
-        &self.cue.session
+        &self.started.session
     }
 
     /// The prompt's text blocks, joined by line feeds.
     pub fn prompt(&self) -> &str {
-        &self.cue.text
+        &self.started.text
     }
 
     /// Sends one chunk of the answer.
@@ -62,7 +62,7 @@ impl Turn {
     /// Announces a tool call of an ACP `kind`, such as `edit` or `execute`, and asks for permission.
     /// Returns whether the vote allows it.
     pub async fn ask(&self, title: &str, kind: &str) -> Result<bool, ScriptError> {
-        let vote = self.act(|state| state.ask(self.session(), title, kind))?.await;
+        let vote = self.act(|state| state.ask_permission(self.session(), title, kind))?.await;
         self.act(|_| vote.unwrap_or(false))
     }
 
@@ -78,8 +78,8 @@ impl Turn {
 
     fn act<T>(&self, action: impl FnOnce(&mut DaemonState) -> T) -> Result<T, ScriptError> {
         let mut state = self.shared.lock();
-        if !state.is_running(&self.cue) {
-            return Err(ScriptError::NoTurn(self.cue.session.clone()));
+        if !state.is_running(&self.started) {
+            return Err(ScriptError::NoTurn(self.started.session.clone()));
         }
         Ok(action(&mut state))
     }
@@ -87,6 +87,6 @@ impl Turn {
 
 impl fmt::Debug for Turn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Turn").field(&self.cue).finish()
+        f.debug_tuple("Turn").field(&self.started).finish()
     }
 }

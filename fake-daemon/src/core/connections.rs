@@ -20,12 +20,14 @@ impl DaemonState {
             return Err(Refusal::new(503, message).rpc_code(-32603));
         }
         let id = self.connections.add(websocket);
-        websocket.into_iter().for_each(|stream| self.streams.assign(stream, &id));
+        if let Some(stream) = websocket {
+            self.streams.assign(stream, &id);
+        }
         Ok(id)
     }
 
-    /// Ends ownership: the stream ends, and the connection's turn is cancelled. So is each
-    /// permission request that it was sent and left unanswered, whoever's turn that belongs to.
+    /// Ends a connection's ownership of a session. Ends its stream, and cancels its turn and every
+    /// permission request that it left unanswered, even one from another client's turn.
     pub(super) fn unbind(&mut self, id: &str, session: &str) {
         let Some(unbound) = self.connections.unbind(id, session) else { return };
         if let Some(serial) = unbound.stream {
@@ -43,8 +45,8 @@ impl DaemonState {
 
     /// Ends a connection with all its streams. Nothing that is pending gets a reply.
     pub(crate) fn disconnect(&mut self, id: &str) {
-        if let Some(stream) = self.connections.lane(id, None).and_then(|lane| lane.stream()) {
-            self.discontinue(stream, Cut::End);
+        if let Some(stream) = self.connections.slot(id, None).and_then(|slot| slot.stream()) {
+            self.remove_stream(stream, Cut::End);
         }
         self.connections.sessions_of(id).iter().for_each(|session| self.unbind(id, session));
         self.connections.remove(id);

@@ -18,17 +18,19 @@ impl DaemonState {
         origin: Origin,
         cut_short: Option<Keep>,
     ) -> Result<Option<u64>, ScriptError> {
-        let feed = &mut self.sessions.scripted(id)?.feed;
+        let event_log = &mut self.sessions.scripted(id)?.event_log;
         if event.kind() == "permission_request" {
             self.permissions.open(id, origin.prompt.clone(), &event.data());
         }
-        let (event_id, evicted) = feed.publish(event, origin, cut_short, &mut self.connections);
-        feed.unsubscribe(|subscriber| evicted.contains(&subscriber.stream()));
+        let (event_id, evicted) =
+            event_log.publish(event, origin, cut_short, &mut self.connections);
+        event_log.unsubscribe(|subscriber| evicted.contains(&subscriber.stream()));
         evicted.into_iter().for_each(|stream| self.evict(id, stream));
         Ok(event_id)
     }
 
-    /// On REST the socket goes, with all that is queued for it. On ACP the connection loses the session.
+    /// Evicts a slow subscriber. On REST, closes its socket and drops its queue. On ACP, the
+    /// connection loses the session.
     fn evict(&mut self, session: &str, serial: u64) {
         let Some(stream) = self.streams.get(serial) else { return };
         if let Some(connection) = stream.connection().map(str::to_owned) {
@@ -53,11 +55,12 @@ impl DaemonState {
         self.sessions.ids(|_| true).iter().for_each(|id| self.publish(id, event.clone(), origin));
     }
 
-    /// Refuses if a session can have no more streams. Otherwise gives its epoch.
+    /// Returns the session's epoch, or refuses if it has reached its limit of streams.
     pub(super) fn check_subscription(&mut self, id: &str) -> Result<&str, Refusal> {
-        let (feed, limit) = (&self.sessions.named(id)?.feed, self.host.config.max_streams);
-        if feed.listeners().len() < limit {
-            return Ok(feed.epoch());
+        let (event_log, limit) =
+            (&self.sessions.named(id)?.event_log, self.host.config.max_streams);
+        if event_log.listeners().len() < limit {
+            return Ok(event_log.epoch());
         }
         let refusal = Refusal::new(429, format!("EventBus subscriber limit reached ({limit})"));
         Err(refusal.code("subscriber_limit_exceeded").with(json!({"limit": limit})))
@@ -75,17 +78,21 @@ impl DaemonState {
             connection.and_then(|own| self.connections.attach(own, id, subscriber.stream()));
         let (with_history, replies) = attached.unwrap_or_default();
         if let Err(refusal) = self.check_subscription(id) {
-            // On SSE the real daemon ends the stream before this is written.
+            // Only a WebSocket gets the error: on SSE, the real daemon ends the stream before
+            // writing it.
             if outbox.is_websocket() {
                 let error =
                     Published::notice("stream_error", json!({"error": refusal.body["error"]}));
                 subscriber.deliver(&error, &mut self.connections);
             }
-            return connection.into_iter().for_each(|connection| self.unbind(connection, id));
+            if let Some(connection) = connection {
+                self.unbind(connection, id);
+            }
+            return;
         }
         let Some(session) = self.sessions.get_mut(id) else { return };
         let mut replies = VecDeque::from(replies);
-        for frame in session.feed.catch_up(with_history, cursor) {
+        for frame in session.event_log.catch_up(with_history, cursor) {
             subscriber.deliver(&frame, &mut self.connections);
             // A reply that waited for this stream follows the events that came before it.
             while let Some(reply) = replies.pop_front_if(|reply| Some(reply.after) <= frame.id) {
@@ -93,12 +100,12 @@ impl DaemonState {
             }
         }
         replies.iter().for_each(|reply| outbox.send_json(&reply.text));
-        session.feed.subscribe(subscriber);
+        session.event_log.subscribe(subscriber);
     }
 
     pub(super) fn unsubscribe(&mut self, session: &str, stream: u64) {
         if let Some(session) = self.sessions.get_mut(session) {
-            session.feed.unsubscribe(|subscriber| subscriber.stream() == stream);
+            session.event_log.unsubscribe(|subscriber| subscriber.stream() == stream);
         }
     }
 

@@ -5,12 +5,12 @@
 
 mod connections;
 mod delivery;
-mod directed;
 mod lifecycle;
 mod model;
 mod permissions;
 mod replies;
 mod sessions;
 mod streams;
+mod test_turns;
 mod timers;
 mod turns;

@@ -7,18 +7,18 @@ use crate::state::{DaemonState, ToolCall, TurnEnd};
 const NOT_IN_PLAN_MODE: &str = "Plan mode is active. The tool \"write_file\" cannot be executed.";
 
 impl DaemonState {
-    /// Plays the running turn as far as it goes by itself.
+    /// Plays the running turn until it ends or has to wait.
     pub(super) fn play(&mut self, session: &str, prompt: &str) {
-        if self.hand_over_turn(session, prompt) {
+        if self.send_turn_to_test(session, prompt) {
             return;
         }
         let keywords = ["SAY_HELLO", "HANG", "WRITE_FILE", "MODEL_FAIL"].into_iter();
-        let found = keywords.filter_map(|word| Some((last_use(prompt, word)?, word)));
+        let found = keywords.filter_map(|word| Some((last_position(prompt, word)?, word)));
         match found.max().map(|(_, word)| word) {
             Some("HANG") => self.say(session, "Hello, "),
             Some("MODEL_FAIL") => self.fail_turn(session, "400 scripted model failure"),
             Some("WRITE_FILE") => self.call_tool(session, ToolCall::new(prompt)),
-            _ => self.greet(session),
+            _ => self.say_hello(session),
         }
     }
 
@@ -30,7 +30,7 @@ impl DaemonState {
         );
     }
 
-    fn greet(&mut self, session: &str) {
+    fn say_hello(&mut self, session: &str) {
         self.say(session, "Hello, ");
         self.say(session, "world.");
         self.end_turn(session, TurnEnd::Answered);
@@ -42,7 +42,7 @@ impl DaemonState {
         match session.mode().name() {
             "plan" => {
                 self.update_turn(id, call.failure(NOT_IN_PLAN_MODE));
-                self.greet(id);
+                self.say_hello(id);
             }
             "auto-edit" | "yolo" => {
                 self.update_turn(id, call.progress());
@@ -60,7 +60,7 @@ impl DaemonState {
         let (file, content) = call.output();
         self.files.put(file, content, None, None);
         self.update_turn(session, call.success());
-        self.greet(session);
+        self.say_hello(session);
     }
 
     fn take_tool_call(&mut self, session: &str, request: Option<&str>) -> Option<ToolCall> {
@@ -69,7 +69,7 @@ impl DaemonState {
 
     /// Goes on with the turn that waited for this vote, if one did.
     pub(super) fn resume_tool_call(&mut self, session: &str, request: &str, outcome: &Value) {
-        self.answer_ask(session, request, outcome);
+        self.answer_test_permission(session, request, outcome);
         let Some(call) = self.take_tool_call(session, Some(request)) else { return };
         if outcome["optionId"].as_str().is_some_and(|option| option.starts_with("proceed")) {
             return self.run_tool(session, &call);
@@ -78,9 +78,9 @@ impl DaemonState {
         self.end_turn(session, TurnEnd::Stopped("end_turn".into()));
     }
 
-    /// Gives up the running turn's tool call, because the turn is being stopped.
+    /// Cancels the running turn's tool call, because the turn is being stopped.
     pub(super) fn cancel_tool_call(&mut self, session: &str) {
-        self.withdraw_ask(session);
+        self.cancel_test_permission(session);
         let Some(call) = self.take_tool_call(session, None) else { return };
         self.cancel_permission(call.request_id(), None);
         self.update_turn(session, call.failure("Tool call was cancelled before execution."));
@@ -88,7 +88,7 @@ impl DaemonState {
 }
 
 /// Where `word` last stands in `text`, other than as the start of a longer word.
-fn last_use(text: &str, word: &str) -> Option<usize> {
+fn last_position(text: &str, word: &str) -> Option<usize> {
     // A forward search is far quicker than a backward one in a debug build.
     if !text.contains(word) {
         return None;

@@ -1,4 +1,4 @@
-//! Sending an operation's outcome, now or when the script lets it go.
+//! Sending an operation's outcome, now or when the script releases it.
 
 use tokio::sync::oneshot;
 
@@ -14,7 +14,7 @@ impl DaemonState {
         stage: Stage,
         send: impl FnOnce(&mut DaemonState) + Send + 'static,
     ) {
-        match self.rules.waiting_place(serial, stage) {
+        match self.rules.held_answer_slot(serial, stage) {
             Some(place) => *place = Some(Box::new(send)),
             None => send(self),
         }
@@ -40,25 +40,25 @@ impl DaemonState {
             }
             ReplyTo::Rpc { op, method, id, connection, session, usual, .. } => {
                 let channel = self.rules.rerouted(op, &method).unwrap_or(usual);
-                let session = self.connections.session_lane_for(&connection, session.as_deref());
+                let session = self.connections.session_for_reply(&connection, session.as_deref());
                 let session = session.filter(|_| channel == Channel::SessionStream);
                 let loaded = session.as_ref().and_then(|id| self.sessions.get(id));
                 // A prompt's reply is made just before the event that ends its turn.
-                let after =
-                    loaded.map_or(0, |loaded| loaded.feed.last_id()) + u64::from(op == Op::Prompt);
+                let after = loaded.map_or(0, |loaded| loaded.event_log.last_id())
+                    + u64::from(op == Op::Prompt);
                 let text = ReplyTo::rpc_text(&id, &outcome);
-                self.send_on_lane(&connection, session.as_deref(), WaitingReply { after, text });
+                self.send_or_buffer(&connection, session.as_deref(), WaitingReply { after, text });
             }
             ReplyTo::Nobody => {}
         }
     }
 
     /// Sends a reply on the session's or the connection's stream, or keeps it until that opens.
-    fn send_on_lane(&mut self, connection: &str, session: Option<&str>, reply: WaitingReply) {
-        let Some(lane) = self.connections.lane(connection, session) else { return };
-        if let Some(stream) = lane.stream().and_then(|serial| self.streams.get(serial)) {
+    fn send_or_buffer(&mut self, connection: &str, session: Option<&str>, reply: WaitingReply) {
+        let Some(slot) = self.connections.slot(connection, session) else { return };
+        if let Some(stream) = slot.stream().and_then(|serial| self.streams.get(serial)) {
             stream.outbox().send_json(&reply.text);
-        } else if !lane.keep(reply) {
+        } else if !slot.buffer_reply(reply) {
             match session {
                 Some(session) => self.unbind(connection, session),
                 None => self.disconnect(connection),
@@ -66,7 +66,8 @@ impl DaemonState {
         }
     }
 
-    /// The 202 for an ACP request, which its reply may have to wait for.
+    /// The 202 for an ACP request. With `replies_follow_202`, ACP's streams wait until the client
+    /// has read it.
     pub(crate) fn acknowledgement(&mut self, exchange: &Exchange) -> HttpReply {
         let held = [Stage::Ack, Stage::Body].map(|stage| self.rules.holds(exchange.serial, stage));
         let ordered = self.host.config.replies_follow_202 && !held.contains(&true);
@@ -97,7 +98,7 @@ impl DaemonState {
         }
         let label = ("http", exchange.socket.number);
         self.host.trace.outbound(label, &[&reply.status.to_string(), " ", body]);
-        exchange.socket.owe();
+        exchange.socket.mark_response_pending();
         let _ = exchange.respond.send(reply);
     }
 }

@@ -16,7 +16,7 @@ impl DaemonState {
         self.publish_update(id, update, &Origin::default());
     }
 
-    /// Closes a session on the word of a client, whose connection then owns it no more.
+    /// Closes a session at a client's request. That client's connection stops owning it.
     pub(crate) fn close_session(&mut self, id: &str, origin: &Origin, connection: Option<&str>) {
         self.interrupt_turn(id);
         let mut data = json!({"sessionId": id, "reason": "client_close"});
@@ -24,10 +24,12 @@ impl DaemonState {
             data["closedBy"] = client.as_str().into();
         }
         self.end_session(id, "session_closed", data, origin);
-        connection.into_iter().for_each(|connection| self.unbind(connection, id));
+        if let Some(connection) = connection {
+            self.unbind(connection, id);
+        }
     }
 
-    /// One process serves all sessions, so all die with it. Connections live on.
+    /// Kills the agent process, which ends every session. ACP connections stay open.
     pub(crate) fn kill_agent(&mut self) {
         for id in self.sessions.ids(|_| true) {
             self.fail_prompts_of_dead_agent(&id);
@@ -39,13 +41,17 @@ impl DaemonState {
     }
 
     fn end_session(&mut self, id: &str, last_event: &str, data: Value, origin: &Origin) {
-        self.sessions.get(id).into_iter().for_each(|session| session.feed.cut_acp_http_streams());
+        if let Some(session) = self.sessions.get(id) {
+            session.event_log.cut_acp_http_streams();
+        }
         self.publish(id, Event::new(last_event, data), origin);
         self.unload(id);
     }
 
     pub(crate) fn leave(&mut self, id: &str, client: &str) {
-        self.sessions.get_mut(id).into_iter().for_each(|session| session.leave(client));
+        if let Some(session) = self.sessions.get_mut(id) {
+            session.leave(client);
+        }
         self.unload_if_unused(id);
     }
 
@@ -64,8 +70,8 @@ impl DaemonState {
     pub(super) fn unload(&mut self, id: &str) {
         let Some(session) = self.sessions.unload(id) else { return };
         self.permissions.forget(id);
-        self.director.forget(id);
-        for subscriber in session.feed.into_subscribers() {
+        self.test_turns.forget(id);
+        for subscriber in session.event_log.into_subscribers() {
             match subscriber.connection() {
                 Some(connection) => self.unbind(connection, id),
                 None => self.end_stream(subscriber.stream()),

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::event::Published;
 use crate::message::{Content, Exchange, HttpReply, OpRequest, Refusal, uuid};
-use crate::net::{Mark, Outbox, Protocol};
+use crate::net::{FlushMarker, Outbox, Protocol};
 use crate::state::{DaemonState, ResumePoint, Stream, Subscriber};
 use crate::{Channel, Cut, Framing};
 
@@ -21,7 +21,7 @@ impl DaemonState {
         let (framing, trace) = (self.host.network.framing(), self.host.trace.clone());
         let outbox = Arc::new(Outbox::new(exchange.socket.clone(), protocol, framing, trace));
         self.streams.add(exchange.serial, outbox.clone(), session, connection);
-        self.journal.announce();
+        self.journal.notify_changed();
         outbox
     }
 
@@ -38,22 +38,24 @@ impl DaemonState {
         let (id, connection) = (request.session_id(), request.connection.as_deref());
         if let Some(connection) = connection {
             self.connections.client_in(connection, id)?;
-            let older = self.connections.lane(connection, Some(id)).and_then(|lane| lane.stream());
-            older.into_iter().for_each(|older| self.end_stream(older));
+            let older = self.connections.slot(connection, Some(id)).and_then(|slot| slot.stream());
+            if let Some(older) = older {
+                self.end_stream(older);
+            }
         } else {
             self.check_subscription(id)?;
         }
         let mut reply =
             event_stream(self.open_stream(exchange, Protocol::Sse, Some(id), connection));
         if let Some(session) = self.sessions.get(id) {
-            reply = reply.header("x-qwen-event-epoch", session.feed.epoch());
+            reply = reply.header("x-qwen-event-epoch", session.event_log.epoch());
         }
         if connection.is_none() {
             reply = reply.header("x-qwen-sse-stream-id", &uuid());
         }
         if let Some(mut subscriber) = self.subscriber(exchange.serial, id) {
             if let Some(length) = request.params.get("maxQueued").and_then(Value::as_u64) {
-                subscriber.ask_for_queue(length as usize);
+                subscriber.set_max_queued(length as usize);
             }
             self.subscribe(id, subscriber, cursor(request));
         }
@@ -80,10 +82,12 @@ impl DaemonState {
     /// Opens a connection's stream. An older one ends.
     pub(crate) fn open_connection_stream(&mut self, exchange: &Exchange, id: &str) -> HttpReply {
         let outbox = self.open_stream(exchange, Protocol::Sse, None, Some(id));
-        if let Some(lane) = self.connections.lane(id, None) {
-            let older = lane.stream();
-            lane.attach(exchange.serial).iter().for_each(|reply| outbox.send_json(&reply.text));
-            older.into_iter().for_each(|older| self.end_stream(older));
+        if let Some(slot) = self.connections.slot(id, None) {
+            let older = slot.stream();
+            slot.attach(exchange.serial).iter().for_each(|reply| outbox.send_json(&reply.text));
+            if let Some(older) = older {
+                self.end_stream(older);
+            }
         }
         event_stream(outbox)
     }
@@ -95,8 +99,8 @@ impl DaemonState {
     /// Starts a session's events on the WebSocket that owns it, unless they have started.
     pub(crate) fn attach_to_websocket(&mut self, serial: u64, session: &str) {
         let owner = self.streams.get(serial).and_then(Stream::connection);
-        let lane = owner.and_then(|owner| self.connections.lane(owner, Some(session)));
-        if lane.is_some_and(|lane| lane.stream().is_none())
+        let slot = owner.and_then(|owner| self.connections.slot(owner, Some(session)));
+        if slot.is_some_and(|slot| slot.stream().is_none())
             && let Some(subscriber) = self.subscriber(serial, session)
         {
             self.subscribe(session, subscriber, None);
@@ -107,28 +111,32 @@ impl DaemonState {
         self.close_stream(serial, Cut::End);
     }
 
-    /// Takes a stream out of use.
-    pub(super) fn discontinue(&mut self, serial: u64, how: Cut) -> Option<Stream> {
+    /// Removes a stream and closes its outbox, with no effect on its session or connection.
+    pub(super) fn remove_stream(&mut self, serial: u64, how: Cut) -> Option<Stream> {
         let stream = self.streams.remove(serial)?;
         stream.outbox().close(how);
-        self.journal.announce();
+        self.journal.notify_changed();
         Some(stream)
     }
 
-    /// Takes a stream out of use, and reacts to its loss.
+    /// Removes a stream, and updates its session and connection for the loss.
     pub(crate) fn close_stream(&mut self, serial: u64, how: Cut) {
-        let Some(stream) = self.discontinue(serial, how) else { return };
-        stream.session().into_iter().for_each(|session| self.unsubscribe(session, serial));
+        let Some(stream) = self.remove_stream(serial, how) else { return };
+        if let Some(session) = stream.session() {
+            self.unsubscribe(session, serial);
+        }
         let Some(id) = stream.connection() else { return };
         if stream.channel() == Channel::Websocket {
             return self.disconnect(id);
         }
         self.connections.touch(id);
-        self.connections.lane(id, stream.session()).into_iter().for_each(|lane| lane.lose(serial));
+        if let Some(slot) = self.connections.slot(id, stream.session()) {
+            slot.detach(serial);
+        }
     }
 
-    /// Notes that nobody writes a request's stream any more, if it had one. Returns whether the
-    /// stream was still in use.
+    /// Closes a request's stream, if it had one, because its writer has gone. Returns whether the
+    /// stream was still open.
     pub(crate) fn lose_stream(&mut self, serial: u64) -> bool {
         let Some(stream) = self.streams.get(serial) else { return false };
         stream.outbox().discard();
@@ -141,10 +149,11 @@ impl DaemonState {
         self.streams.iter().for_each(|(_, stream)| stream.outbox().set_framing(framing));
     }
 
-    /// A mark behind what is queued on each stream that is being written.
-    pub(crate) fn marks(&self) -> Vec<Mark> {
+    /// Queues a marker on each stream that isn't held. Each resolves once the bytes before it are
+    /// written.
+    pub(crate) fn flush_markers(&self) -> Vec<FlushMarker> {
         let written = self.streams.iter().filter(|(serial, _)| !self.rules.holds_any(*serial));
-        written.map(|(_, stream)| stream.outbox().mark()).collect()
+        written.map(|(_, stream)| stream.outbox().flush_marker()).collect()
     }
 
     pub(crate) fn open(&self, channel: Channel) -> usize {
@@ -155,7 +164,7 @@ impl DaemonState {
     }
 }
 
-/// Where a stream should resume. Junk counts as no cursor, or as no epoch.
+/// Where a stream should resume. A malformed cursor or epoch counts as absent.
 fn cursor(request: &OpRequest) -> Option<ResumePoint> {
     let is_token = |epoch: &&str| {
         epoch.len() <= 64 && epoch.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))

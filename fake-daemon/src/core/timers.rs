@@ -1,4 +1,4 @@
-//! What happens because time has passed.
+//! Heartbeats and timeouts.
 
 use std::time::Duration;
 
@@ -24,7 +24,8 @@ impl DaemonState {
         connections.iter().for_each(|connection| self.disconnect(connection));
     }
 
-    /// Gives up on the votes, connections and sessions that have waited too long by `now`, or on all that wait.
+    /// Expires the permission requests, connections and sessions that have timed out by `now`. With
+    /// `None`, expires all that have a timer running.
     pub(crate) fn expire_idle(&mut self, now: Option<Instant>) {
         let is_past = |ms: u64, since: Instant| {
             ms > 0 && now.is_none_or(|now| now - since >= Duration::from_millis(ms))

@@ -14,7 +14,7 @@ impl DaemonState {
         let superseded = connection.map(|own| self.prompts_of(own, id)).unwrap_or_default();
         superseded.iter().for_each(|old| self.announce_abort(id, old));
         let Some(session) = self.sessions.get_mut(id) else { return };
-        session.about.note_prompt(prompt.text());
+        session.metadata.note_prompt(prompt.text());
         let origin = prompt.origin();
         match session.prompts.push(id, prompt) {
             Some(added) => self.publish(id, added, &origin),
@@ -33,21 +33,22 @@ impl DaemonState {
     }
 
     fn start_turn(&mut self, session: &str) {
-        let Some(opening) = self.sessions.get_mut(session).and_then(|it| it.prompts.open()) else {
+        let Some(start) = self.sessions.get_mut(session).and_then(|it| it.prompts.open()) else {
             return self.unload_if_unused(session);
         };
-        if opening.was_queued {
-            self.announce_start(session, &opening.text);
+        if start.was_queued {
+            self.announce_start(session, &start.text);
         }
-        let is_well_formed = opening.blocks.iter().all(is_content_block);
-        for content in opening.blocks {
+        let is_well_formed = start.blocks.iter().all(is_content_block);
+        for content in start.blocks {
             let meta = json!({"serverTimestamp": now_ms(), "source": "bridge-echo"});
             let echo =
                 json!({"sessionUpdate": "user_message_chunk", "content": content, "_meta": meta});
-            self.publish_update(session, echo, &opening.origin);
+            self.publish_update(session, echo, &start.origin);
         }
-        // Those events may have cost the prompt's own connection the session, and so the turn.
-        if self.running_origin(session).prompt != opening.origin.prompt {
+        // Publishing those events may have evicted the prompt's own connection, which ends the
+        // turn.
+        if self.running_origin(session).prompt != start.origin.prompt {
             return;
         }
         if !is_well_formed {
@@ -58,7 +59,7 @@ impl DaemonState {
             let message = "Invalid params: Session is closing".into();
             return self.end_turn(session, TurnEnd::Failed { code: -32602, message });
         }
-        self.play(session, &opening.text);
+        self.play(session, &start.text);
     }
 
     fn announce_start(&mut self, session: &str, text: &str) {
@@ -77,14 +78,14 @@ impl DaemonState {
         if matches!(ending, TurnEnd::Failed { .. }) {
             self.announce_failure(session);
         }
-        if self.settle(session, 0, ending) {
+        if self.complete_prompt(session, 0, ending) {
             self.start_turn(session);
         }
     }
 
-    /// Takes a prompt from the queue, if it is there. Replies, and then publishes the end. A hold on
-    /// the reply keeps both back, but not the queue.
-    fn settle(&mut self, id: &str, position: usize, ending: TurnEnd) -> bool {
+    /// Removes the prompt at `position`, replies, and then publishes the turn's end. Returns false
+    /// if there is none. A hold on the reply delays both, but not the next prompt.
+    fn complete_prompt(&mut self, id: &str, position: usize, ending: TurnEnd) -> bool {
         let Some(session) = self.sessions.get_mut(id) else { return false };
         let Some(prompt) = session.prompts.remove(position) else { return false };
         session.touch();
@@ -111,25 +112,28 @@ impl DaemonState {
 
     /// Stops the turn of a session that is closing. The queued ones then fail.
     pub(super) fn interrupt_turn(&mut self, session: &str) {
-        self.sessions.get_mut(session).into_iter().for_each(Session::begin_closing);
+        if let Some(loaded) = self.sessions.get_mut(session) {
+            loaded.begin_closing();
+        }
         self.stop_turn(session, TurnEnd::Stopped("cancelled".into()));
     }
 
     pub(super) fn fail_prompts_of_dead_agent(&mut self, id: &str) {
         let Some(session) = self.sessions.get_mut(id) else { return };
-        // Nobody is left to hear how a vote went.
+        // Drop the tool call first, so that cancelling its permission request doesn't resume the
+        // turn.
         session.prompts.take_tool_call(None);
-        self.director.forget(id);
+        self.test_turns.forget(id);
         if !session.prompts.is_empty() {
             self.announce_failure(id);
         }
         for request in self.permissions.pending(|permission| permission.session() == id) {
             self.cancel_permission(&request, None);
         }
-        self.settle(id, 0, TurnEnd::AgentDied);
-        while let Some(opening) = self.sessions.get_mut(id).and_then(|it| it.prompts.open()) {
-            self.announce_start(id, &opening.text);
-            self.settle(id, 0, TurnEnd::AgentGone);
+        self.complete_prompt(id, 0, TurnEnd::AgentDied);
+        while let Some(start) = self.sessions.get_mut(id).and_then(|it| it.prompts.open()) {
+            self.announce_start(id, &start.text);
+            self.complete_prompt(id, 0, TurnEnd::AgentGone);
         }
     }
 
@@ -168,7 +172,7 @@ impl DaemonState {
         match self.sessions.get(session).and_then(|it| it.prompts.position(id)) {
             Some(0) => self.stop_turn(session, TurnEnd::Cancelled),
             Some(position) => {
-                _ = self.settle(session, position, TurnEnd::Stopped("cancelled".into()))
+                _ = self.complete_prompt(session, position, TurnEnd::Stopped("cancelled".into()))
             }
             None => {}
         }

@@ -14,26 +14,27 @@ use crate::json;
 use crate::message::Refusal;
 
 /// The real daemon's limit on a request body, and on a WebSocket message.
-pub(super) const MAX_MESSAGE: usize = 10 << 20;
+pub(super) const MAX_MESSAGE_BYTES: usize = 10 << 20;
 
-/// Reads it all, as the real daemon does, but keeps little more than the limit.
+/// Reads the whole body, as the real daemon does, but stops storing it once it is over the limit.
 pub(super) async fn receive(body: Body) -> Option<Vec<u8>> {
     let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
     while let Some(chunk) = chunks.next().await {
         let chunk = chunk.ok()?;
-        if bytes.len() <= MAX_MESSAGE {
+        if bytes.len() <= MAX_MESSAGE_BYTES {
             bytes.extend_from_slice(&chunk);
         }
     }
     Some(bytes)
 }
 
-/// Returns its text and its value. The value is null unless the headers say that it is JSON.
+/// Returns the body's text and its JSON value. The value is null unless the headers say that it is
+/// JSON.
 pub(super) fn parse(headers: &HeaderMap, bytes: &[u8]) -> (String, Result<Value, Refusal>) {
-    let as_it_came = || String::from_utf8_lossy(bytes).into_owned();
-    let Some(charset) = json_charset(headers) else { return (as_it_came(), Ok(Value::Null)) };
+    let raw_text = || String::from_utf8_lossy(bytes).into_owned();
+    let Some(charset) = json_charset(headers) else { return (raw_text(), Ok(Value::Null)) };
     match decode(&lower_case(headers, header::CONTENT_ENCODING), &charset, bytes) {
-        Err(refusal) => (as_it_came(), Err(refusal)),
+        Err(refusal) => (raw_text(), Err(refusal)),
         Ok(text) if text.is_empty() => (text, Ok(Value::Null)),
         Ok(text) => {
             let value = json::parse(&text).ok().filter(|v| v.is_object() || v.is_array());
@@ -61,7 +62,7 @@ fn json_charset(headers: &HeaderMap) -> Option<String> {
 }
 
 fn decode(coding: &str, charset: &str, bytes: &[u8]) -> Result<String, Refusal> {
-    // The parser means 415 or 400 by these, but the daemon doesn't know its errors.
+    // Express's parser raises 415 or 400 for these, but the real daemon turns both into a 500.
     let unreadable = || Refusal::new(500, "Internal server error");
     let encoding = match charset {
         "utf-8" => UTF_8,
@@ -78,8 +79,8 @@ fn decode(coding: &str, charset: &str, bytes: &[u8]) -> Result<String, Refusal> 
         _ => return Err(unreadable()),
     };
     let mut plain = Vec::new();
-    reader.take(MAX_MESSAGE as u64 + 1).read_to_end(&mut plain).map_err(|_| unreadable())?;
-    if plain.len() > MAX_MESSAGE {
+    reader.take(MAX_MESSAGE_BYTES as u64 + 1).read_to_end(&mut plain).map_err(|_| unreadable())?;
+    if plain.len() > MAX_MESSAGE_BYTES {
         return Err(Refusal::new(413, "Request body too large (max 10 MB)"));
     }
     Ok(encoding.decode_with_bom_removal(&plain).0.into_owned())

@@ -1,13 +1,13 @@
-//! The HTTP front door: reads a request, hands it to its wire, and writes what comes back.
+//! The HTTP entry point: reads a request, dispatches it to its wire, and writes the response.
 
 mod body;
 mod caller;
+mod guard;
 mod origin;
 mod parser;
 mod request;
 mod response;
 mod upgrade;
-mod watch;
 mod websocket;
 
 use std::sync::Arc;
@@ -23,7 +23,7 @@ use hyper::upgrade::OnUpgrade;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
-use self::watch::Watch;
+use self::guard::RequestGuard;
 use crate::Cut;
 use crate::message::{Content, Exchange, HttpReply};
 use crate::net::{Socket, error_page};
@@ -31,29 +31,35 @@ use crate::state::SharedState;
 use crate::wire::{self, HttpRequest, OpenWebSocket};
 
 /// Node's limit on the time that a request takes to arrive.
-const REQUEST_WITHIN: Duration = Duration::from_secs(300);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(300);
 
-/// Answers as the daemon, or as a gateway in its place. That gateway treats web pages as the daemon
-/// does, or they could see neither its status nor its `Retry-After`.
+/// Answers as the daemon, or as a gateway in its place. The gateway sends the daemon's CORS
+/// headers, or a web page could read neither its status nor its `Retry-After`.
 pub(crate) async fn handle(shared: SharedState, socket: Arc<Socket>, request: Request) -> Response {
     let (head, body) = request.into_parts();
-    let grants = origin::check(&shared.config, socket.port, &head, false).unwrap_or_default();
-    let is_welcome = !grants.is_empty() && origin::is_preflight(&head);
-    let refusal = if is_welcome { None } else { shared.network.turn_away() };
+    let cors_headers = origin::check(&shared.config, socket.port, &head, false).unwrap_or_default();
+    let is_allowed_preflight = !cors_headers.is_empty() && origin::is_preflight(&head);
+    let refusal = if is_allowed_preflight { None } else { shared.network.gateway_refusal() };
     let Some((status, retry_after)) = refusal else {
-        return screen(shared, socket, head, body).await;
+        return check_and_serve(shared, socket, head, body).await;
     };
     let label = ("http", socket.number);
     shared.trace.inbound(label, &[&format!("{} {}", head.method, head.uri)]);
     shared.trace.outbound(label, &[&format!("{status} from the gateway")]);
     // Closing with input unread would reset the socket, and could lose the answer.
     body.into_data_stream().count().await;
-    (grants, error_page(status, retry_after)).into_response()
+    (cors_headers, error_page(status, retry_after)).into_response()
 }
 
-/// Makes the real daemon's checks, in its order, as far as they come before that of the token.
-async fn screen(shared: SharedState, socket: Arc<Socket>, head: Parts, body: Body) -> Response {
-    let bytes = match timeout(REQUEST_WITHIN, body::receive(body)).await {
+/// Makes the checks that the real daemon makes before it checks the token, in the same order, and
+/// then serves the request.
+async fn check_and_serve(
+    shared: SharedState,
+    socket: Arc<Socket>,
+    head: Parts,
+    body: Body,
+) -> Response {
+    let bytes = match timeout(REQUEST_TIMEOUT, body::receive(body)).await {
         Ok(Some(bytes)) => bytes,
         Ok(None) => return StatusCode::BAD_REQUEST.into_response(),
         Err(_) => {
@@ -72,7 +78,7 @@ async fn screen(shared: SharedState, socket: Arc<Socket>, head: Parts, body: Bod
         socket.cut(Cut::Close);
         return future::pending().await;
     }
-    let mut grants = Default::default();
+    let mut cors_headers = Default::default();
     match origin::check(&shared.config, socket.port, &head, is_upgrade) {
         Err(refusal) if is_upgrade => {
             shared.trace.outbound(label, &[refusal.body["error"].as_str().unwrap_or_default()]);
@@ -82,15 +88,15 @@ async fn screen(shared: SharedState, socket: Arc<Socket>, head: Parts, body: Bod
         Ok(_) if is_upgrade => {
             incoming.refusal = upgrade::refusal(&head).filter(|_| incoming.caller.authorized);
         }
-        Ok(grants) if !grants.is_empty() && origin::is_preflight(&head) => {
+        Ok(cors_headers) if !cors_headers.is_empty() && origin::is_preflight(&head) => {
             shared.trace.outbound(label, &["204"]);
-            return (StatusCode::NO_CONTENT, grants).into_response();
+            return (StatusCode::NO_CONTENT, cors_headers).into_response();
         }
-        Ok(headers) => grants = headers,
+        Ok(headers) => cors_headers = headers,
     }
-    incoming.grants = origin::as_lines(&grants);
+    incoming.cors_headers = origin::as_lines(&cors_headers);
     let privacy = request::privacy_headers(&incoming);
-    (grants, privacy, serve(shared, socket, head, incoming).await).into_response()
+    (cors_headers, privacy, serve(shared, socket, head, incoming).await).into_response()
 }
 
 async fn serve(
@@ -106,19 +112,19 @@ async fn serve(
         wire::dispatch(&mut state, Exchange { serial, socket: socket.clone(), respond }, incoming);
         serial
     };
-    let mut watch = Watch::new(shared.clone(), serial, socket.clone());
-    // With no sender, there will be no answer: the socket is about to be cut.
+    let mut guard = RequestGuard::new(shared.clone(), serial, socket.clone());
+    // A dropped sender means that there will be no response: the socket is about to be cut.
     let Ok(reply) = responded.await else { return future::pending().await };
-    socket.hand_over();
+    socket.mark_unflushed();
     if let Content::Stream(outbox) = &reply.content {
-        watch.follow(outbox.clone());
+        guard.set_stream(outbox.clone());
         if let Some(upgrade) =
             head.extensions.remove::<OnUpgrade>().filter(|_| outbox.is_websocket())
         {
             let link = OpenWebSocket { stream: serial, outbox: outbox.clone(), caller };
-            tokio::spawn(websocket::run(upgrade, shared, link, watch));
+            tokio::spawn(websocket::run(upgrade, shared, link, guard));
             return response::with_head(&reply, Body::empty());
         }
     }
-    response::write(reply, watch)
+    response::write(reply, guard)
 }

@@ -7,11 +7,12 @@ use url::Url;
 use crate::Config;
 use crate::message::Refusal;
 
-/// The last one may be a host, and an origin but for a WebSocket's.
-const OWN_NAMES: [&str; 4] = ["127.0.0.1", "localhost", "[::1]", "host.docker.internal"];
+/// The daemon's own host names. The last is not accepted as the origin of a WebSocket.
+const OWN_HOST_NAMES: [&str; 4] = ["127.0.0.1", "localhost", "[::1]", "host.docker.internal"];
 
-/// As on the real daemon, ACP's headers are missing, so a page can use REST and WebSocket only.
-const GRANTS: [(HeaderName, &str); 5] = [
+/// The CORS headers for an allowed origin. As on the real daemon, they don't allow ACP's headers,
+/// so a page can use only REST and WebSocket.
+const CORS_HEADERS: [(HeaderName, &str); 5] = [
     (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, PATCH, DELETE, OPTIONS"),
     (
         header::ACCESS_CONTROL_ALLOW_HEADERS,
@@ -38,7 +39,7 @@ pub(super) fn check(
         authority.strip_suffix(&format!(":{port}")).is_some_and(|name| names.contains(&name))
     };
     let host = head.headers.get(header::HOST).map(text).unwrap_or_default();
-    if !is_own(&host.to_lowercase(), &OWN_NAMES) {
+    if !is_own(&host.to_lowercase(), &OWN_HOST_NAMES) {
         return Err(Refusal::new(403, "Invalid Host header"));
     }
     let Some(origin) = head.headers.get(header::ORIGIN).filter(|origin| !origin.is_empty()) else {
@@ -46,22 +47,25 @@ pub(super) fn check(
     };
     let name = text(origin);
     let (normal, names) = match Url::parse(&name) {
-        Ok(url) if is_upgrade => (url.origin().ascii_serialization(), &OWN_NAMES[..3]),
-        _ => (name.clone(), &OWN_NAMES[..]),
+        Ok(url) if is_upgrade => (url.origin().ascii_serialization(), &OWN_HOST_NAMES[..3]),
+        _ => (name.clone(), &OWN_HOST_NAMES[..]),
     };
-    // Some WebSocket libraries name the daemon itself.
+    // Allow the daemon's own origin, which some WebSocket libraries send.
     let authority = normal.strip_prefix("http://").or(normal.strip_prefix("https://"));
     if authority.is_some_and(|authority| is_own(authority, names)) {
         return Ok(HeaderMap::new());
     }
-    // The real daemon's WebSocket server overlooks `*`.
+    // The real daemon's WebSocket server ignores `*`.
     let fits =
         |allowed: &String| allowed.eq_ignore_ascii_case(&name) || (allowed == "*" && !is_upgrade);
     if name == "null" || !allowed.iter().any(fits) {
         return Err(Refusal::new(403, "Request denied by CORS policy"));
     }
-    let grants = GRANTS.map(|(name, value)| (name, HeaderValue::from_static(value)));
-    Ok(grants.into_iter().chain([(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone())]).collect())
+    let cors_headers = CORS_HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value)));
+    Ok(cors_headers
+        .into_iter()
+        .chain([(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone())])
+        .collect())
 }
 
 /// Whether a browser is asking if it may make a request.
@@ -72,10 +76,10 @@ pub(super) fn is_preflight(head: &Parts) -> bool {
             || asks(header::ACCESS_CONTROL_REQUEST_HEADERS))
 }
 
-/// The grants as lines of a response's head.
-pub(super) fn as_lines(grants: &HeaderMap) -> String {
+/// Formats CORS headers as lines of a response's head.
+pub(super) fn as_lines(cors_headers: &HeaderMap) -> String {
     let line = |(name, value): (_, &HeaderValue)| {
         format!("{name}: {}\r\n", String::from_utf8_lossy(value.as_bytes()))
     };
-    grants.iter().map(line).collect()
+    cors_headers.iter().map(line).collect()
 }

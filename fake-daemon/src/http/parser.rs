@@ -5,7 +5,7 @@ use axum::http::{Version, header};
 
 use crate::message::HttpReply;
 
-const MAX_HEAD: usize = 16 << 10;
+const MAX_HEAD_BYTES: usize = 16 << 10;
 const METHODS: [&str; 9] =
     ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE", "QUERY"];
 
@@ -20,7 +20,7 @@ pub(super) fn refusal(head: &Parts, is_upgrade: bool) -> Option<HttpReply> {
     let is_ordinary = !is_upgrade && head.version == Version::HTTP_11;
     let status = if !METHODS.contains(&head.method.as_str()) || !target.is_ascii() {
         400
-    } else if target.len() + headers.sum::<usize>() >= MAX_HEAD {
+    } else if target.len() + headers.sum::<usize>() >= MAX_HEAD_BYTES {
         431
     } else if is_ordinary && !head.headers.contains_key(header::HOST) {
         400

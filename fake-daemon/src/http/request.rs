@@ -1,4 +1,4 @@
-//! Reading a request into the wires' terms.
+//! Converting an HTTP request into the [`HttpRequest`] that the wires take.
 
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, header};
@@ -13,7 +13,7 @@ pub(super) fn read(shared: &SharedState, head: &Parts, bytes: &[u8]) -> HttpRequ
     let (verb, path) = (&head.method, head.uri.path());
     let below = path.strip_prefix(shared.config.prefix.as_deref().unwrap_or_default());
     let below = below.and_then(|below| below.strip_prefix('/'));
-    let is_upgrade = upgrade::is_asked_for(head);
+    let is_upgrade = upgrade::is_requested(head);
     let (text, body) = body::parse(&head.headers, bytes);
     HttpRequest {
         line: format!("{verb} {path}"),
@@ -22,7 +22,7 @@ pub(super) fn read(shared: &SharedState, head: &Parts, bytes: &[u8]) -> HttpRequ
         is_upgrade,
         body: if is_upgrade { Ok(Value::Null) } else { body },
         refusal: None,
-        grants: String::new(),
+        cors_headers: String::new(),
         caller: caller::read(head, shared, is_upgrade),
         text,
     }
@@ -34,7 +34,7 @@ pub(super) fn is_for_websocket(shared: &SharedState, head: &Parts) -> bool {
     head.uri.scheme().is_none() && head.uri.path().strip_prefix(prefix) == Some("/acp")
 }
 
-/// The headers that keep what a route tells of files out of a browser's cache.
+/// The headers that keep the responses of file routes out of a browser's cache.
 pub(super) fn privacy_headers(incoming: &HttpRequest) -> HeaderMap {
     let asked = incoming.route.as_deref().unwrap_or_default();
     let mut routes = ROWS.iter().filter(|row| row.is_about_files()).flat_map(|row| row.routes);

@@ -10,27 +10,27 @@ use bytes::Bytes;
 use futures::stream::{self, BoxStream};
 use futures::{StreamExt, future};
 
-use super::watch::Watch;
+use super::guard::RequestGuard;
 use crate::message::{Content, HttpReply};
 
-const TRICKLE: Duration = Duration::from_millis(20);
+const ENDLESS_BODY_INTERVAL: Duration = Duration::from_millis(20);
 
-pub(super) fn write(mut reply: HttpReply, mut watch: Watch) -> Response {
+pub(super) fn write(mut reply: HttpReply, mut guard: RequestGuard) -> Response {
     let held = reply.body_released.take();
     let sized = reply.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("content-length"));
     let whole = matches!(reply.content, Content::Whole(_));
     // hyper drops a body as soon as it needs no more of it, which is not the client leaving.
-    watch.set_finished(whole && reply.status == 204);
+    guard.set_finished(whole && reply.status == 204);
     let writes: BoxStream<'static, Bytes> = match &mut reply.content {
         Content::Whole(text) if held.is_none() && !sized => {
-            watch.set_finished(true);
+            guard.set_finished(true);
             let body = Body::from(std::mem::take(text));
             return with_head(&reply, body);
         }
         Content::Whole(text) => stream::iter([std::mem::take(text).into()]).boxed(),
         Content::Endless(text) => {
             let more = stream::repeat(()).then(async |()| {
-                tokio::time::sleep(TRICKLE).await;
+                tokio::time::sleep(ENDLESS_BODY_INTERVAL).await;
                 Bytes::from_static(b" ")
             });
             stream::iter([std::mem::take(text).into()]).chain(more).boxed()
@@ -49,7 +49,7 @@ pub(super) fn write(mut reply: HttpReply, mut watch: Watch) -> Response {
     .boxed();
     let body = stream::poll_fn(move |cx| {
         let write = std::task::ready!(writes.poll_next_unpin(cx));
-        watch.set_finished(whole || write.is_none());
+        guard.set_finished(whole || write.is_none());
         std::task::Poll::Ready(write.map(Ok::<_, Infallible>))
     });
     with_head(&reply, Body::from_stream(body))

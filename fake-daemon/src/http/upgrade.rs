@@ -8,7 +8,7 @@ use axum::http::{HeaderName, HeaderValue, Method, header};
 use crate::message::{Content, HttpReply};
 
 /// Node gives a request that asks for any protocol, `h2c` too, to the WebSocket server alone.
-pub(super) fn is_asked_for(head: &Parts) -> bool {
+pub(super) fn is_requested(head: &Parts) -> bool {
     head.headers.get(header::UPGRADE).is_some_and(|protocol| !protocol.is_empty())
         && list(head, header::CONNECTION).iter().any(|word| word.eq_ignore_ascii_case("upgrade"))
 }
@@ -37,7 +37,7 @@ pub(super) fn refusal(head: &Parts) -> Option<HttpReply> {
     })
 }
 
-/// Sixteen bytes in padded base64.
+/// Whether `key` is a valid `Sec-WebSocket-Key`: sixteen bytes in padded base64.
 fn is_key(key: &str) -> bool {
     let is_digit = |c: char| c.is_ascii_alphanumeric() || c == '+' || c == '/';
     key.strip_suffix("==").is_some_and(|digits| digits.len() == 22 && digits.chars().all(is_digit))

@@ -12,20 +12,20 @@ use tokio_tungstenite::tungstenite::error::ProtocolError;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message as Frame};
 
-use super::body::MAX_MESSAGE;
-use super::watch::Watch;
+use super::body::MAX_MESSAGE_BYTES;
+use super::guard::RequestGuard;
 use crate::Cut;
 use crate::state::SharedState;
 use crate::wire::OpenWebSocket;
 
 /// How long the peer gets to close its end after the closing handshake.
-const LINGER: Duration = Duration::from_secs(30);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub(super) async fn run(
     upgrade: OnUpgrade,
     shared: SharedState,
     link: OpenWebSocket,
-    _watch: Watch,
+    _guard: RequestGuard,
 ) {
     let Ok(upgraded) = upgrade.await else { return };
     let (reader, writer) = io::split(TokioIo::new(upgraded));
@@ -43,15 +43,15 @@ async fn write(link: &OpenWebSocket, mut writer: impl AsyncWrite + Unpin) -> io:
     }
     writer.flush().await?;
     writer.shutdown().await?;
-    tokio::time::sleep(LINGER).await;
+    tokio::time::sleep(CLOSE_TIMEOUT).await;
     Ok(())
 }
 
 async fn read(shared: &SharedState, link: &OpenWebSocket, reader: impl AsyncRead + Unpin) {
     let config = WebSocketConfig::default()
         .read_buffer_size(16 << 10)
-        .max_message_size(Some(MAX_MESSAGE))
-        .max_frame_size(Some(MAX_MESSAGE));
+        .max_message_size(Some(MAX_MESSAGE_BYTES))
+        .max_frame_size(Some(MAX_MESSAGE_BYTES));
     let io = io::join(reader, io::sink());
     let mut frames = WebSocketStream::from_raw_socket(io, Role::Server, Some(config)).await;
     let stream = link.stream;
@@ -81,5 +81,5 @@ async fn read(shared: &SharedState, link: &OpenWebSocket, reader: impl AsyncRead
     };
     shared.lock().close_stream(stream, Cut::Code(code));
     // Closing with input unread would reset the socket, and could lose the close frame.
-    let _ = tokio::time::timeout(LINGER, io::copy(frames.get_mut(), &mut io::sink())).await;
+    let _ = tokio::time::timeout(CLOSE_TIMEOUT, io::copy(frames.get_mut(), &mut io::sink())).await;
 }

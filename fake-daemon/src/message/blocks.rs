@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::refusal::Refusal;
 use super::values::as_text;
 
-const MAX_MEDIA: usize = 256;
+const MAX_MEDIA_BLOCKS: usize = 256;
 
 /// Whether it fits ACP's schema.
 pub(crate) fn is_content_block(block: &Value) -> bool {
@@ -22,8 +22,10 @@ pub(crate) fn is_content_block(block: &Value) -> bool {
 }
 
 pub(crate) fn check_media(blocks: &[Value]) -> Result<(), Refusal> {
-    if blocks.iter().filter(|block| block["type"] != "text").count() > MAX_MEDIA {
-        return Err(Refusal::bad(format!("`prompt` must carry at most {MAX_MEDIA} media blocks")));
+    if blocks.iter().filter(|block| block["type"] != "text").count() > MAX_MEDIA_BLOCKS {
+        return Err(Refusal::bad(format!(
+            "`prompt` must carry at most {MAX_MEDIA_BLOCKS} media blocks"
+        )));
     }
     for image in blocks.iter().filter(|block| block["type"] == "image") {
         let kind = image["mimeType"].as_str().unwrap_or_default();

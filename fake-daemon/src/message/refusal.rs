@@ -1,4 +1,4 @@
-//! How the daemon says no.
+//! Error responses.
 
 use serde_json::{Value, json};
 
@@ -6,7 +6,8 @@ use super::values::merged;
 
 pub(crate) type OpResult = Result<Value, Refusal>;
 
-/// An error as REST tells it, and as ACP does, which is mostly with less.
+/// An error in both forms: REST's status and body, and ACP's `error`, which usually has less
+/// detail.
 #[derive(Debug, Clone)]
 pub(crate) struct Refusal {
     pub(crate) status: u16,
@@ -42,20 +43,21 @@ impl Refusal {
         refusal.code("session_not_found").with(json!({"sessionId": id}))
     }
 
-    /// A refusal whose `code` and details ACP tells too, as an internal error with an `errorKind`.
+    /// A refusal whose `code` and details ACP reports too, as an internal error with an
+    /// `errorKind`.
     pub(crate) fn of_kind(status: u16, kind: &str, message: String, details: Value) -> Self {
         let data = merged(json!({"errorKind": kind}), details.clone());
         Self::new(status, message).code(kind).with(details).rpc_code(-32603).rpc_data(data)
     }
 
-    /// The same on REST, where ACP tells only of an internal error.
+    /// Keeps the REST form, and makes the ACP form a bare internal error.
     pub(crate) fn hidden_on_acp(self) -> Self {
         let refusal = self.rpc_code(-32603).rpc_message("Internal error");
         refusal.rpc_data(json!({"errorKind": "internal"}))
     }
 
-    /// Whether HTTP's answer says `Retry-After`.
-    pub(crate) fn is_passing(&self) -> bool {
+    /// Whether the HTTP response has a `Retry-After` header.
+    pub(crate) fn is_retryable(&self) -> bool {
         matches!(self.status, 429 | 503) || self.body["code"] == "session_archiving"
     }
 

@@ -1,4 +1,4 @@
-//! The ways back to a caller.
+//! HTTP responses, and where an operation's outcome is sent.
 
 use std::sync::Arc;
 
@@ -53,9 +53,9 @@ impl HttpReply {
         self
     }
 
-    /// Tells when to try again, if the refusal calls for that.
+    /// Adds `Retry-After` if the refusal is retryable.
     pub(crate) fn retry_after(self, refusal: &Refusal) -> Self {
-        if refusal.is_passing() { self.header("retry-after", "5") } else { self }
+        if refusal.is_retryable() { self.header("retry-after", "5") } else { self }
     }
 }
 

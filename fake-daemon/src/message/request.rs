@@ -30,7 +30,7 @@ impl OpRequest {
         self.session.as_deref().unwrap_or_default()
     }
 
-    /// What the events that it causes say of their cause.
+    /// The origin of the events that this request causes.
     pub(crate) fn origin(&self) -> Origin {
         Origin { prompt: None, client: self.client.clone() }
     }
@@ -46,7 +46,7 @@ impl OpRequest {
     }
 
     /// A string with more than white space in it.
-    pub(crate) fn words(&self, name: &str) -> Option<&str> {
+    pub(crate) fn non_blank_text(&self, name: &str) -> Option<&str> {
         self.text(name).filter(|text| !text.trim().is_empty())
     }
 

@@ -1,4 +1,4 @@
-//! What messages are built from.
+//! Helpers for the values in messages.
 
 use serde_json::Value;
 
@@ -19,13 +19,13 @@ pub(crate) fn merged(mut base: Value, more: Value) -> Value {
     base
 }
 
-/// A string, unless it only stands in for a number.
+/// The value as a string, unless it is the stand-in for a wide number.
 pub(crate) fn as_text(value: &Value) -> Option<&str> {
     value.as_str().filter(|_| json::wide_number(value).is_none())
 }
 
-/// The parts of an absolute path, once `.` and `..` have had their effect.
-pub(crate) fn folded(path: &str) -> Vec<&str> {
+/// The segments of an absolute path, with `.` and `..` resolved.
+pub(crate) fn normalized_segments(path: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     for part in path.split('/') {
         match part {

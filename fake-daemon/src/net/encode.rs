@@ -13,12 +13,12 @@ pub(super) const PONG: u8 = 0xA;
 const CONTINUATION: u8 = 0x0;
 pub(super) const FINAL: u8 = 0x80;
 
-const BLOCK: usize = 64 << 10;
-static SSE_FILLER: [u8; BLOCK] = [b'a'; BLOCK];
+const FILLER_BYTES: usize = 64 << 10;
+static SSE_FILLER: [u8; FILLER_BYTES] = [b'a'; FILLER_BYTES];
 /// One whole continuation frame that isn't final.
-static WS_FILLER: [u8; BLOCK] = {
-    let mut frame = [b'a'; BLOCK];
-    let length = ((BLOCK - 4) as u16).to_be_bytes();
+static WS_FILLER: [u8; FILLER_BYTES] = {
+    let mut frame = [b'a'; FILLER_BYTES];
+    let length = ((FILLER_BYTES - 4) as u16).to_be_bytes();
     (frame[0], frame[1], frame[2], frame[3]) = (CONTINUATION, 126, length[0], length[1]);
     frame
 };

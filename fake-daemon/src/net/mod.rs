@@ -3,17 +3,17 @@
 mod encode;
 mod network;
 mod outbox;
+mod pending_cut;
 mod proxy;
 mod receipt;
 mod server;
-mod severance;
 mod socket;
 
 pub(crate) use encode::{OutgoingMessage, Protocol};
 pub(crate) use network::Network;
-pub(crate) use outbox::{Mark, Outbox};
+pub(crate) use outbox::{FlushMarker, Outbox};
+pub(crate) use pending_cut::PendingCut;
 pub(crate) use proxy::error_page;
-pub(crate) use receipt::Receipt;
+pub(crate) use receipt::ReadReceipt;
 pub(crate) use server::serve;
-pub(crate) use severance::Severance;
 pub(crate) use socket::Socket;

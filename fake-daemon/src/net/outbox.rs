@@ -11,15 +11,15 @@ use futures::Stream;
 use tokio::sync::oneshot;
 
 use super::encode::{self, OutgoingMessage, Protocol};
-use super::{Receipt, Socket};
+use super::{ReadReceipt, Socket};
 use crate::journal::{Label, Trace};
 use crate::{Cut, Framing, lock};
 
 /// Frames that are queued together leave in writes of about this size.
-const BATCH: usize = 128 << 10;
+const WRITE_BATCH_BYTES: usize = 128 << 10;
 
 /// Resolves, with an error, once all that was queued before it is written or lost.
-pub(crate) type Mark = oneshot::Receiver<()>;
+pub(crate) type FlushMarker = oneshot::Receiver<()>;
 
 pub(crate) struct Outbox {
     pub(crate) socket: Arc<Socket>,
@@ -33,8 +33,8 @@ struct Queue {
     items: VecDeque<Queued>,
     bytes: usize,
     /// What a buffering proxy keeps back.
-    gathered: Vec<u8>,
-    /// Events with ids since the framing was set, after enough of which a proxy recycles the stream.
+    proxy_buffer: Vec<u8>,
+    /// How many events with ids were sent since the framing was set, for `Framing::recycle`.
     events: usize,
     framing: Framing,
     bom_due: bool,
@@ -47,29 +47,29 @@ struct Queue {
 enum Queued {
     Bytes { bytes: Vec<u8>, chunk: Option<usize> },
     Repeat { block: &'static [u8], times: usize },
-    Mark(oneshot::Sender<()>),
-    Wait(Receipt),
+    FlushMarker(oneshot::Sender<()>),
+    Wait(ReadReceipt),
     End,
 }
 
 impl Queue {
-    /// Lets go what a buffering proxy has kept back.
-    fn spill(&mut self) {
-        let bytes = std::mem::take(&mut self.gathered);
+    /// Queues the bytes that the simulated proxy has buffered.
+    fn flush_proxy_buffer(&mut self) {
+        let bytes = std::mem::take(&mut self.proxy_buffer);
         if !bytes.is_empty() {
             self.bytes += bytes.len();
             self.push(Queued::Bytes { bytes, chunk: self.framing.chunk });
         }
     }
 
-    fn spill_if_full(&mut self) {
-        if self.gathered.len() >= self.framing.buffer.unwrap_or(0) {
-            self.spill();
+    fn flush_proxy_buffer_if_full(&mut self) {
+        if self.proxy_buffer.len() >= self.framing.buffer.unwrap_or(0) {
+            self.flush_proxy_buffer();
         }
     }
 
     fn end(&mut self) {
-        self.spill();
+        self.flush_proxy_buffer();
         self.push(Queued::End);
         self.closed = true;
     }
@@ -92,12 +92,12 @@ impl Queue {
     /// Lets `write` append to the newest batch, or to a new one.
     fn append(&mut self, write: impl FnOnce(&mut Vec<u8>, &Framing)) {
         if self.framing.buffer.is_some() {
-            write(&mut self.gathered, &self.framing);
-            return self.spill_if_full();
+            write(&mut self.proxy_buffer, &self.framing);
+            return self.flush_proxy_buffer_if_full();
         }
         let chunk = self.framing.chunk;
         let fits = matches!(self.items.back(), Some(Queued::Bytes { bytes, chunk: None })
-            if chunk.is_none() && bytes.len() < BATCH);
+            if chunk.is_none() && bytes.len() < WRITE_BATCH_BYTES);
         if !fits {
             self.items.push_back(Queued::Bytes { bytes: Vec::with_capacity(512), chunk });
         }
@@ -136,12 +136,12 @@ impl Outbox {
 
     pub(crate) fn set_framing(&self, mut framing: Framing) {
         if self.is_websocket() {
-            // A proxy tunnels these.
+            // A proxy tunnels a WebSocket, so it neither buffers nor recycles it.
             (framing.buffer, framing.recycle) = (None, None);
         }
         let mut queue = lock(&self.queue);
         (queue.framing, queue.events) = (framing, 0);
-        queue.spill_if_full();
+        queue.flush_proxy_buffer_if_full();
     }
 
     pub(crate) fn queued_bytes(&self) -> usize {
@@ -226,29 +226,29 @@ impl Outbox {
         }
         let mut block: &[u8] = &[];
         queue.append(|out, _| block = encode::endless(out, self.protocol));
-        queue.spill();
+        queue.flush_proxy_buffer();
         queue.push(Queued::Repeat { block, times: bytes.div_ceil(block.len() - 4) });
         queue.mid_frame = true;
         self.trace.outbound(self.label(), &[&format!("an unfinished frame of {bytes} bytes")]);
     }
 
-    /// Keeps back all that is queued from now on, until the receipt is signed.
-    pub(crate) fn wait_for(&self, receipt: &Receipt) {
+    /// Holds back all that is queued from now on, until the receipt is confirmed.
+    pub(crate) fn wait_for(&self, receipt: &ReadReceipt) {
         lock(&self.queue).push(Queued::Wait(receipt.clone()));
     }
 
-    pub(crate) fn mark(&self) -> Mark {
+    pub(crate) fn flush_marker(&self) -> FlushMarker {
         let (done, mark) = oneshot::channel();
         let mut queue = lock(&self.queue);
         if !queue.closed {
-            queue.push(Queued::Mark(done));
+            queue.push(Queued::FlushMarker(done));
         }
         mark
     }
 
-    /// Takes nothing more. An orderly cut is queued; any other is for the caller to apply to the
-    /// socket, once the mark resolves.
-    pub(crate) fn close(&self, how: Cut) -> Mark {
+    /// Stops accepting frames. An orderly cut is queued. The caller must apply any other to the
+    /// socket, once the marker resolves.
+    pub(crate) fn close(&self, how: Cut) -> FlushMarker {
         let (done, mark) = oneshot::channel();
         let mut queue = lock(&self.queue);
         if std::mem::replace(&mut queue.closed, true) {
@@ -269,8 +269,8 @@ impl Outbox {
             queue.end();
             self.trace.outbound(self.label(), &["end"]);
         }
-        // Behind an end, the mark is dropped with the rest of the queue.
-        queue.push(Queued::Mark(done));
+        // After an `End`, the marker resolves when the rest of the queue is dropped.
+        queue.push(Queued::FlushMarker(done));
         mark
     }
 
@@ -312,7 +312,7 @@ impl Outbox {
                     (rest, chunk) = match outbox.pop().await {
                         Queued::Bytes { bytes, chunk } => (bytes.into(), chunk),
                         Queued::Repeat { block, .. } => (Bytes::from_static(block), None),
-                        Queued::Mark(_done) => {
+                        Queued::FlushMarker(_done) => {
                             outbox.socket.flushed().await;
                             continue;
                         }
@@ -321,7 +321,7 @@ impl Outbox {
                             continue;
                         }
                         Queued::End => {
-                            outbox.socket.hand_over();
+                            outbox.socket.mark_unflushed();
                             outbox.discard();
                             return None;
                         }
@@ -336,7 +336,7 @@ impl Outbox {
                     }
                 }
                 let write = rest.split_to(chunk.unwrap_or(usize::MAX).clamp(1, rest.len()));
-                outbox.socket.hand_over();
+                outbox.socket.mark_unflushed();
                 Some((write, (outbox, rest, chunk)))
             },
         )

@@ -1,6 +1,6 @@
-//! Knowing that a client has read a response.
+//! Detecting that a client has read a response.
 //!
-//! TCP doesn't tell. But a client that is told `Connection: close` closes its end once it has.
+//! TCP can't show this. But a client that gets `Connection: close` closes its end after reading.
 
 use std::time::Duration;
 
@@ -10,31 +10,31 @@ use tokio_util::sync::CancellationToken;
 use super::Socket;
 
 /// How long to wait for a client that may never close its end.
-const PATIENCE: Duration = Duration::from_secs(1);
+const CLIENT_CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
-pub(crate) struct Receipt {
-    signed: CancellationToken,
-    due: Instant,
+pub(crate) struct ReadReceipt {
+    confirmed: CancellationToken,
+    deadline: Instant,
 }
 
-impl Receipt {
+impl ReadReceipt {
     /// For the response that is about to go out on `socket`, which must say `Connection: close`.
-    pub(crate) fn ask(socket: &Socket) -> Self {
-        let signed = CancellationToken::new();
-        socket.linger(signed.clone().drop_guard());
-        Self { signed, due: Instant::now() + PATIENCE }
+    pub(crate) fn request(socket: &Socket) -> Self {
+        let confirmed = CancellationToken::new();
+        socket.linger(confirmed.clone().drop_guard());
+        Self { confirmed, deadline: Instant::now() + CLIENT_CLOSE_TIMEOUT }
     }
 
-    pub(crate) fn is_signed(&self) -> bool {
-        self.signed.is_cancelled()
+    pub(crate) fn is_confirmed(&self) -> bool {
+        self.confirmed.is_cancelled()
     }
 
     pub(crate) fn is_overdue(&self) -> bool {
-        !self.is_signed() && Instant::now() >= self.due
+        !self.is_confirmed() && Instant::now() >= self.deadline
     }
 
     pub(super) async fn wait(self) {
-        let _ = timeout_at(self.due, self.signed.cancelled()).await;
+        let _ = timeout_at(self.deadline, self.confirmed.cancelled()).await;
     }
 }

@@ -1,4 +1,4 @@
-//! Serves HTTP/1.1 as Node does, on sockets that the daemon keeps a hand on.
+//! Serves HTTP/1.1 as Node does, on sockets that the daemon can still cut.
 
 use std::convert::Infallible;
 use std::io::{self, IoSlice};
@@ -24,9 +24,9 @@ use super::socket::{HttpPhase, Socket};
 use super::{Network, proxy};
 use crate::{Framing, Gzip};
 
-const TICK: Duration = Duration::from_millis(100);
+const TIMER_INTERVAL: Duration = Duration::from_millis(100);
 /// How long a listener that can't accept waits before it tries again.
-const RETRY: Duration = Duration::from_millis(20);
+const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(20);
 
 /// Gives each request to `handler`, with the socket that it came on, for ever.
 pub(crate) async fn serve<H, F>(tcp: TcpListener, network: Arc<Network>, handler: H)
@@ -34,7 +34,7 @@ where
     H: Fn(Arc<Socket>, Request) -> F + Clone + Send + 'static,
     F: Future<Output = Response> + Send + 'static,
 {
-    let mut ticks = tokio::time::interval(TICK);
+    let mut ticks = tokio::time::interval(TIMER_INTERVAL);
     loop {
         let accepted = tokio::select! {
             accepted = tcp.accept() => accepted,
@@ -48,8 +48,8 @@ where
             // The client gave up first.
             Err(cause) if cause.kind() == io::ErrorKind::ConnectionAborted => continue,
             Err(cause) => {
-                network.note_trouble(format!("can't accept a connection: {cause}"));
-                tokio::time::sleep(RETRY).await;
+                network.record_error(format!("can't accept a connection: {cause}"));
+                tokio::time::sleep(ACCEPT_RETRY_DELAY).await;
                 continue;
             }
         };
@@ -97,25 +97,25 @@ async fn respond<F: Future<Output = Response>>(
     if gzip == Gzip::Always || (gzip == Gzip::Asked && asks_for_gzip) {
         response = proxy::gzip(response);
     }
-    // The closure only carries the guard: of all adapters, this one keeps the body's length.
-    let serving = Serving { socket, network };
+    // `map_err` is only there to hold the guard. Unlike other adapters, it keeps the body's length.
+    let guard = ResponseGuard { socket, network };
     response.map(|body| {
         Body::new(body.map_err(move |error| {
-            let _ = &serving;
+            let _ = &guard;
             error
         }))
     })
 }
 
-/// Lives as long as a response's body.
-struct Serving {
+/// Marks the socket idle when the response's body is dropped.
+struct ResponseGuard {
     socket: Arc<Socket>,
     network: Arc<Network>,
 }
 
-impl Drop for Serving {
+impl Drop for ResponseGuard {
     fn drop(&mut self) {
-        self.network.rest(&self.socket);
+        self.network.mark_idle(&self.socket);
     }
 }
 

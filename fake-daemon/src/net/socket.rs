@@ -16,13 +16,13 @@ use crate::{Cut, lock};
 
 /// A fault stops waiting for a peer with full buffers that reads nothing for this many checks.
 /// Counting checks, not time, keeps a starved process from being taken for such a peer.
-const PATIENT_CHECKS: u32 = 20;
-const CHECK_EVERY: Duration = Duration::from_millis(100);
+const MAX_BLOCKED_CHECKS: u32 = 20;
+const BLOCKED_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 const MAX_STALLED_BYTES: usize = 64 << 10;
 
 pub(crate) struct Socket {
     pub(crate) number: usize,
-    /// The daemon's own.
+    /// The daemon's port.
     pub(crate) port: u16,
     inner: Mutex<Inner>,
 }
@@ -30,7 +30,7 @@ pub(crate) struct Socket {
 /// Where an HTTP connection stands between its requests.
 #[derive(Clone, Copy, Default)]
 pub(super) enum HttpPhase {
-    /// It has waited for the end of a request's head since then.
+    /// It has been waiting for a complete request head since this instant.
     Head(Instant),
     /// A request is being served, or the socket is upgraded or stalled.
     #[default]
@@ -43,23 +43,24 @@ pub(super) enum HttpPhase {
 struct Inner {
     stream: Option<TcpStream>,
     cut: bool,
-    /// When its path went dead.
-    dead: Option<Instant>,
-    /// A dead path's stream, once the daemon has closed it. Dropping it would tell the peer.
-    limbo: Option<TcpStream>,
+    /// When it was cut with `Cut::BlackHole`.
+    black_holed_at: Option<Instant>,
+    /// A black-holed stream that the daemon has closed. It is kept because dropping it would tell
+    /// the peer.
+    black_holed_stream: Option<TcpStream>,
     phase: HttpPhase,
     last_byte: Option<Instant>,
     stalled: bool,
     /// What arrived during a stall. Reading it is the only way to notice the peer's close.
-    early: BytesMut,
+    stalled_input: BytesMut,
     /// A response is on its way to hyper.
-    owed: bool,
+    response_pending: bool,
     /// hyper holds bytes that it hasn't flushed.
     unflushed: bool,
     /// The last write found the kernel's buffer full.
     blocked: bool,
     written: usize,
-    /// Dropped when the socket closes, which then waits for the peer to close first.
+    /// If set, shutting down waits for the peer to close first. Dropped when the socket closes.
     lingering: Option<DropGuard>,
     reader: Option<Waker>,
     writer: Option<Waker>,
@@ -72,8 +73,8 @@ impl Inner {
     }
 
     fn close(&mut self) {
-        if let Some(stream) = self.stream.take().filter(|_| self.dead.is_some()) {
-            self.limbo = Some(stream);
+        if let Some(stream) = self.stream.take().filter(|_| self.black_holed_at.is_some()) {
+            self.black_holed_stream = Some(stream);
         }
     }
 
@@ -113,8 +114,8 @@ impl Socket {
         lock(&self.inner).cut
     }
 
-    pub(super) fn dead_since(&self) -> Option<Instant> {
-        lock(&self.inner).dead
+    pub(super) fn black_holed_since(&self) -> Option<Instant> {
+        lock(&self.inner).black_holed_at
     }
 
     pub(super) fn phase(&self) -> HttpPhase {
@@ -132,7 +133,7 @@ impl Socket {
         inner.last_byte.filter(|_| !inner.blocked).map_or(Duration::ZERO, |last| last.elapsed())
     }
 
-    /// Writes past hyper, which must have nothing to write itself.
+    /// Writes directly, bypassing hyper, which must have nothing to write itself.
     pub(crate) async fn write_all(&self, mut bytes: &[u8]) -> io::Result<()> {
         while !bytes.is_empty() {
             let count = poll_fn(|cx| self.poll_write(cx, &[IoSlice::new(bytes)])).await?;
@@ -154,15 +155,15 @@ impl Socket {
         let mut inner = lock(&self.inner);
         inner.cut = true;
         match how {
-            Cut::BlackHole => inner.dead = Some(Instant::now()),
+            Cut::BlackHole => inner.black_holed_at = Some(Instant::now()),
             Cut::Reset => {
-                inner.dead = None;
-                inner.stream = inner.stream.take().or(inner.limbo.take());
+                inner.black_holed_at = None;
+                inner.stream = inner.stream.take().or(inner.black_holed_stream.take());
             }
             _ => {}
         }
         // An error here means that the peer has already gone.
-        if inner.dead.is_none()
+        if inner.black_holed_at.is_none()
             && let Ok(stream) = inner.stream()
         {
             if how == Cut::Reset {
@@ -188,14 +189,14 @@ impl Socket {
     }
 
     /// Notes that a response has left the core, so that a cut waits for it.
-    pub(crate) fn owe(&self) {
-        lock(&self.inner).owed = true;
+    pub(crate) fn mark_response_pending(&self) {
+        lock(&self.inner).response_pending = true;
     }
 
     /// Notes that bytes were handed to the writer, and count as queued until its next flush.
-    pub(crate) fn hand_over(&self) {
+    pub(crate) fn mark_unflushed(&self) {
         let mut inner = lock(&self.inner);
-        inner.owed = false;
+        inner.response_pending = false;
         inner.unflushed = true;
     }
 
@@ -203,7 +204,7 @@ impl Socket {
     pub(crate) async fn flushed(&self) {
         poll_fn(|cx| {
             let mut inner = lock(&self.inner);
-            if inner.stream.is_none() || !(inner.owed || inner.unflushed) {
+            if inner.stream.is_none() || !(inner.response_pending || inner.unflushed) {
                 return Poll::Ready(());
             }
             if !inner.flush_waiters.iter().any(|waker| waker.will_wake(cx.waker())) {
@@ -215,10 +216,10 @@ impl Socket {
     }
 
     /// Waits until the peer has stopped reading what the daemon wants to write.
-    pub(crate) async fn stuck(&self) {
+    pub(crate) async fn peer_stopped_reading(&self) {
         let (mut before, mut checks) = (None, 0);
-        while checks < PATIENT_CHECKS {
-            tokio::time::sleep(CHECK_EVERY).await;
+        while checks < MAX_BLOCKED_CHECKS {
+            tokio::time::sleep(BLOCKED_CHECK_INTERVAL).await;
             let inner = lock(&self.inner);
             let now = inner.blocked.then_some(inner.written);
             checks = if now.is_some() && now == before { checks + 1 } else { 0 };
@@ -233,7 +234,7 @@ impl Socket {
     ) -> Poll<io::Result<()>> {
         let mut inner = lock(&self.inner);
         inner.reader = Some(cx.waker().clone());
-        if inner.dead.is_some() && inner.stream.is_some() {
+        if inner.black_holed_at.is_some() && inner.stream.is_some() {
             return Poll::Pending;
         }
         while inner.stalled {
@@ -244,19 +245,19 @@ impl Socket {
             if space.filled().is_empty() {
                 return Poll::Ready(Ok(()));
             }
-            inner.early.extend_from_slice(space.filled());
-            if inner.early.len() >= MAX_STALLED_BYTES {
+            inner.stalled_input.extend_from_slice(space.filled());
+            if inner.stalled_input.len() >= MAX_STALLED_BYTES {
                 return Poll::Pending;
             }
         }
-        if inner.early.is_empty() {
+        if inner.stalled_input.is_empty() {
             ready!(inner.stream()?.poll_read(cx, buf))?;
             inner.note_input();
             return Poll::Ready(Ok(()));
         }
-        let count = inner.early.len().min(buf.remaining());
-        buf.put_slice(&inner.early[..count]);
-        inner.early.advance(count);
+        let count = inner.stalled_input.len().min(buf.remaining());
+        buf.put_slice(&inner.stalled_input[..count]);
+        inner.stalled_input.advance(count);
         Poll::Ready(Ok(()))
     }
 
@@ -293,7 +294,7 @@ impl Socket {
 
     pub(super) fn poll_shutdown(&self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
         let mut inner = lock(&self.inner);
-        if inner.dead.is_some() {
+        if inner.black_holed_at.is_some() {
             return Poll::Ready(Ok(()));
         }
         ready!(inner.stream()?.poll_shutdown(cx))?;

@@ -7,10 +7,10 @@ use crate::Event;
 use crate::message::{OpRequest, OpResult, Refusal, ReplyTo, WORKSPACE, as_text};
 use crate::state::{DaemonState, Mode};
 
-const MAX_TEXT: usize = 256 << 10;
+const MAX_TEXT_BYTES: usize = 256 << 10;
 const COLORS: [&str; 9] =
     ["auto", "red", "blue", "green", "yellow", "purple", "orange", "pink", "cyan"];
-const RESERVED: [&str; 8] =
+const RESERVED_NAMES: [&str; 8] =
     ["self", "system", "user", "model", "tool", "config", "default", "main"];
 const PERMISSION_MODES: [&str; 6] =
     ["acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "plan"];
@@ -50,7 +50,7 @@ pub(super) fn get(state: &mut DaemonState, request: &OpRequest) -> OpResult {
 }
 
 pub(super) fn create(state: &mut DaemonState, request: &OpRequest, reply: ReplyTo) {
-    match describe(state, request) {
+    match build_agent(state, request) {
         Ok(agent) => {
             state.agents.add(agent.clone());
             state.reply(reply, Ok(json!({"ok": true, "agent": agent})));
@@ -84,11 +84,11 @@ fn announce(state: &mut DaemonState, request: &OpRequest, change: &str, agent: &
     state.publish_everywhere(&Event::new("agent_changed", data), &request.origin());
 }
 
-/// The agent that a request asks for, if there can be one.
-fn describe(state: &DaemonState, request: &OpRequest) -> OpResult {
+/// Validates a create request, and builds the agent's definition.
+fn build_agent(state: &DaemonState, request: &OpRequest) -> OpResult {
     let required = |field: &str, note: &str, on_acp: &str| {
         let message = || format!("`{field}` is required and must be a non-empty string{note}");
-        request.words(field).ok_or_else(|| invalid(message()).rpc_message(on_acp))
+        request.non_blank_text(field).ok_or_else(|| invalid(message()).rpc_message(on_acp))
     };
     let level = level(request).ok_or_else(|| {
         Refusal::bad("`scope` must be \"workspace\" or \"global\"").code("invalid_scope")
@@ -115,8 +115,8 @@ fn describe(state: &DaemonState, request: &OpRequest) -> OpResult {
     let system_prompt =
         required("systemPrompt", " (whitespace only is rejected)", &empty("System prompt"))?;
     for (field, text) in [("description", description), ("systemPrompt", system_prompt)] {
-        if request.is_rest() && text.len() > MAX_TEXT {
-            return Err(invalid(format!("`{field}` exceeds the {MAX_TEXT}-byte limit")));
+        if request.is_rest() && text.len() > MAX_TEXT_BYTES {
+            return Err(invalid(format!("`{field}` exceeds the {MAX_TEXT_BYTES}-byte limit")));
         }
     }
     let root = if level == "project" { WORKSPACE } else { "/home" };
@@ -134,23 +134,24 @@ fn describe(state: &DaemonState, request: &OpRequest) -> OpResult {
         .with(json!({"name": name, "level": level}))
         .rpc_message(format!("Agent \"{name}\" already exists")));
     }
-    let flaw = if name.encode_utf16().count() > 50 {
+    let problem = if name.encode_utf16().count() > 50 {
         "Name must be 50 characters or less".into()
     } else if name.starts_with(['-', '_']) {
         "Name cannot start with a hyphen or underscore".into()
     } else if name.ends_with(['-', '_']) {
         "Name cannot end with a hyphen or underscore".into()
-    } else if RESERVED.contains(&&*name.to_lowercase()) {
+    } else if RESERVED_NAMES.contains(&&*name.to_lowercase()) {
         format!("\"{name}\" is a reserved name and cannot be used")
     } else if system_prompt.trim().encode_utf16().count() < 10 {
         "System prompt must be at least 10 characters long".into()
     } else {
         return Ok(agent);
     };
-    Err(about_name(&format!("Validation failed: {flaw}")))
+    Err(about_name(&format!("Validation failed: {problem}")))
 }
 
-/// REST refuses an option that is amiss. ACP leaves out one of another type, or an empty one.
+/// Copies the request's options to `agent`. REST refuses an invalid one. ACP skips one that is
+/// empty or of the wrong type.
 fn add_options(agent: &mut Value, request: &OpRequest) -> Result<(), Refusal> {
     for (name, value) in &request.params {
         let is_read = if name == "tools" { value.is_array() } else { request.text(name).is_some() };
@@ -171,7 +172,7 @@ fn add_options(agent: &mut Value, request: &OpRequest) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// What an option must be, if it isn't. None for a field that is no option.
+/// Validates an option. The error says what it must be. `None` for a field that is not an option.
 fn check_option(name: &str, value: &Value) -> Option<Result<(), String>> {
     let unless = |fits: bool, why: &str| if fits { Ok(()) } else { Err(why.to_owned()) };
     let text = || unless(as_text(value).is_some(), "be a string when provided");
@@ -208,7 +209,8 @@ fn check_option(name: &str, value: &Value) -> Option<Result<(), String>> {
     })
 }
 
-/// The real daemon doesn't write these to the agent's file.
+/// Whether an option has its default value, which the real daemon doesn't write to the agent's
+/// file.
 fn is_default(name: &str, value: &Value) -> bool {
     [json!([]), json!({}), json!(false)].contains(value)
         || matches!((name, value.as_str()), ("model", Some("inherit")) | ("color", Some("auto")))

@@ -9,15 +9,15 @@ use super::sessions::{check_unlocked, check_workspace};
 use crate::Event;
 use crate::event::Origin;
 use crate::message::{OpRequest, OpResult, Refusal, ReplyTo, WORKSPACE, as_text, merged};
-use crate::state::{About, DaemonState, Session};
+use crate::state::{DaemonState, Session, SessionMetadata};
 
 pub(super) fn update_metadata(state: &mut DaemonState, request: &OpRequest, reply: ReplyTo) {
     let id = request.session_id();
     let mut new = None;
     let outcome = state.sessions.of(request).and_then(|session| {
-        new = display_name(request)?.filter(|name| session.about.rename(name));
+        new = display_name(request)?.filter(|name| session.metadata.rename(name));
         let mut answer = if request.is_rest() { json!({"sessionId": id}) } else { json!({}) };
-        if let Some(name) = session.about.display_name() {
+        if let Some(name) = session.metadata.display_name() {
             answer["displayName"] = name.into();
         }
         Ok(answer)
@@ -81,25 +81,28 @@ pub(super) fn list(state: &mut DaemonState, request: &OpRequest) -> OpResult {
         .and_then(Value::as_i64)
         .map_or(20, |size| size.clamp(1, 100) as usize);
     let mut listed = Vec::from_iter(state.sessions.catalog().filter(|_| !archived));
-    listed.sort_by_key(|(_, about, _)| Reverse(about.rank()));
+    listed.sort_by_key(|(_, metadata, _)| Reverse(metadata.creation_order()));
     // Only what is on disk is paged. The first page has all the others too.
-    let on_disk = listed.iter().filter(|(_, about, _)| about.title().is_some());
-    let ranks = on_disk.map(|(_, about, _)| about.rank());
-    let ranks =
-        Vec::from_iter(ranks.filter(|&rank| before.is_none_or(|before| (rank as f64) < before)));
-    let page = &ranks[..size.min(ranks.len())];
-    listed.retain(|(_, about, _)| {
-        page.contains(&about.rank()) || (before.is_none() && about.title().is_none())
+    let on_disk = listed.iter().filter(|(_, metadata, _)| metadata.title().is_some());
+    let orders = on_disk.map(|(_, metadata, _)| metadata.creation_order());
+    let orders =
+        Vec::from_iter(orders.filter(|&creation_order| {
+            before.is_none_or(|before| (creation_order as f64) < before)
+        }));
+    let page = &orders[..size.min(orders.len())];
+    listed.retain(|(_, metadata, _)| {
+        page.contains(&metadata.creation_order())
+            || (before.is_none() && metadata.title().is_none())
     });
-    let entries = listed.into_iter().map(|(id, about, live)| entry(request, id, about, live));
+    let entries = listed.into_iter().map(|(id, metadata, live)| entry(request, id, metadata, live));
     let mut answer = json!({"sessions": Vec::from_iter(entries)});
-    if ranks.len() > size {
-        answer["nextCursor"] = ranks[size - 1].to_string().into();
+    if orders.len() > size {
+        answer["nextCursor"] = orders[size - 1].to_string().into();
     }
     Ok(answer)
 }
 
-/// The fake checks these, but lists every session whatever they say.
+/// Validates the list's filters. The fake doesn't apply them.
 fn check_filters(request: &OpRequest) -> Result<(), Refusal> {
     let view = request.params.get("view");
     let (message, code) = if view.is_some_and(|view| view != "organized") {
@@ -141,17 +144,24 @@ pub(super) fn delete(state: &mut DaemonState, request: &OpRequest) -> OpResult {
     Ok(json!({"removed": removed, "notFound": not_found, "errors": errors}))
 }
 
-fn entry(request: &OpRequest, id: &str, about: &About, live: Option<&Session>) -> Value {
+fn entry(
+    request: &OpRequest,
+    id: &str,
+    metadata: &SessionMetadata,
+    live: Option<&Session>,
+) -> Value {
     let mut entry = json!({
-        "sessionId": id, "workspaceCwd": WORKSPACE, "createdAt": about.created_at(),
-        "updatedAt": about.created_at(), "clientCount": live.map_or(0, Session::client_count),
+        "sessionId": id, "workspaceCwd": WORKSPACE, "createdAt": metadata.created_at(),
+        "updatedAt": metadata.created_at(), "clientCount": live.map_or(0, Session::client_count),
         "hasActivePrompt": live.is_some_and(|session| !session.prompts.is_empty()), "isArchived": false,
     });
-    if let Some(title) = about.title() {
+    if let Some(title) = metadata.title() {
         entry["displayName"] = title.into();
     }
-    match about.display_name() {
-        _ if !request.is_rest() => merged(entry, json!({"cwd": WORKSPACE, "title": about.title()})),
+    match metadata.display_name() {
+        _ if !request.is_rest() => {
+            merged(entry, json!({"cwd": WORKSPACE, "title": metadata.title()}))
+        }
         Some(_) => merged(entry, json!({"titleSource": "manual"})),
         None => entry,
     }

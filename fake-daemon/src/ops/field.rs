@@ -12,13 +12,13 @@ pub(crate) struct Field {
     kind: FieldType,
     header: Option<&'static str>,
     acp: AcpPlace,
-    misfit: Misfit,
+    on_wrong_type: OnWrongType,
 }
 
-/// What ACP makes of a value of another type.
+/// What ACP does with a value of the wrong type.
 #[derive(Clone, Copy)]
-enum Misfit {
-    /// It is the handler's to judge.
+enum OnWrongType {
+    /// The value is passed on, for the handler to validate.
     Kept,
     Dropped,
     Stringified,
@@ -42,7 +42,7 @@ enum AcpPlace {
 }
 
 const fn field(name: &'static str, kind: FieldType) -> Field {
-    Field { name, kind, header: None, acp: AcpPlace::SameName, misfit: Misfit::Kept }
+    Field { name, kind, header: None, acp: AcpPlace::SameName, on_wrong_type: OnWrongType::Kept }
 }
 
 pub(super) const fn text(name: &'static str) -> Field {
@@ -70,14 +70,14 @@ impl Field {
         Self { acp: AcpPlace::At(pointers), ..self }
     }
 
-    /// ACP takes a value of another type for none.
+    /// ACP treats a value of the wrong type as absent.
     pub(super) const fn lenient(self) -> Self {
-        Self { misfit: Misfit::Dropped, ..self }
+        Self { on_wrong_type: OnWrongType::Dropped, ..self }
     }
 
     /// ACP passes it through JavaScript's `String`.
     pub(super) const fn stringified(self) -> Self {
-        Self { misfit: Misfit::Stringified, ..self }
+        Self { on_wrong_type: OnWrongType::Stringified, ..self }
     }
 
     /// The daemon's ACP method doesn't read it.
@@ -95,7 +95,7 @@ impl Field {
     }
 
     pub(crate) fn in_body(&self, body: &Value) -> Option<Value> {
-        body.get(self.name).filter(|_| self.header.is_none()).map(whole_if_it_can_be)
+        body.get(self.name).filter(|_| self.header.is_none()).map(normalize_integer)
     }
 
     /// A key that was repeated gives a list.
@@ -109,20 +109,20 @@ impl Field {
     }
 
     pub(crate) fn in_acp_params(&self, params: &Value) -> Option<Value> {
-        let value = whole_if_it_can_be(match self.acp {
+        let value = normalize_integer(match self.acp {
             AcpPlace::SameName => params.get(self.name)?,
             AcpPlace::At(pointers) => {
                 pointers.iter().find_map(|pointer| params.pointer(pointer))?
             }
         });
-        match self.misfit {
-            Misfit::Dropped if !self.admits(&value) => None,
-            Misfit::Stringified if !self.admits(&value) => Some(stringify(&value).into()),
+        match self.on_wrong_type {
+            OnWrongType::Dropped if !self.has_type_of(&value) => None,
+            OnWrongType::Stringified if !self.has_type_of(&value) => Some(stringify(&value).into()),
             _ => Some(value),
         }
     }
 
-    pub(crate) fn admits(&self, value: &Value) -> bool {
+    pub(crate) fn has_type_of(&self, value: &Value) -> bool {
         match self.kind {
             FieldType::String => as_text(value).is_some(),
             FieldType::Integer => value.is_u64(),
@@ -132,7 +132,8 @@ impl Field {
         }
     }
 
-    /// Text that doesn't fit stays text, for the handler to refuse.
+    /// Parses a query or header value. Text of the wrong type stays a string, for the handler to
+    /// refuse.
     fn parse(&self, text: &str) -> Value {
         let safe = |number: &u64| *number < 1 << 53 && !text.starts_with('+');
         match (self.kind, text) {
@@ -162,7 +163,7 @@ impl Field {
 }
 
 /// JavaScript can't tell 3.0 from 3.
-fn whole_if_it_can_be(value: &Value) -> Value {
+fn normalize_integer(value: &Value) -> Value {
     let number = value.as_f64().filter(|number| number.fract() == 0.0 && number.abs() < 9e15);
     number.map_or_else(|| value.clone(), |number| (number as i64).into())
 }

@@ -8,13 +8,13 @@ use serde_json::{Value, json};
 use wildmatch::WildMatch;
 
 use crate::event::now_ms;
-use crate::message::{OpRequest, OpResult, Refusal, WORKSPACE, folded, merged};
+use crate::message::{OpRequest, OpResult, Refusal, WORKSPACE, merged, normalized_segments};
 use crate::state::{DaemonState, TextFile};
 
-const MAX_READ: usize = 256 << 10;
+const MAX_READ_BYTES: usize = 256 << 10;
 
 pub(super) fn read(state: &mut DaemonState, request: &OpRequest) -> OpResult {
-    let max_bytes = integer(request, "maxBytes", 1..=MAX_READ)?.unwrap_or(MAX_READ);
+    let max_bytes = integer(request, "maxBytes", 1..=MAX_READ_BYTES)?.unwrap_or(MAX_READ_BYTES);
     let first = integer(request, "line", 1..=usize::MAX)?.unwrap_or(1);
     let limit = integer(request, "limit", 1..=2000)?.unwrap_or(usize::MAX);
     // The fake hands out no cursor, so none can be right.
@@ -23,7 +23,7 @@ pub(super) fn read(state: &mut DaemonState, request: &OpRequest) -> OpResult {
         return Err(if request.text("cursor").is_some() {
             malformed(message)
         } else {
-            parameter(message)
+            bad_parameter(message)
         });
     }
     let (path, file) = existing(state, request)?;
@@ -49,7 +49,7 @@ pub(super) fn read(state: &mut DaemonState, request: &OpRequest) -> OpResult {
 
 pub(super) fn read_bytes(state: &mut DaemonState, request: &OpRequest) -> OpResult {
     let offset = integer(request, "offset", 0..=usize::MAX)?.unwrap_or(0);
-    let max_bytes = integer(request, "maxBytes", 1..=MAX_READ)?.unwrap_or(MAX_READ);
+    let max_bytes = integer(request, "maxBytes", 1..=MAX_READ_BYTES)?.unwrap_or(MAX_READ_BYTES);
     let (path, file) = existing(state, request)?;
     let whole = file.bytes();
     let bytes = whole.get(offset..).unwrap_or_default();
@@ -180,9 +180,10 @@ pub(super) fn resolve(
         return Err(outside("contains suspicious pattern"));
     }
     let whole = if given.starts_with('/') { given.into() } else { format!("{WORKSPACE}/{given}") };
-    let parts = folded(&whole);
-    let parts =
-        parts.strip_prefix(&*folded(WORKSPACE)).ok_or_else(|| outside("escapes workspace"))?;
+    let parts = normalized_segments(&whole);
+    let parts = parts
+        .strip_prefix(&*normalized_segments(WORKSPACE))
+        .ok_or_else(|| outside("escapes workspace"))?;
     let mut parents = (1..parts.len()).map(|depth| parts[..depth].join("/"));
     match parents.find(|parent| state.files.get(parent).is_some()) {
         Some(file) => Err(not_a_folder(&file)),
@@ -211,7 +212,7 @@ fn is_suspicious(path: &str) -> bool {
 
 fn required<'a>(request: &'a OpRequest, name: &str) -> Result<&'a str, Refusal> {
     request.text(name).ok_or_else(|| {
-        parameter(format!("{name} query parameter is required"))
+        bad_parameter(format!("{name} query parameter is required"))
             .rpc_message(format!("`{name}` required"))
     })
 }
@@ -224,7 +225,7 @@ fn integer(
     let Some(value) = request.params.get(name) else { return Ok(None) };
     let number = value.as_u64().and_then(|number| usize::try_from(number).ok());
     number.filter(|number| range.contains(number)).map(Some).ok_or_else(|| {
-        parameter(match (range.start(), range.end()) {
+        bad_parameter(match (range.start(), range.end()) {
             (0, _) => format!("`{name}` must be a non-negative safe integer"),
             (_, &usize::MAX) => format!("`{name}` must be a positive integer"),
             (_, max) => format!("`{name}` must be a positive integer in [1, {max}]"),
@@ -233,7 +234,7 @@ fn integer(
 }
 
 /// A bad parameter, which ACP refuses with no `errorKind`.
-pub(super) fn parameter(message: String) -> Refusal {
+pub(super) fn bad_parameter(message: String) -> Refusal {
     Refusal::bad(message).with(json!({"errorKind": "parse_error", "status": 400}))
 }
 

@@ -10,7 +10,7 @@ use crate::state::{DaemonState, Prompt, TurnEnd};
 
 pub(super) fn prompt(state: &mut DaemonState, request: &OpRequest, mut reply: ReplyTo) {
     let id = uuid();
-    let (blocks, receipt) = match admit(state, request, &id) {
+    let (blocks, receipt) = match validate(state, request, &id) {
         Ok(admitted) => admitted,
         Err(refusal) => return state.reply(reply, Err(refusal)),
     };
@@ -22,7 +22,7 @@ pub(super) fn prompt(state: &mut DaemonState, request: &OpRequest, mut reply: Re
 }
 
 /// Checks a prompt, and returns its blocks and REST's receipt.
-fn admit(
+fn validate(
     state: &mut DaemonState,
     request: &OpRequest,
     id: &str,
@@ -51,11 +51,9 @@ fn admit(
         let details = json!({"sessionId": id, "limit": limit, "pendingCount": limit});
         return Err(Refusal::of_kind(503, "prompt_queue_full", message, details));
     }
-    let feed = &session.feed;
-    Ok((
-        blocks.clone(),
-        json!({"promptId": id, "lastEventId": feed.last_id(), "eventEpoch": feed.epoch()}),
-    ))
+    let log = &session.event_log;
+    let receipt = json!({"promptId": id, "lastEventId": log.last_id(), "eventEpoch": log.epoch()});
+    Ok((blocks.clone(), receipt))
 }
 
 pub(super) fn cancel(state: &mut DaemonState, request: &OpRequest, reply: ReplyTo) {
@@ -73,7 +71,7 @@ pub(super) fn remove(state: &mut DaemonState, request: &OpRequest) -> OpResult {
     let (session, id) = (request.session_id(), request.text("promptId").unwrap_or_default());
     let prompts = &mut state.sessions.of(request)?.prompts;
     let Some(position) = prompts.position(id) else { return Ok(json!({"removed": false})) };
-    prompts.dismiss(position);
+    prompts.mark_completion_sent(position);
     state.announce_abort(session, id);
     let origin = Origin { prompt: Some(id.to_owned()), ..request.origin() };
     let data = json!({"sessionId": session, "promptId": id, "state": "removed"});

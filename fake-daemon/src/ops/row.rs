@@ -26,7 +26,7 @@ pub(crate) struct Row {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Access {
     Any,
-    /// Those that own the session.
+    /// Only connections that own the session.
     Owner,
 }
 
@@ -62,7 +62,7 @@ pub(super) const fn replies(op: Op, handler: fn(&mut DaemonState, &OpRequest, Re
 }
 
 /// An operation that a wire performs itself, such as opening a stream.
-pub(super) const fn plumbing(op: Op) -> Row {
+pub(super) const fn handled_by_wire(op: Op) -> Row {
     row(op, OpHandler::None)
 }
 
@@ -111,7 +111,7 @@ impl Row {
         let outcome = match self.handler {
             OpHandler::Returns(handler) => handler(state, request),
             OpHandler::Replies(handler) => return handler(state, request, reply),
-            // The wires deal with plumbing, so only an ACP method can end up here.
+            // The wires handle these operations themselves, so only an ACP method can end up here.
             OpHandler::None => {
                 let method = self.method.or(request.text("method")).unwrap_or_default();
                 Err(Refusal::new(404, format!("Unknown method: {method}")).rpc_code(-32601))

@@ -4,7 +4,9 @@ use serde_json::{Value, json};
 
 use super::{checks, settings};
 use crate::event::{Origin, Published, now_ms};
-use crate::message::{OpRequest, OpResult, Refusal, WORKSPACE, as_text, folded, merged, uuid};
+use crate::message::{
+    OpRequest, OpResult, Refusal, WORKSPACE, as_text, merged, normalized_segments, uuid,
+};
 use crate::state::{DaemonState, Mode};
 use crate::{Op, json};
 
@@ -80,7 +82,7 @@ pub(super) fn restore(state: &mut DaemonState, request: &OpRequest) -> OpResult 
     Ok(answer)
 }
 
-/// What REST tells of a session that was loaded, or that was so already.
+/// The fields of REST's response to a load or resume.
 pub(super) fn restored(
     state: &mut DaemonState,
     id: &str,
@@ -93,13 +95,13 @@ pub(super) fn restored(
         "state": if attached { json!({}) } else { merged(settings::rest_state(Mode::default()), idle) },
         "hasRunningBackgroundTasks": false,
         "hasActivePrompt": !session.prompts.is_empty(),
-        "lastEventId": session.feed.last_id(),
-        "eventEpoch": session.feed.epoch(),
+        "lastEventId": session.event_log.last_id(),
+        "eventEpoch": session.event_log.epoch(),
     });
     if with_history {
         let envelope = |event: &Published| json::parse(&event.envelope()).ok();
         for (name, events) in
-            ["compactedReplay", "liveJournal"].into_iter().zip(session.feed.snapshot())
+            ["compactedReplay", "liveJournal"].into_iter().zip(session.event_log.snapshot())
         {
             answer[name] = events.iter().filter_map(|event| envelope(event)).collect();
         }
@@ -123,7 +125,7 @@ pub(super) fn join(
         }
         None => json!({
             "sessionId": id, "workspaceCwd": WORKSPACE, "attached": attached, "clientId": client,
-            "createdAt": session.about.created_at(),
+            "createdAt": session.metadata.created_at(),
         }),
     };
     Ok((answer, Origin { prompt: None, client: Some(client) }))
@@ -137,7 +139,7 @@ pub(super) fn close(state: &mut DaemonState, request: &OpRequest) -> OpResult {
     Ok(json!({}))
 }
 
-/// An ACP prompt holds a lock on its session, which only a connection with such a prompt gets past.
+/// Refuses while an ACP prompt locks the session, unless `connection` has a prompt there itself.
 pub(super) fn check_unlocked(
     state: &DaemonState,
     id: &str,
@@ -160,7 +162,9 @@ pub(super) fn detach(state: &mut DaemonState, request: &OpRequest) -> OpResult {
     if request.is_rest() {
         state.sessions.named(request.session_id())?;
     }
-    request.client.iter().for_each(|client| state.leave(request.session_id(), client));
+    if let Some(client) = &request.client {
+        state.leave(request.session_id(), client);
+    }
     Ok(json!({"ok": true}))
 }
 
@@ -216,7 +220,7 @@ pub(super) fn check_workspace(request: &OpRequest, name: &str) -> Result<(), Ref
     if !cwd.starts_with('/') {
         return Err(Refusal::bad("`cwd` must be an absolute path when provided"));
     }
-    if folded(cwd) == folded(WORKSPACE) {
+    if normalized_segments(cwd) == normalized_segments(WORKSPACE) {
         return Ok(());
     }
     let message = format!(

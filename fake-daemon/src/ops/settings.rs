@@ -78,7 +78,8 @@ pub(super) fn set_mode(state: &mut DaemonState, request: &OpRequest) -> OpResult
     Ok(if request.is_rest() { answer } else { json!({}) })
 }
 
-/// Announces the switch, even to the mode in use, and returns what REST tells of it.
+/// Switches the mode and publishes the event, even if the mode is unchanged. Returns REST's
+/// response.
 pub(super) fn switch_mode(
     state: &mut DaemonState,
     id: &str,
@@ -123,7 +124,7 @@ pub(super) fn set_config_option(state: &mut DaemonState, request: &OpRequest, re
     state.reply(reply, outcome);
 }
 
-/// REST's only option is one that the scripted model lacks.
+/// The refusal for REST, whose only option, `reasoning_effort`, the scripted model doesn't support.
 fn reasoning_refusal(request: &OpRequest) -> Refusal {
     match (request.text("configId"), request.text("value")) {
         (Some("reasoning_effort"), Some(_)) => {
@@ -167,7 +168,7 @@ fn config_options(mode: Mode) -> Value {
     json!([option("mode", mode.name(), modes("value")), option("model", MODEL_ID, models)])
 }
 
-/// A session's models and modes, as REST tells them.
+/// A session's models and modes, in REST's shape.
 pub(super) fn rest_state(mode: Mode) -> Value {
     let model = json!({"modelId": MODEL_ID, "name": MODEL, "description": null, "_meta": {"contextLimit": 200_000}});
     let meta = execution(mode).map(|meta| json!({"_meta": meta})).unwrap_or_default();
@@ -178,7 +179,7 @@ pub(super) fn rest_state(mode: Mode) -> Value {
     })
 }
 
-/// The same, as ACP's `session/new` and `session/load` tell them.
+/// A session's models and modes, as ACP's `session/new` and `session/load` return them.
 pub(super) fn acp_state(mode: Mode) -> Value {
     json!({
         "configOptions": config_options(mode),

@@ -21,7 +21,7 @@ pub(super) fn health(state: &mut DaemonState, request: &OpRequest) -> OpResult {
     }))
 }
 
-/// The bearer token has done all that there is to do.
+/// Always succeeds, because the bearer token has already been checked.
 pub(super) fn authenticate(_: &mut DaemonState, _: &OpRequest) -> OpResult {
     Ok(json!({}))
 }
@@ -73,7 +73,9 @@ pub(crate) fn initialize_result(config: &Config, connection: &str, methods: &[&s
             "_meta": {"qwen": {"connectionId": connection, "workspaceCwd": WORKSPACE, "methods": methods}},
         },
     });
-    config.initialize.iter().for_each(|changes| patch(&mut result, changes));
+    if let Some(changes) = &config.initialize {
+        patch(&mut result, changes);
+    }
     result
 }
 
@@ -111,8 +113,11 @@ pub(super) fn recap(state: &mut DaemonState, request: &OpRequest) -> OpResult {
 }
 
 pub(super) fn btw(state: &mut DaemonState, request: &OpRequest) -> OpResult {
-    let prompted = state.sessions.named(request.session_id())?.about.was_prompted();
-    if request.words("question").is_none_or(|question| question.encode_utf16().count() > 4096) {
+    let prompted = state.sessions.named(request.session_id())?.metadata.was_prompted();
+    if request
+        .non_blank_text("question")
+        .is_none_or(|question| question.encode_utf16().count() > 4096)
+    {
         let message =
             "`question` is required, must be a non-empty string, and at most 4096 characters";
         return Err(
@@ -131,7 +136,7 @@ pub(super) fn shell(state: &mut DaemonState, request: &OpRequest) -> OpResult {
             .code("client_id_required")
             .with(json!({"errorKind": "client_id_required"})));
     }
-    let command = request.words("command").ok_or_else(|| {
+    let command = request.non_blank_text("command").ok_or_else(|| {
         Refusal::bad("`command` is required and must be a non-empty string")
             .rpc_message("`command` required and must be non-empty")
     })?;
@@ -155,10 +160,10 @@ pub(super) fn session(state: &mut DaemonState, request: &OpRequest) -> OpResult 
     let id = request.session_id();
     let session = state.sessions.named(id)?;
     let mut answer = json!({
-        "sessionId": id, "workspaceCwd": WORKSPACE, "createdAt": session.about.created_at(),
+        "sessionId": id, "workspaceCwd": WORKSPACE, "createdAt": session.metadata.created_at(),
         "clientCount": session.client_count(), "hasActivePrompt": !session.prompts.is_empty(),
     });
-    if let Some(name) = session.about.display_name() {
+    if let Some(name) = session.metadata.display_name() {
         answer["displayName"] = name.into();
     }
     Ok(answer)

@@ -2,13 +2,13 @@
 
 use super::field::{Field, flag, integer, list, object, text};
 use super::row::Access::{Any, Owner};
-use super::row::{Row, plumbing, replies, returns};
+use super::row::{Row, handled_by_wire, replies, returns};
 use super::{
     agents, catalog, files, forks, prompts, sessions, settings, status, votes, workspace, writes,
 };
 use crate::Op;
 
-const RESTORING: &[Field] = &[
+const RESTORE_FIELDS: &[Field] = &[
     text("cwd"),
     text("approvalMode").rest_only(),
     integer("historyPageSize").rest_only(),
@@ -16,15 +16,15 @@ const RESTORING: &[Field] = &[
     text("compactedReplayMode").rest_only(),
 ];
 
-/// The last row stands for all that the others don't.
+/// The last row is the fallback for unknown routes and methods.
 pub(crate) static ROWS: &[Row] = &[
-    plumbing(Op::Initialize)
+    handled_by_wire(Op::Initialize)
         .acp("initialize", Any)
         .fields(&[integer("protocolVersion"), object("clientInfo")]),
-    plumbing(Op::Upgrade),
-    plumbing(Op::ConnectionStream),
-    plumbing(Op::Disconnect),
-    plumbing(Op::Events).rest(&["GET /session/{sessionId}/events"], 200).fields(&[
+    handled_by_wire(Op::Upgrade),
+    handled_by_wire(Op::ConnectionStream),
+    handled_by_wire(Op::Disconnect),
+    handled_by_wire(Op::Events).rest(&["GET /session/{sessionId}/events"], 200).fields(&[
         integer("maxQueued").rest_only(),
         text("snapshot").rest_only(),
         integer("lastEventId").header("last-event-id"),
@@ -52,11 +52,11 @@ pub(crate) static ROWS: &[Row] = &[
     returns(Op::LoadSession, sessions::restore)
         .rest(&["POST /session/{sessionId}/load"], 200)
         .acp("session/load", Any)
-        .fields(RESTORING),
+        .fields(RESTORE_FIELDS),
     returns(Op::ResumeSession, sessions::restore)
         .rest(&["POST /session/{sessionId}/resume"], 200)
         .acp("session/resume", Any)
-        .fields(RESTORING),
+        .fields(RESTORE_FIELDS),
     returns(Op::ForkSession, forks::fork)
         .rest(&["POST /session/{sessionId}/branch"], 201)
         .acp("session/fork", Owner)
@@ -261,5 +261,5 @@ pub(crate) static ROWS: &[Row] = &[
             text("newText"),
             text("expectedHash").rest_only(),
         ]),
-    plumbing(Op::Unknown),
+    handled_by_wire(Op::Unknown),
 ];

@@ -9,7 +9,9 @@ pub(super) fn vote(state: &mut DaemonState, request: &OpRequest, reply: ReplyTo)
     let id = request.text("requestId").unwrap_or_default();
     match check(state, request, id) {
         Ok((outcome, voter)) => {
-            request.connection.iter().for_each(|own| state.connections.note_vote(own, id));
+            if let Some(connection) = &request.connection {
+                state.connections.note_vote(connection, id);
+            }
             state.reply(reply, Ok(json!({})));
             state.resolve_permission(id, outcome, voter);
         }
@@ -84,7 +86,8 @@ fn voter(
         return Ok(request.client.clone());
     };
     // ACP knows only the requests that it has sent to some connection.
-    let session = state.connections.asked_about(id).ok_or_else(|| none_pending(request, id))?;
+    let session =
+        state.connections.session_of_request(id).ok_or_else(|| none_pending(request, id))?;
     if let Some(named) = request.session.as_ref().filter(|named| *named != session) {
         let message = "requestId does not belong to the specified session";
         return Err(refusal(id, 409, message, json!({"sessionId": named})));

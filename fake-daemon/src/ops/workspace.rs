@@ -13,7 +13,8 @@ pub(super) fn mcp(_: &mut DaemonState, _: &OpRequest) -> OpResult {
     }))
 }
 
-/// Like the real daemon, and against its documents, it shows where the model is served.
+/// Includes the model's `baseUrl`, as the real daemon does although its documentation says
+/// otherwise.
 pub(super) fn providers(_: &mut DaemonState, _: &OpRequest) -> OpResult {
     let model = json!({
         "modelId": MODEL_ID, "baseModelId": MODEL, "name": MODEL, "contextLimit": 200_000,
@@ -29,7 +30,7 @@ pub(super) fn providers(_: &mut DaemonState, _: &OpRequest) -> OpResult {
     }))
 }
 
-/// The real daemon has the kind `memory` too, though its documents don't.
+/// Includes the kind `memory`, which the real daemon sends but doesn't document.
 pub(super) fn environment(state: &mut DaemonState, _: &OpRequest) -> OpResult {
     let present = state.host.config.token.is_some();
     let status = if present { "ok" } else { "disabled" };

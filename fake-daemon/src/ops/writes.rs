@@ -3,20 +3,22 @@
 use serde_json::{Value, json};
 
 use super::checks;
-use super::files::{describe, existing, failure, malformed, missing, parameter, resolve};
+use super::files::{bad_parameter, describe, existing, failure, malformed, missing, resolve};
 use crate::message::{OpRequest, OpResult, Refusal, WORKSPACE, as_text, merged};
 use crate::state::{DaemonState, TextFile};
 
-const MAX_WRITE: usize = 5 << 20;
+const MAX_WRITE_BYTES: usize = 5 << 20;
 
 pub(super) fn write(state: &mut DaemonState, request: &OpRequest) -> OpResult {
     let path = target(state, request)?;
     let content = request.string("content").ok_or_else(|| {
-        parameter("`content` must be a string".into()).rpc_message("`content` must be string")
+        bad_parameter("`content` must be a string".into()).rpc_message("`content` must be string")
     })?;
-    if content.len() > MAX_WRITE {
-        let message =
-            format!("payload of {} bytes exceeds write limit of {MAX_WRITE} bytes", content.len());
+    if content.len() > MAX_WRITE_BYTES {
+        let message = format!(
+            "payload of {} bytes exceeds write limit of {MAX_WRITE_BYTES} bytes",
+            content.len()
+        );
         return Err(failure(413, "file_too_large", message));
     }
     let is_folder = state.files.is_folder(&path);
@@ -61,7 +63,7 @@ pub(super) fn edit(state: &mut DaemonState, request: &OpRequest) -> OpResult {
     target(state, request)?;
     let string = |name| {
         request.string(name).ok_or_else(|| {
-            parameter(format!("`{name}` must be a string"))
+            bad_parameter(format!("`{name}` must be a string"))
                 .rpc_message("`oldText` and `newText` must be strings")
         })
     };

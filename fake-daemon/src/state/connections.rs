@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 use tokio::time::Instant;
 
-use super::lane::{Lane, WaitingReply};
+use super::stream_slot::{StreamSlot, WaitingReply};
 use crate::message::{Refusal, uuid};
 
 #[derive(Default)]
@@ -13,11 +13,11 @@ pub(crate) struct Connections(BTreeMap<String, Connection>);
 
 struct Connection {
     websocket: bool,
-    lane: Lane,
+    slot: StreamSlot,
     bindings: BTreeMap<String, Binding>,
     /// The permission requests that it was sent and hasn't voted on.
-    asked: Vec<OpenQuestion>,
-    asked_ever: u64,
+    asked: Vec<SentPermissionRequest>,
+    permission_count: u64,
     last_active: Instant,
 }
 
@@ -25,12 +25,12 @@ struct Connection {
 #[derive(Default)]
 struct Binding {
     client: String,
-    lane: Lane,
+    slot: StreamSlot,
     /// The session was loaded, so its next stream starts with the history.
     history_due: bool,
 }
 
-struct OpenQuestion {
+struct SentPermissionRequest {
     rpc_id: String,
     session: String,
     request: String,
@@ -49,10 +49,10 @@ impl Connections {
     pub(crate) fn add(&mut self, websocket: Option<u64>) -> String {
         let connection = Connection {
             websocket: websocket.is_some(),
-            lane: Lane::on(websocket),
+            slot: StreamSlot::on(websocket),
             bindings: BTreeMap::new(),
             asked: Vec::new(),
-            asked_ever: 0,
+            permission_count: 0,
             last_active: Instant::now(),
         };
         let id = uuid();
@@ -68,16 +68,16 @@ impl Connections {
         self.0.remove(id);
     }
 
-    /// Notes that it is in use, and returns whether it is known.
+    /// Resets a connection's idle timer, and returns whether the connection exists.
     pub(crate) fn touch(&mut self, id: &str) -> bool {
         self.0.get_mut(id).map(|connection| connection.last_active = Instant::now()).is_some()
     }
 
-    /// Forgets those over HTTP, and returns the session streams that they had.
+    /// Removes all HTTP connections, and returns the session streams that they had.
     pub(crate) fn forget_http(&mut self) -> Vec<(String, u64)> {
         let forgotten = self.0.extract_if(.., |_, connection| !connection.websocket);
         let bindings = forgotten.flat_map(|(_, connection)| connection.bindings);
-        bindings.filter_map(|(session, binding)| Some((session, binding.lane.stream()?))).collect()
+        bindings.filter_map(|(session, binding)| Some((session, binding.slot.stream()?))).collect()
     }
 
     pub(crate) fn bind(&mut self, id: &str, session: &str, client: String, history_due: bool) {
@@ -90,10 +90,10 @@ impl Connections {
 
     pub(crate) fn unbind(&mut self, id: &str, session: &str) -> Option<Unbound> {
         let connection = self.0.get_mut(id)?;
-        let Binding { client, lane, .. } = connection.bindings.remove(session)?;
+        let Binding { client, slot, .. } = connection.bindings.remove(session)?;
         let asked = connection.asked.extract_if(.., |asked| asked.session == session);
         let unanswered = asked.map(|asked| asked.request).collect();
-        Some(Unbound { client, stream: lane.stream(), unanswered })
+        Some(Unbound { client, stream: slot.stream(), unanswered })
     }
 
     pub(crate) fn sessions_of(&self, id: &str) -> Vec<String> {
@@ -113,27 +113,28 @@ impl Connections {
         })
     }
 
-    /// The lane of a session that the connection owns, or the connection's own.
-    pub(crate) fn lane(&mut self, id: &str, session: Option<&str>) -> Option<&mut Lane> {
+    /// The stream slot of a session that the connection owns, or the connection's own.
+    pub(crate) fn slot(&mut self, id: &str, session: Option<&str>) -> Option<&mut StreamSlot> {
         let connection = self.0.get_mut(id)?;
         match session {
-            Some(session) => Some(&mut connection.bindings.get_mut(session)?.lane),
-            None => Some(&mut connection.lane),
+            Some(session) => Some(&mut connection.bindings.get_mut(session)?.slot),
+            None => Some(&mut connection.slot),
         }
     }
 
-    /// The session whose lane a reply can take: the one named, or any with a stream.
-    pub(crate) fn session_lane_for(&self, id: &str, named: Option<&str>) -> Option<String> {
+    /// The session whose stream can carry a reply: the one named, or else any that has a stream.
+    pub(crate) fn session_for_reply(&self, id: &str, named: Option<&str>) -> Option<String> {
         let mut bindings =
             self.0.get(id).filter(|connection| !connection.websocket)?.bindings.iter();
         let found = match named {
             Some(named) => bindings.find(|(session, _)| *session == named),
-            None => bindings.find(|(_, binding)| binding.lane.stream().is_some()),
+            None => bindings.find(|(_, binding)| binding.slot.stream().is_some()),
         };
         found.map(|(session, _)| session.clone())
     }
 
-    /// Gives a session its stream. Returns whether that is owed the history, and the replies that waited.
+    /// Gives a session its stream. Returns whether the stream must start with the history, and the
+    /// replies that waited.
     pub(crate) fn attach(
         &mut self,
         id: &str,
@@ -141,20 +142,21 @@ impl Connections {
         stream: u64,
     ) -> Option<(bool, Vec<WaitingReply>)> {
         let binding = self.0.get_mut(id)?.bindings.get_mut(session)?;
-        Some((std::mem::take(&mut binding.history_due), binding.lane.attach(stream)))
+        Some((std::mem::take(&mut binding.history_due), binding.slot.attach(stream)))
     }
 
     /// The ACP streams of a session, or of the connections themselves. A WebSocket is both.
     pub(crate) fn streams(&self, session: Option<&str>) -> Vec<u64> {
         let stream = |connection: &Connection| match session.map(|id| connection.bindings.get(id)) {
-            Some(Some(binding)) if !connection.websocket => binding.lane.stream(),
+            Some(Some(binding)) if !connection.websocket => binding.slot.stream(),
             Some(None) => None,
-            _ => connection.lane.stream(),
+            _ => connection.slot.stream(),
         };
         self.0.values().filter_map(stream).collect()
     }
 
-    /// The bindings and the connections whose grace has run out, going by `is_due` for its end.
+    /// The bindings and connections whose grace period has ended. `is_due` says whether a deadline
+    /// has passed.
     pub(crate) fn lapsed(
         &mut self,
         is_due: impl Fn(Instant) -> bool,
@@ -163,25 +165,25 @@ impl Connections {
         for (id, connection) in &mut self.0 {
             let mut in_use = false;
             for (session, binding) in &mut connection.bindings {
-                if binding.lane.has_lapsed(&is_due) {
+                if binding.slot.has_lapsed(&is_due) {
                     bindings.push((id.clone(), session.clone()));
                 } else {
-                    in_use |= binding.lane.is_in_use();
+                    in_use |= binding.slot.is_in_use();
                 }
             }
-            if connection.lane.has_lapsed(&is_due) && !in_use {
+            if connection.slot.has_lapsed(&is_due) && !in_use {
                 connections.push(id.clone());
             }
         }
         (bindings, connections)
     }
 
-    /// Those with no stream, whose last use was too long ago. A stream's heartbeats count as use.
+    /// The connections that have no stream and were last used too long ago.
     pub(crate) fn idle(&self, too_long_ago: impl Fn(Instant) -> bool) -> Vec<String> {
         let is_idle = |connection: &Connection| {
-            let mut lanes =
-                connection.bindings.values().map(|binding| &binding.lane).chain([&connection.lane]);
-            too_long_ago(connection.last_active) && lanes.all(|lane| lane.stream().is_none())
+            let mut slots =
+                connection.bindings.values().map(|binding| &binding.slot).chain([&connection.slot]);
+            too_long_ago(connection.last_active) && slots.all(|slot| slot.stream().is_none())
         };
         self.0
             .iter()
@@ -192,15 +194,15 @@ impl Connections {
 
     /// The JSON-RPC id under which a connection is asked for a permission.
     pub(super) fn ask(&mut self, id: &str, session: &str, request: &str) -> Option<String> {
-        let Connection { asked, asked_ever, .. } = self.0.get_mut(id)?;
+        let Connection { asked, permission_count, .. } = self.0.get_mut(id)?;
         if let Some(again) =
             asked.iter().find(|one| one.session == session && one.request == request)
         {
             return Some(again.rpc_id.clone());
         }
-        *asked_ever += 1;
-        let rpc_id = format!("_qwen_perm_{id}_{asked_ever}");
-        asked.push(OpenQuestion {
+        *permission_count += 1;
+        let rpc_id = format!("_qwen_perm_{id}_{permission_count}");
+        asked.push(SentPermissionRequest {
             rpc_id: rpc_id.clone(),
             session: session.into(),
             request: request.into(),
@@ -209,12 +211,12 @@ impl Connections {
     }
 
     /// The session of a permission request that some connection has yet to vote on.
-    pub(crate) fn asked_about(&self, request: &str) -> Option<&str> {
+    pub(crate) fn session_of_request(&self, request: &str) -> Option<&str> {
         self.asked().find(|asked| asked.request == request).map(|asked| &*asked.session)
     }
 
     /// The session and the permission request that the daemon asked about under this JSON-RPC id.
-    pub(crate) fn asked_under(&self, rpc_id: &Value) -> Option<(&str, &str)> {
+    pub(crate) fn request_by_rpc_id(&self, rpc_id: &Value) -> Option<(&str, &str)> {
         self.asked()
             .find(|asked| *rpc_id == asked.rpc_id)
             .map(|asked| (&*asked.session, &*asked.request))
@@ -226,7 +228,7 @@ impl Connections {
         }
     }
 
-    fn asked(&self) -> impl Iterator<Item = &OpenQuestion> {
+    fn asked(&self) -> impl Iterator<Item = &SentPermissionRequest> {
         self.0.values().flat_map(|connection| &connection.asked)
     }
 }

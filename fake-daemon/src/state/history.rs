@@ -12,7 +12,7 @@ use crate::message::{merged, uuid};
 const MAX_EVENTS: usize = 10_000;
 const MAX_BYTES: usize = 32 << 20;
 /// The updates that the real daemon writes to disk.
-const TRANSCRIBED: [&str; 5] = [
+const SAVED_UPDATE_KINDS: [&str; 5] = [
     "user_message_chunk",
     "agent_message_chunk",
     "agent_thought_chunk",
@@ -40,7 +40,7 @@ impl StoredSession {
         Some(self)
     }
 
-    /// The same, as the transcript of a fork.
+    /// This transcript, with its events moved to the fork `session`.
     pub(crate) fn copied_to(self, session: &str) -> Self {
         let copy = |event: Event| {
             Event::new(event.kind(), merged(event.data(), json!({"sessionId": session})))
@@ -54,28 +54,29 @@ pub(super) struct History {
     events: VecDeque<Arc<Published>>,
     bytes: usize,
     /// The id of the last event that belongs to a finished turn.
-    settled: u64,
-    /// Those of the transcript that the session was loaded from.
+    last_finished_id: u64,
+    /// The checkpoints of the transcript that the session was loaded from.
     checkpoints: BTreeMap<String, usize>,
 }
 
 impl History {
     /// The history of a session that was loaded from its transcript.
     pub(super) fn seeded(StoredSession { events, checkpoints }: StoredSession) -> Self {
-        let mut history = Self { settled: events.len() as u64, checkpoints, ..Self::default() };
+        let mut history =
+            Self { last_finished_id: events.len() as u64, checkpoints, ..Self::default() };
         for (id, event) in (1..).zip(events) {
             history.push(Published::new(Some(id), event, Origin::default()));
         }
         history
     }
 
-    pub(super) fn settled(&self) -> u64 {
-        self.settled
+    pub(super) fn last_finished_id(&self) -> u64 {
+        self.last_finished_id
     }
 
     pub(super) fn push(&mut self, published: Arc<Published>) {
         if matches!(published.event.kind(), "turn_complete" | "turn_error") {
-            self.settled = published.id.unwrap_or(self.settled);
+            self.last_finished_id = published.id.unwrap_or(self.last_finished_id);
         }
         self.bytes += published.event.data_json().len();
         self.events.push_back(published);
@@ -86,11 +87,11 @@ impl History {
 
     /// The finished turns and the rest, each with its runs of text chunks merged.
     pub(super) fn snapshot(&self) -> [Vec<Arc<Published>>; 2] {
-        let split = self.events.partition_point(|event| event.id <= Some(self.settled));
+        let split = self.events.partition_point(|event| event.id <= Some(self.last_finished_id));
         [merge_chunks(self.events.range(..split)), merge_chunks(self.events.range(split..))]
     }
 
-    /// What outlives the session's unloading.
+    /// The part of the history that is saved when the session is unloaded.
     pub(super) fn transcript(&self) -> StoredSession {
         let (mut events, mut checkpoints) = (Vec::new(), self.checkpoints.clone());
         for published in self.snapshot().iter().flatten() {
@@ -105,7 +106,7 @@ impl History {
     }
 }
 
-/// An event as it comes back from the real daemon's disk, if it goes there.
+/// An event as the real daemon reads it back from disk, or `None` if it isn't saved.
 fn transcribe(published: &Published) -> Option<Event> {
     let (mut data, record) = (published.event.data(), uuid());
     let mut meta = json!({
@@ -127,7 +128,7 @@ fn transcribe(published: &Published) -> Option<Event> {
         return None;
     }
     let update = data.get_mut("update")?;
-    let kind = update["sessionUpdate"].as_str().filter(|kind| TRANSCRIBED.contains(kind))?;
+    let kind = update["sessionUpdate"].as_str().filter(|kind| SAVED_UPDATE_KINDS.contains(kind))?;
     if kind == "user_message_chunk" {
         meta["promptId"] = published.origin.prompt.as_deref().into();
     }
@@ -137,13 +138,13 @@ fn transcribe(published: &Published) -> Option<Event> {
 }
 
 /// Adjacent text chunks of one kind.
-struct Run {
+struct ChunkRun {
     last: Arc<Published>,
     data: Value,
     text: String,
 }
 
-impl Run {
+impl ChunkRun {
     fn of(published: &Arc<Published>) -> Option<Self> {
         let data = (published.event.kind() == "session_update").then(|| published.event.data())?;
         let update = Some(&data["update"])
@@ -166,19 +167,19 @@ impl Run {
 }
 
 fn merge_chunks<'a>(events: impl Iterator<Item = &'a Arc<Published>>) -> Vec<Arc<Published>> {
-    let (mut out, mut open) = (Vec::new(), None::<Run>);
+    let (mut out, mut open) = (Vec::new(), None::<ChunkRun>);
     for published in events {
-        match (&mut open, Run::of(published)) {
+        match (&mut open, ChunkRun::of(published)) {
             (Some(run), Some(next)) if run.kind() == next.kind() => {
                 run.text += &next.text;
                 run.last = next.last;
             }
             (_, next) => {
-                out.extend(std::mem::replace(&mut open, next).map(Run::merged));
+                out.extend(std::mem::replace(&mut open, next).map(ChunkRun::merged));
                 out.extend(open.is_none().then(|| published.clone()));
             }
         }
     }
-    out.extend(open.map(Run::merged));
+    out.extend(open.map(ChunkRun::merged));
     out
 }

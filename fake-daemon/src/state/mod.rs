@@ -1,13 +1,11 @@
-//! What the daemon knows, in parts. Each part keeps its fields private, and knows nothing of the
-//! whole. What changes several parts at once is in `core`.
+//! The daemon's state, in parts. Each part keeps its fields private, and doesn't depend on the
+//! whole. Code that changes several parts at once is in `core`.
 
 mod agents;
 mod connections;
-mod director;
-mod feed;
+mod event_log;
 mod files;
 mod history;
-mod lane;
 mod mode;
 mod permissions;
 mod prompts;
@@ -15,19 +13,21 @@ mod ring;
 mod rules;
 mod session;
 mod sessions;
+mod stream_slot;
 mod streams;
 mod subscriber;
+mod test_turns;
 mod tool_call;
 
-pub(crate) use director::Cue;
 pub(crate) use files::TextFile;
-pub(crate) use lane::WaitingReply;
 pub(crate) use mode::Mode;
 pub(crate) use prompts::{Prompt, TurnEnd};
 pub(crate) use ring::ResumePoint;
-pub(crate) use session::{About, Saved, Session};
+pub(crate) use session::{SavedSession, Session, SessionMetadata};
+pub(crate) use stream_slot::WaitingReply;
 pub(crate) use streams::Stream;
 pub(crate) use subscriber::Subscriber;
+pub(crate) use test_turns::StartedTurn;
 pub(crate) use tool_call::ToolCall;
 
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -55,7 +55,7 @@ pub(crate) struct DaemonState {
     pub(crate) host: Host,
     pub(crate) journal: Journal,
     pub(crate) rules: rules::Rules<Deferred>,
-    pub(crate) director: director::Director,
+    pub(crate) test_turns: test_turns::TestTurns,
     pub(crate) streams: streams::Streams,
     pub(crate) connections: connections::Connections,
     pub(crate) sessions: sessions::Sessions,
@@ -88,7 +88,7 @@ impl SharedState {
             host,
             journal: Journal::new(changes),
             rules: rules::Rules::new(),
-            director: Default::default(),
+            test_turns: Default::default(),
             streams: Default::default(),
             connections: Default::default(),
             sessions: Default::default(),

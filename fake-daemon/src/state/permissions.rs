@@ -19,7 +19,7 @@ pub(crate) struct Permission {
 }
 
 impl Permissions {
-    /// Takes the data of a `permission_request` event.
+    /// Records a permission request, from the data of its `permission_request` event.
     pub(crate) fn open(&mut self, session: &str, prompt: Option<String>, data: &Value) {
         let Some(id) = data["requestId"].as_str() else { return };
         let offered = data["options"].as_array().filter(|options| !options.is_empty());
@@ -32,14 +32,14 @@ impl Permissions {
         self.0.get(id)
     }
 
-    /// Returns the request, if this is its first outcome.
+    /// Sets a request's outcome and returns the request, unless it already has an outcome.
     pub(crate) fn settle(&mut self, id: &str, outcome: &Value) -> Option<&Permission> {
         let permission = self.0.get_mut(id).filter(|permission| permission.outcome.is_none())?;
         permission.outcome = Some(outcome.clone());
         Some(permission)
     }
 
-    /// The ids of those that fit, and still wait for a vote.
+    /// The ids of the matching requests that still wait for a vote.
     pub(crate) fn pending(&self, fits: impl Fn(&Permission) -> bool) -> Vec<String> {
         let pending = self.0.iter().filter(|(_, one)| one.outcome.is_none() && fits(one));
         pending.map(|(id, _)| id.clone()).collect()

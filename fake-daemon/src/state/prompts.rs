@@ -1,4 +1,4 @@
-//! A session's queue of prompts, and what is said when each one ends.
+//! A session's queue of prompts, and the reply and events that end each one.
 
 use std::collections::VecDeque;
 
@@ -28,7 +28,7 @@ pub(crate) struct Prompt {
 }
 
 /// A turn that begins.
-pub(crate) struct Opening {
+pub(crate) struct TurnStart {
     pub(crate) origin: Origin,
     pub(crate) blocks: Vec<Value>,
     pub(crate) text: String,
@@ -36,7 +36,7 @@ pub(crate) struct Opening {
 }
 
 pub(crate) enum TurnEnd {
-    /// The model had its say.
+    /// The model finished its answer.
     Answered,
     Cancelled,
     /// A stop reason, with no details.
@@ -48,12 +48,12 @@ pub(crate) enum TurnEnd {
     },
     /// The agent's process ended during the turn.
     AgentDied,
-    /// It had ended before.
+    /// The agent's process had ended before the turn began.
     AgentGone,
 }
 
-/// What is said when a turn ends: the reply, and then the events.
-pub(crate) struct Conclusion {
+/// What is sent when a turn ends: the reply, and then the events.
+pub(crate) struct TurnOutcome {
     pub(crate) reply: ReplyTo,
     pub(crate) outcome: OpResult,
     pub(crate) events: Vec<Event>,
@@ -69,7 +69,7 @@ impl Prompts {
         self.0.is_empty()
     }
 
-    /// Returns the event that announces it, if it has to wait.
+    /// Queues a prompt. Returns `pending_prompt_added` if it has to wait.
     pub(crate) fn push(&mut self, session: &str, mut prompt: Prompt) -> Option<Event> {
         prompt.was_queued = !self.is_empty();
         let Prompt { id, text, .. } = &prompt;
@@ -80,11 +80,11 @@ impl Prompts {
         added
     }
 
-    /// Starts the first.
-    pub(crate) fn open(&mut self) -> Option<Opening> {
+    /// Starts the first prompt's turn.
+    pub(crate) fn open(&mut self) -> Option<TurnStart> {
         let prompt = self.0.front_mut()?;
         prompt.started_ms = now_ms();
-        Some(Opening {
+        Some(TurnStart {
             origin: prompt.origin(),
             blocks: std::mem::take(&mut prompt.blocks),
             text: std::mem::take(&mut prompt.text),
@@ -105,12 +105,12 @@ impl Prompts {
         self.0.remove(position)
     }
 
-    /// Notes that a prompt's leaving the queue has been announced.
-    pub(crate) fn dismiss(&mut self, position: usize) {
+    /// Notes that a prompt's `pending_prompt_completed` has been sent, so that it isn't sent again.
+    pub(crate) fn mark_completion_sent(&mut self, position: usize) {
         self.0[position].was_queued = false;
     }
 
-    /// The ids of those that an ACP connection sent.
+    /// The ids of the prompts that an ACP connection sent.
     pub(crate) fn sent_by(&self, connection: &str) -> Vec<String> {
         let own = self.0.iter().filter(|prompt| prompt.connection.as_deref() == Some(connection));
         own.map(|prompt| prompt.id.clone()).collect()
@@ -157,7 +157,7 @@ impl Prompt {
         Origin { prompt: Some(self.id.clone()), client: self.client.clone() }
     }
 
-    pub(crate) fn conclude(self, session: &str, ending: TurnEnd) -> Conclusion {
+    pub(crate) fn conclude(self, session: &str, ending: TurnEnd) -> TurnOutcome {
         let names = json!({"sessionId": session, "promptId": self.id});
         let failure = |refusal, fields| (Err(refusal), "turn_error", fields);
         let (outcome, kind, fields) = match ending {
@@ -192,7 +192,7 @@ impl Prompt {
             let data = merged(names, json!({"state": "completed"}));
             events.push(Event::new("pending_prompt_completed", data));
         }
-        Conclusion { origin: self.origin(), reply: self.reply, outcome, events }
+        TurnOutcome { origin: self.origin(), reply: self.reply, outcome, events }
     }
 }
 

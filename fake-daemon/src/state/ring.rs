@@ -9,7 +9,7 @@ use crate::event::Published;
 use crate::message::{merged, uuid};
 
 /// The real daemon stops a replay after this many bytes.
-const REPLAY_BUDGET: usize = 8 << 20;
+const MAX_REPLAY_BYTES: usize = 8 << 20;
 
 /// Where a stream wants to resume.
 #[derive(Debug, Clone)]
@@ -70,7 +70,7 @@ impl Ring {
         let (mut count, mut bytes) = (0, 0);
         for event in self.events.iter().skip((first - earliest) as usize) {
             bytes += event.event.data_json().len();
-            if bytes > REPLAY_BUDGET && count > 0 {
+            if bytes > MAX_REPLAY_BYTES && count > 0 {
                 let why = json!({"reason": "replay_budget_exceeded"});
                 frames.push(resync(why, first + count - 1, first + count));
                 break;

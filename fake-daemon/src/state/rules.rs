@@ -1,4 +1,4 @@
-//! What the script has ordered for requests to come, and the answers that it holds.
+//! The script's rules for future requests, and the answers that are being held.
 
 use crate::{Answer, Channel, Op, Operation, Order, Stage, Target};
 
@@ -99,12 +99,12 @@ impl<D> Rules<D> {
     }
 
     /// Where the answer waits, if this stage of the request is held.
-    pub(crate) fn waiting_place(&mut self, serial: u64, stage: Stage) -> Option<&mut Option<D>> {
+    pub(crate) fn held_answer_slot(&mut self, serial: u64, stage: Stage) -> Option<&mut Option<D>> {
         let held = self.held.iter_mut().find(|held| held.serial == serial && held.stage == stage);
         held.map(|held| &mut held.send)
     }
 
-    /// Gives up held requests, each with its answer if that is ready.
+    /// Releases held requests, and returns each one's answer if that is ready.
     pub(crate) fn release(&mut self, target: &Target, order: Order) -> Vec<Option<D>> {
         let (held, own) = (&mut self.held, |held: &Held<D>| held.target == *target);
         let mut released: Vec<_> = match order {

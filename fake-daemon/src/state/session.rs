@@ -4,15 +4,15 @@ use std::time::SystemTime;
 
 use tokio::time::Instant;
 
-use super::feed::Feed;
+use super::event_log::EventLog;
 use super::history::StoredSession;
 use super::mode::Mode;
 use super::prompts::Prompts;
 use crate::message::uuid;
 
 pub(crate) struct Session {
-    pub(crate) about: About,
-    pub(crate) feed: Feed,
+    pub(crate) metadata: SessionMetadata,
+    pub(crate) event_log: EventLog,
     pub(crate) prompts: Prompts,
     mode: Mode,
     clients: Vec<String>,
@@ -22,26 +22,26 @@ pub(crate) struct Session {
 
 /// A session that is not loaded: what the real daemon has on disk.
 #[derive(Default)]
-pub(crate) struct Saved {
-    pub(crate) about: About,
+pub(crate) struct SavedSession {
+    pub(crate) metadata: SessionMetadata,
     pub(crate) transcript: StoredSession,
 }
 
 /// What a list of sessions says about one.
 #[derive(Default, Clone)]
-pub(crate) struct About {
+pub(crate) struct SessionMetadata {
     created_at: String,
-    /// Higher for a newer one.
-    rank: u64,
+    /// Creation order: higher for a newer session.
+    creation_order: u64,
     first_prompt: Option<String>,
     display_name: Option<String>,
 }
 
 impl Session {
-    pub(super) fn load(saved: Saved, ring_size: usize) -> Self {
+    pub(super) fn load(saved: SavedSession, ring_size: usize) -> Self {
         Self {
-            about: About { created_at: timestamp(), ..saved.about },
-            feed: Feed::new(ring_size, saved.transcript),
+            metadata: SessionMetadata { created_at: timestamp(), ..saved.metadata },
+            event_log: EventLog::new(ring_size, saved.transcript),
             prompts: Prompts::default(),
             mode: Mode::default(),
             clients: Vec::new(),
@@ -50,17 +50,20 @@ impl Session {
         }
     }
 
-    /// What would be on disk now. Nothing is until the session is prompted or named.
-    pub(crate) fn saved(&self) -> Option<Saved> {
-        self.about.title()?;
-        Some(Saved { about: self.about.clone(), transcript: self.feed.transcript() })
+    /// What the real daemon would have on disk now. `None` until the session is prompted or named.
+    pub(crate) fn saved(&self) -> Option<SavedSession> {
+        self.metadata.title()?;
+        Some(SavedSession {
+            metadata: self.metadata.clone(),
+            transcript: self.event_log.transcript(),
+        })
     }
 
     pub(crate) fn mode(&self) -> Mode {
         self.mode
     }
 
-    /// Returns the mode that it had.
+    /// Switches the approval mode, and returns the previous one.
     pub(crate) fn switch_mode(&mut self, next: Mode) -> Mode {
         let next = self.mode.then(next);
         std::mem::replace(&mut self.mode, next)
@@ -102,18 +105,18 @@ impl Session {
 
     /// When it was last used, if it has neither a stream nor a turn.
     pub(crate) fn idle_since(&self) -> Option<Instant> {
-        (self.feed.listeners().next().is_none() && self.prompts.is_empty())
+        (self.event_log.listeners().next().is_none() && self.prompts.is_empty())
             .then_some(self.last_active)
     }
 }
 
-impl About {
-    pub(crate) fn rank(&self) -> u64 {
-        self.rank
+impl SessionMetadata {
+    pub(crate) fn creation_order(&self) -> u64 {
+        self.creation_order
     }
 
-    pub(super) fn set_rank(&mut self, rank: u64) {
-        self.rank = rank;
+    pub(super) fn set_creation_order(&mut self, creation_order: u64) {
+        self.creation_order = creation_order;
     }
 
     pub(crate) fn created_at(&self) -> &str {

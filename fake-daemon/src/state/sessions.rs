@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
-use super::session::{About, Saved, Session};
+use super::session::{SavedSession, Session, SessionMetadata};
 use crate::message::{OpRequest, Refusal};
 use crate::{Config, ScriptError};
 
 #[derive(Default)]
 pub(crate) struct Sessions {
     loaded: BTreeMap<String, Session>,
-    saved: BTreeMap<String, Saved>,
+    saved: BTreeMap<String, SavedSession>,
     /// The session that `POST /session` hands to everyone.
     shared: Option<String>,
-    made: u64,
+    created_count: u64,
 }
 
 impl Sessions {
@@ -56,9 +56,12 @@ impl Sessions {
     }
 
     /// Every session, with its live state if it is loaded.
-    pub(crate) fn catalog(&self) -> impl Iterator<Item = (&str, &About, Option<&Session>)> {
-        let loaded = self.loaded.iter().map(|(id, session)| (&**id, &session.about, Some(session)));
-        loaded.chain(self.saved.iter().map(|(id, saved)| (&**id, &saved.about, None)))
+    pub(crate) fn catalog(
+        &self,
+    ) -> impl Iterator<Item = (&str, &SessionMetadata, Option<&Session>)> {
+        let loaded =
+            self.loaded.iter().map(|(id, session)| (&**id, &session.metadata, Some(session)));
+        loaded.chain(self.saved.iter().map(|(id, saved)| (&**id, &saved.metadata, None)))
     }
 
     pub(crate) fn is_saved(&self, id: &str) -> bool {
@@ -74,7 +77,7 @@ impl Sessions {
     }
 
     /// Refuses if no more sessions may be loaded.
-    pub(crate) fn check_room(&self, config: &Config) -> Result<(), Refusal> {
+    pub(crate) fn check_session_limit(&self, config: &Config) -> Result<(), Refusal> {
         let Some(limit) =
             config.max_sessions.filter(|&most| (1..=self.loaded.len()).contains(&most))
         else {
@@ -91,20 +94,23 @@ impl Sessions {
 
     /// Loads the session that is saved under this id, or a new one, with a new epoch.
     pub(crate) fn load(&mut self, id: &str, config: &Config) -> Result<(), Refusal> {
-        self.check_room(config)?;
-        let saved = self.saved.remove(id).unwrap_or_else(|| self.newest(Saved::default()));
+        self.check_session_limit(config)?;
+        let saved = self
+            .saved
+            .remove(id)
+            .unwrap_or_else(|| self.with_next_creation_order(SavedSession::default()));
         self.loaded.insert(id.to_owned(), Session::load(saved, config.ring_size));
         Ok(())
     }
 
-    pub(crate) fn save(&mut self, id: &str, saved: Saved) {
-        let saved = self.newest(saved);
+    pub(crate) fn save(&mut self, id: &str, saved: SavedSession) {
+        let saved = self.with_next_creation_order(saved);
         self.saved.insert(id.to_owned(), saved);
     }
 
-    fn newest(&mut self, mut saved: Saved) -> Saved {
-        self.made += 1;
-        saved.about.set_rank(self.made);
+    fn with_next_creation_order(&mut self, mut saved: SavedSession) -> SavedSession {
+        self.created_count += 1;
+        saved.metadata.set_creation_order(self.created_count);
         saved
     }
 

@@ -7,16 +7,16 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use crate::Channel;
-use crate::net::{Outbox, Receipt, Socket};
+use crate::net::{Outbox, ReadReceipt, Socket};
 
-const HEARTBEAT: Duration = Duration::from_secs(15);
-const INITIALIZE_WITHIN: Duration = Duration::from_secs(30);
+const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(15);
+const INITIALIZE_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
 pub(crate) struct Streams {
     open: BTreeMap<u64, Stream>,
     /// For the 202s that the client may not have read yet.
-    receipts: Vec<Receipt>,
+    receipts: Vec<ReadReceipt>,
 }
 
 pub(crate) struct Stream {
@@ -45,7 +45,7 @@ impl Streams {
             session: session.map(Into::into),
             connection: connection.map(Into::into),
             opened,
-            next_heartbeat: opened + HEARTBEAT,
+            next_heartbeat: opened + HEARTBEAT_INTERVAL,
             pong_due: false,
         };
         self.open.insert(serial, stream);
@@ -71,7 +71,7 @@ impl Streams {
     pub(crate) fn assign(&mut self, serial: u64, connection: &str) {
         if let Some(stream) = self.open.get_mut(&serial) {
             stream.connection = Some(connection.into());
-            stream.next_heartbeat = Instant::now() + HEARTBEAT;
+            stream.next_heartbeat = Instant::now() + HEARTBEAT_INTERVAL;
         }
     }
 
@@ -81,15 +81,15 @@ impl Streams {
         }
     }
 
-    /// Keeps ACP's streams back until the client has read the response that is about to go out on
-    /// `socket`. Returns false if that is futile: a client that has let one receipt lapse would make
-    /// every call wait.
+    /// Holds back ACP's streams until the client has read the response that is about to go out on
+    /// `socket`. Returns false instead if an earlier receipt has timed out, because such a client
+    /// would make every call wait.
     pub(crate) fn await_receipt(&mut self, socket: &Socket) -> bool {
-        self.receipts.retain(|receipt| !receipt.is_signed());
-        if self.receipts.iter().any(Receipt::is_overdue) {
+        self.receipts.retain(|receipt| !receipt.is_confirmed());
+        if self.receipts.iter().any(ReadReceipt::is_overdue) {
             return false;
         }
-        let receipt = Receipt::ask(socket);
+        let receipt = ReadReceipt::request(socket);
         let acp = self.open.values().filter(|stream| stream.connection.is_some());
         acp.for_each(|stream| stream.outbox.wait_for(&receipt));
         self.receipts.push(receipt);
@@ -135,10 +135,10 @@ impl Stream {
     fn tick(&mut self, now: Instant) -> Option<u16> {
         let websocket = self.outbox.is_websocket();
         if websocket && self.connection.is_none() {
-            return (now >= self.opened + INITIALIZE_WITHIN).then_some(1002);
+            return (now >= self.opened + INITIALIZE_TIMEOUT).then_some(1002);
         }
         if now >= self.next_heartbeat {
-            self.next_heartbeat = now + HEARTBEAT;
+            self.next_heartbeat = now + HEARTBEAT_INTERVAL;
             if !websocket {
                 let comment = if self.connection.is_some() { ": hb" } else { ": heartbeat" };
                 self.outbox.send_lines(&[comment, ""]);

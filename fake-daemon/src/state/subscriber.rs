@@ -1,4 +1,5 @@
-//! A stream that gets a session's events: how they are worded for it, and how far it may fall behind.
+//! A stream that gets a session's events: how they are encoded for its wire, and how far it may
+//! fall behind.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -33,8 +34,8 @@ impl Subscriber {
         }
     }
 
-    /// Takes the client's own limit on queued events, if the daemon has one at all.
-    pub(crate) fn ask_for_queue(&mut self, length: usize) {
+    /// Applies the client's `maxQueued`, if the daemon limits queued events at all.
+    pub(crate) fn set_max_queued(&mut self, length: usize) {
         self.backlog.max_queued = self.backlog.max_queued.and(Some(length));
     }
 
@@ -58,10 +59,11 @@ impl Subscriber {
         cut_short: Option<Keep>,
         connections: &mut Connections,
     ) -> bool {
-        let Some(text) = self.word(published, connections) else { return true };
+        let Some(text) = self.encode(published, connections) else { return true };
         self.backlog.shrink_to(self.outbox.queued_bytes());
         if let Err(why) = self.backlog.add(text.len()) {
-            // On SSE the real daemon ends the stream before this is written.
+            // Only a WebSocket gets the notice: on SSE, the real daemon ends the stream before
+            // writing it.
             if self.outbox.is_websocket() {
                 let data = merged(why, json!({"droppedAfter": newest_id}));
                 self.deliver(&Published::notice("client_evicted", data), connections);
@@ -78,7 +80,7 @@ impl Subscriber {
 
     /// Delivers an event that doesn't count against the backlog.
     pub(crate) fn deliver(&self, published: &Published, connections: &mut Connections) {
-        if let Some(text) = self.word(published, connections) {
+        if let Some(text) = self.encode(published, connections) {
             self.send(published, &text, None);
         }
     }
@@ -88,7 +90,7 @@ impl Subscriber {
         self.outbox.send(OutgoingMessage { id: published.id, name, json, cut_short });
     }
 
-    fn word(&self, published: &Published, connections: &mut Connections) -> Option<String> {
+    fn encode(&self, published: &Published, connections: &mut Connections) -> Option<String> {
         const UPDATE: &str = r#"{"jsonrpc":"2.0","method":"session/update","params":"#;
         const NOTIFY: &str = r#"{"jsonrpc":"2.0","method":"_qwen/notify","params":"#;
         let Some(connection) = &self.connection else { return Some(published.envelope()) };
@@ -168,8 +170,8 @@ impl Backlog {
             (false, true) => "bytes",
             (false, false) => return None,
         };
-        let is_news = !std::mem::replace(&mut self.warned, true);
-        is_news.then(|| self.describe(json!({"threshold": threshold})))
+        let is_first_warning = !std::mem::replace(&mut self.warned, true);
+        is_first_warning.then(|| self.describe(json!({"threshold": threshold})))
     }
 
     fn describe(&self, more: Value) -> Value {

@@ -18,7 +18,7 @@ pub(super) struct ClientMessage {
 }
 
 impl ClientMessage {
-    /// Returns it with its entry for the journal.
+    /// Parses a message, and returns it with its journal entry. `None` if it is not valid JSON-RPC.
     pub(super) fn read(
         state: &DaemonState,
         wire: Wire,
@@ -83,7 +83,10 @@ impl ClientMessage {
         let Self { mut request, id, method } = self;
         request.connection = Some(connection.clone());
         let Some(method) = method else {
-            return scripted.map_or_else(|| ops::vote_by_response(state, &request), drop);
+            if scripted.is_none() {
+                ops::vote_by_response(state, &request);
+            }
+            return;
         };
         let (op, session, row) = (request.op, request.session.clone(), request.op.row());
         let client = state.connections.client_in(&connection, request.session_id());
@@ -99,7 +102,8 @@ impl ClientMessage {
                 session,
                 usual: row.reply_stream,
             },
-            // Nobody could learn that it owns such a session.
+            // Ignore it as a notification: with no reply, the client couldn't learn that it owns
+            // the session.
             None if gives_session => return,
             None => ReplyTo::Nobody,
         };
@@ -137,7 +141,7 @@ fn read_call(wire: Wire, method: &str, params: &Value) -> OpRequest {
 
 /// A response is a vote, if the daemon has asked for one under its id.
 fn read_response(state: &DaemonState, wire: Wire, id: &Value, result: &Value) -> OpRequest {
-    let Some((session, permission)) = state.connections.asked_under(id) else {
+    let Some((session, permission)) = state.connections.request_by_rpc_id(id) else {
         let mut request = OpRequest::new(Op::Unknown, wire);
         request.params.insert("response".into(), result.clone());
         return request;

@@ -15,7 +15,9 @@ pub(super) fn post(state: &mut DaemonState, exchange: Exchange, mut incoming: Ht
         Err(refusal) => {
             let mut request = OpRequest::new(Op::Unknown, Wire::AcpHttp);
             request.params.insert("route".into(), "POST /acp".into());
-            return arrival::plumbing(state, exchange, incoming, &request, |_, _, _| Err(refusal));
+            return arrival::serve_http(state, exchange, incoming, &request, |_, _, _| {
+                Err(refusal)
+            });
         }
     };
     let stages = match message.reply_id() {
@@ -24,7 +26,7 @@ pub(super) fn post(state: &mut DaemonState, exchange: Exchange, mut incoming: Ht
         None => &[Stage::Ack, Stage::Body],
     };
     let Some(Admitted { exchange, outcome }) =
-        arrival::screen(state, exchange, &mut incoming, operation, stages)
+        arrival::journal_and_apply_rules(state, exchange, &mut incoming, operation, stages)
     else {
         return;
     };
@@ -68,7 +70,7 @@ fn read(
     state: &DaemonState,
     incoming: &HttpRequest,
 ) -> Result<(ClientMessage, Operation), Refusal> {
-    // Unlike the body's parser, this check minds letter case.
+    // Unlike the body parser's check, this one is case-sensitive.
     if !incoming
         .caller
         .header("content-type")
@@ -92,7 +94,7 @@ pub(super) fn get(state: &mut DaemonState, exchange: Exchange, incoming: HttpReq
     let mut request =
         OpRequest { session, connection: connection_id, ..OpRequest::new(op, Wire::AcpHttp) };
     arrival::read_fields(&mut request, |field| field.in_headers(header));
-    arrival::plumbing(state, exchange, incoming, &request, |state, exchange, caller| {
+    arrival::serve_http(state, exchange, incoming, &request, |state, exchange, caller| {
         if !caller.header("accept").is_some_and(|accept| accept.contains("text/event-stream")) {
             return Err(Refusal::new(406, "Accept header must include text/event-stream"));
         }
@@ -106,7 +108,7 @@ pub(super) fn get(state: &mut DaemonState, exchange: Exchange, incoming: HttpReq
 
 pub(super) fn delete(state: &mut DaemonState, exchange: Exchange, incoming: HttpRequest) {
     let request = OpRequest::new(Op::Disconnect, Wire::AcpHttp);
-    arrival::plumbing(state, exchange, incoming, &request, |state, _, caller| {
+    arrival::serve_http(state, exchange, incoming, &request, |state, _, caller| {
         state.disconnect(connection_header(caller)?);
         Ok(HttpReply::empty(202))
     });

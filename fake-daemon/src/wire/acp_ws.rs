@@ -15,7 +15,7 @@ use crate::{Answer, Cut, Op, Operation, Stage, Wire, json};
 
 pub(super) fn upgrade(state: &mut DaemonState, exchange: Exchange, incoming: HttpRequest) {
     let request = OpRequest::new(Op::Upgrade, Wire::AcpWs);
-    arrival::plumbing(state, exchange, incoming, &request, |state, exchange, caller| {
+    arrival::serve_http(state, exchange, incoming, &request, |state, exchange, caller| {
         let key = caller.header("sec-websocket-key").unwrap_or_default();
         let mut reply = HttpReply::new(101, Content::Stream(state.open_websocket(exchange)))
             .header("connection", "Upgrade")
@@ -39,7 +39,7 @@ pub(crate) struct OpenWebSocket {
 impl OpenWebSocket {
     pub(crate) fn receive(&self, state: &mut DaemonState, text: &str) {
         state.host.trace.inbound(self.outbox.label(), &[text]);
-        let complaint = match json::parse(text) {
+        let error_reply = match json::parse(text) {
             Err(_) => {
                 json!({"jsonrpc": "2.0", "id": null, "error": {"code": -32700, "message": "Parse error"}})
             }
@@ -51,7 +51,7 @@ impl OpenWebSocket {
                 None => acp::invalid(None, "Malformed JSON-RPC message"),
             },
         };
-        self.outbox.send_json(&json::write(&complaint));
+        self.outbox.send_json(&json::write(&error_reply));
     }
 
     fn serve(
@@ -63,14 +63,14 @@ impl OpenWebSocket {
     ) {
         let (stream, serial) = (self.stream, state.journal.next_serial());
         let connection = state.streams.get(stream).map(|open| open.connection().map(String::from));
-        let is_welcome =
+        let is_accepted =
             connection.as_ref().is_some_and(|id| id.is_some() || message.is_initialize());
         let stages: &[_] = if message.reply_id().is_some() { &[Stage::Reply] } else { &[] };
-        let answer = is_welcome.then(|| state.rules.apply(serial, &operation, stages)).flatten();
+        let answer = is_accepted.then(|| state.rules.apply(serial, &operation, stages)).flatten();
         arrival::record(state, serial, bytes, operation);
-        if !is_welcome {
-            let complaint = acp::invalid(message.reply_id(), "First message must be initialize");
-            self.outbox.send_json(&json::write(&complaint));
+        if !is_accepted {
+            let error_reply = acp::invalid(message.reply_id(), "First message must be initialize");
+            self.outbox.send_json(&json::write(&error_reply));
             return state.close_stream(stream, Cut::Code(1002));
         }
         let scripted = match answer {
@@ -87,13 +87,18 @@ impl OpenWebSocket {
         };
         let is_load = matches!(message.request.op, Op::LoadSession | Op::ResumeSession);
         // Attaching to a session that has gone ends ownership, but only after this request.
-        let (now, after) = match message.reply_id().and(message.request.session.clone()) {
-            Some(id) if state.sessions.get(&id).is_some() => (Some(id), None),
-            gone => (None, gone.filter(|_| !is_load)),
-        };
-        now.iter().for_each(|session| state.attach_to_websocket(stream, session));
+        let (attach_before, attach_after) =
+            match message.reply_id().and(message.request.session.clone()) {
+                Some(id) if state.sessions.get(&id).is_some() => (Some(id), None),
+                gone => (None, gone.filter(|_| !is_load)),
+            };
+        if let Some(session) = &attach_before {
+            state.attach_to_websocket(stream, session);
+        }
         message.serve(state, serial, connection, scripted);
-        after.iter().for_each(|session| state.attach_to_websocket(stream, session));
+        if let Some(session) = &attach_after {
+            state.attach_to_websocket(stream, session);
+        }
     }
 
     fn initialize(
@@ -104,12 +109,12 @@ impl OpenWebSocket {
         scripted: Option<OpResult>,
     ) {
         let (stream, outbox) = (self.stream, self.outbox.clone());
-        let was_wanted = scripted.as_ref().is_none_or(Result::is_ok);
+        let is_scripted_to_succeed = scripted.as_ref().is_none_or(Result::is_ok);
         let (connection, outcome) = acp::initialize(state, Some(stream), scripted);
         let text = ReplyTo::rpc_text(id, &outcome);
         state.unless_held(serial, Stage::Reply, move |state| {
             outbox.send_json(&text);
-            if was_wanted && connection.is_none() {
+            if is_scripted_to_succeed && connection.is_none() {
                 state.close_stream(stream, Cut::Code(1013));
             }
         });

@@ -13,7 +13,7 @@ pub(super) const HTTP_STAGES: &[Stage] = &[Stage::Reply, Stage::Body];
 /// An HTTP request that the script didn't answer outright.
 pub(super) struct Admitted {
     pub(super) exchange: Exchange,
-    /// Stands in for performing the operation.
+    /// The scripted outcome, which replaces performing the operation.
     pub(super) outcome: Option<OpResult>,
 }
 
@@ -37,7 +37,7 @@ pub(super) fn read_fields(request: &mut OpRequest, find: impl Fn(&Field) -> Opti
 pub(super) fn operation(caller: &Caller, request: &OpRequest, body: Value) -> Operation {
     let fields = request.op.row().fields;
     let well_typed = request.params.iter().filter(|(name, value)| {
-        fields.iter().all(|field| field.name() != *name || field.admits(value))
+        fields.iter().all(|field| field.name() != *name || field.has_type_of(value))
     });
     Operation {
         op: request.op,
@@ -57,7 +57,7 @@ pub(super) fn operation(caller: &Caller, request: &OpRequest, body: Value) -> Op
     }
 }
 
-/// The same for a request that is no JSON-RPC message.
+/// The journal's entry for a request that is not a JSON-RPC message.
 pub(super) fn plain_operation(incoming: &HttpRequest, request: &OpRequest) -> Operation {
     let body = match incoming.json() {
         Value::Null if !incoming.text.is_empty() => incoming.text.as_str().into(),
@@ -75,8 +75,9 @@ pub(super) fn record(state: &mut DaemonState, serial: u64, bytes: usize, mut ope
     state.journal.record(serial, bytes, operation);
 }
 
-/// Journals an HTTP request, and refuses it or applies the rules. Returns None if that has settled it.
-pub(super) fn screen(
+/// Journals an HTTP request, and refuses it or applies the script's rules. Returns `None` if that
+/// has answered it.
+pub(super) fn journal_and_apply_rules(
     state: &mut DaemonState,
     exchange: Exchange,
     incoming: &mut HttpRequest,
@@ -114,7 +115,7 @@ pub(super) fn screen(
             });
         }
         Some(Answer::Raw { text, then }) => {
-            let text = incoming.grant(text);
+            let text = incoming.with_cors_headers(text);
             state.unless_held(serial, stage, move |state| {
                 state.answer_raw(exchange.socket, text, then)
             });
@@ -125,7 +126,7 @@ pub(super) fn screen(
 }
 
 /// Serves a request whose whole answer is its HTTP response.
-pub(super) fn plumbing(
+pub(super) fn serve_http(
     state: &mut DaemonState,
     exchange: Exchange,
     mut incoming: HttpRequest,
@@ -134,7 +135,7 @@ pub(super) fn plumbing(
 ) {
     let operation = plain_operation(&incoming, request);
     let Some(Admitted { exchange, outcome }) =
-        screen(state, exchange, &mut incoming, operation, HTTP_STAGES)
+        journal_and_apply_rules(state, exchange, &mut incoming, operation, HTTP_STAGES)
     else {
         return;
     };

@@ -1,4 +1,4 @@
-//! An HTTP request as the front door hands it to the wires.
+//! An HTTP request as the `http` module hands it to the wires.
 
 use std::collections::BTreeMap;
 
@@ -19,10 +19,10 @@ pub(crate) struct HttpRequest {
     pub(crate) text: String,
     /// Null unless it says that it is JSON. A refusal is given once the token has been checked.
     pub(crate) body: Result<Value, Refusal>,
-    /// The door's own answer. The request is then journalled, and nothing else is done with it.
+    /// A refusal by the `http` module's own checks. The request is then only journalled.
     pub(crate) refusal: Option<HttpReply>,
     /// The header lines that let a web page read the answer, if it came from one.
-    pub(crate) grants: String,
+    pub(crate) cors_headers: String,
 }
 
 /// Who sent a request, as far as its HTTP head tells.
@@ -36,13 +36,13 @@ pub(crate) struct Caller {
 
 impl HttpRequest {
     /// Whether it asks for a route such as `GET /acp`. As in Express, HEAD will do for GET.
-    pub(super) fn fits<'a>(&'a self, pattern: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
+    pub(super) fn match_route<'a>(&'a self, pattern: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
         let (verb, (expected, _)) = (self.verb(), pattern.split_once(' ')?);
-        self.path_fits(pattern).filter(|_| verb == expected || (verb, expected) == ("HEAD", "GET"))
+        self.match_path(pattern).filter(|_| verb == expected || (verb, expected) == ("HEAD", "GET"))
     }
 
-    /// What stands in place of each `{name}`, if it has a route's path, with whatever verb.
-    pub(super) fn path_fits<'a>(&'a self, pattern: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
+    /// The value of each `{name}`, if the request's path matches the route's, whatever the verb.
+    pub(super) fn match_path<'a>(&'a self, pattern: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
         route::captures(pattern.split_once(' ')?.1, self.route.as_ref()?.split_once(' ')?.1)
     }
 
@@ -50,8 +50,8 @@ impl HttpRequest {
         self.line.split(' ').next().unwrap_or_default()
     }
 
-    /// Puts the grants after the final status line of a response that a script has spelt out.
-    pub(super) fn grant(&self, mut response: String) -> String {
+    /// Inserts the CORS headers after the final status line of a scripted raw response.
+    pub(super) fn with_cors_headers(&self, mut response: String) -> String {
         let mut start = 0;
         while let Some(rest) = response[start..].strip_prefix("HTTP/") {
             let is_interim = rest.split(' ').nth(1).is_some_and(|status| status.starts_with('1'));
@@ -59,7 +59,7 @@ impl HttpRequest {
             let Some(length) = response[start..].find(end) else { break };
             start += length + end.len();
             if !is_interim {
-                response.insert_str(start, &self.grants);
+                response.insert_str(start, &self.cors_headers);
                 break;
             }
         }

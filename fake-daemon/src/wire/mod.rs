@@ -1,4 +1,5 @@
-//! The three wires. Each reads requests into the core's terms, and does its own plumbing.
+//! The three wires. Each turns requests into operations, and manages its own connections and
+//! streams.
 
 mod acp;
 mod acp_http;
@@ -15,7 +16,7 @@ use crate::state::DaemonState;
 
 /// Serves an HTTP request. The answer goes to `exchange`, now or later.
 pub(crate) fn dispatch(state: &mut DaemonState, exchange: Exchange, incoming: HttpRequest) {
-    let serve = match acp_http::ROUTES.map(|route| incoming.fits(route).is_some()) {
+    let serve = match acp_http::ROUTES.map(|route| incoming.match_route(route).is_some()) {
         _ if incoming.is_upgrade => acp_ws::upgrade,
         [true, _, _] => acp_http::get,
         [_, true, _] => acp_http::post,

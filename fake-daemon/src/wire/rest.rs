@@ -15,7 +15,7 @@ use crate::{Op, Wire};
 
 pub(super) fn serve(state: &mut DaemonState, exchange: Exchange, mut incoming: HttpRequest) {
     // Express decodes a path's values before it looks at the verb.
-    let is_malformed = (routes().filter_map(|(_, route)| incoming.path_fits(route)).flatten())
+    let is_malformed = (routes().filter_map(|(_, route)| incoming.match_path(route)).flatten())
         .any(|(_, value)| decode(value).is_none());
     if is_malformed && incoming.body.is_ok() {
         incoming.body = Err(Refusal::bad("Malformed URL encoding").code("invalid_request"));
@@ -25,20 +25,20 @@ pub(super) fn serve(state: &mut DaemonState, exchange: Exchange, mut incoming: H
         let line = state.host.trace.redact(&incoming.line);
         request.params.insert("route".into(), line.as_str().into());
         let reply = options(&incoming).unwrap_or_else(|| not_found(&line));
-        return arrival::plumbing(state, exchange, incoming, &request, |_, _, _| Ok(reply));
+        return arrival::serve_http(state, exchange, incoming, &request, |_, _, _| Ok(reply));
     };
     if request.op == Op::Health {
         (incoming.caller.authorized, incoming.body) = (true, Ok(Value::Null));
     }
     if request.op == Op::Events {
-        return arrival::plumbing(state, exchange, incoming, &request, |state, exchange, _| {
+        return arrival::serve_http(state, exchange, incoming, &request, |state, exchange, _| {
             check_max_queued(&request)?;
             state.open_session_stream(exchange, &request)
         });
     }
     let operation = arrival::plain_operation(&incoming, &request);
     let Some(Admitted { exchange, outcome }) =
-        arrival::screen(state, exchange, &mut incoming, operation, HTTP_STAGES)
+        arrival::journal_and_apply_rules(state, exchange, &mut incoming, operation, HTTP_STAGES)
     else {
         return;
     };
@@ -60,7 +60,8 @@ fn routes() -> impl Iterator<Item = (Op, &'static str)> {
 }
 
 fn read(incoming: &HttpRequest) -> Option<OpRequest> {
-    let (op, in_path) = routes().find_map(|(op, route)| Some((op, incoming.fits(route)?)))?;
+    let (op, in_path) =
+        routes().find_map(|(op, route)| Some((op, incoming.match_route(route)?)))?;
     let mut request = OpRequest::new(op, Wire::Rest);
     let has_body = matches!(incoming.verb(), "POST" | "PATCH");
     arrival::read_fields(&mut request, |field| {
@@ -90,7 +91,7 @@ fn decode(segment: &str) -> Option<String> {
 fn options(incoming: &HttpRequest) -> Option<HttpReply> {
     let all = routes().map(|(_, route)| route).chain(acp_http::ROUTES);
     let own =
-        all.filter(|route| incoming.verb() == "OPTIONS" && incoming.path_fits(route).is_some());
+        all.filter(|route| incoming.verb() == "OPTIONS" && incoming.match_path(route).is_some());
     let mut verbs = BTreeSet::from_iter(own.filter_map(|route| route.split(' ').next()));
     verbs.extend(verbs.contains("GET").then_some("HEAD"));
     let allow = Some(Vec::from_iter(verbs).join(", ")).filter(|allow| !allow.is_empty())?;

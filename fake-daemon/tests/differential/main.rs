@@ -1,15 +1,16 @@
 //! Plays the same raw conversations to the fake and to the real daemon, and compares what each said.
 //!
-//! They hold what `audit` may not do or has no rule for. `harness/tests/cli/differential.rs` compares the rest.
+//! The conversations cover what `audit` may not do or has no rule for.
+//! `harness/tests/cli/differential.rs` compares the rest.
 //!
 //! The recorded variations run without Node. The rest needs Node 22 and `npm ci` in `upstream/`:
 //! `cargo test --test differential -- --ignored`.
 
 mod acp;
-mod feed;
-mod link;
+mod conversation;
+mod daemon;
+mod frame_reader;
 mod operations;
-mod party;
 mod rest;
 mod sessions;
 mod sockets;
@@ -18,14 +19,14 @@ mod transcript;
 mod turns;
 mod variations;
 
-use link::Wire::{AcpHttp, AcpWs, Rest};
+use conversation::Wire::{AcpHttp, AcpWs, Rest};
 
 macro_rules! conversations {
     ($($name:ident: $conversation:path $(, $wire:ident)?;)+) => {$(
         #[tokio::test]
         #[ignore = "needs Node 22 and the real daemon"]
         async fn $name() {
-            party::compare(async |party| $conversation(party $(, $wire)?).await).await;
+            daemon::compare(async |daemon| $conversation(daemon $(, $wire)?).await).await;
         }
     )+};
 }
@@ -33,18 +34,18 @@ macro_rules! conversations {
 macro_rules! recordings {
     ($($name:ident),+) => {$(
         mod $name {
-            use crate::party::Party;
+            use crate::daemon::DaemonUnderTest;
             use crate::variations::{check, $name::each};
 
             #[tokio::test]
             async fn the_fake_gives_the_recorded_verdicts() {
-                check(Party::fake(|_| {}).await, stringify!($name), each).await;
+                check(DaemonUnderTest::fake(|_| {}).await, stringify!($name), each).await;
             }
 
             #[tokio::test]
             #[ignore = "needs Node 22 and the real daemon"]
             async fn the_real_daemon_gives_the_recorded_verdicts() {
-                check(Party::real(&[]).await, stringify!($name), each).await;
+                check(DaemonUnderTest::real(&[]).await, stringify!($name), each).await;
             }
         }
     )+};
@@ -77,12 +78,17 @@ conversations! {
 #[tokio::test]
 #[ignore = "needs Node 22 and the real daemon"]
 async fn limits_and_long_timers_match() {
-    party::compare_with(sessions::LIMITS, sessions::set_limits, sessions::limits).await;
+    daemon::compare_with(sessions::LIMITS, sessions::set_limits, sessions::limits).await;
 }
 
 #[tokio::test]
 #[ignore = "needs Node 22 and the real daemon"]
 async fn sockets_are_kept_and_limited_alike() {
-    let flag = format!("--max-connections={}", sockets::MAX);
-    party::compare_with(&[&flag], |fake| fake.max_sockets = Some(sockets::MAX), sockets::all).await;
+    let flag = format!("--max-connections={}", sockets::MAX_SOCKETS);
+    daemon::compare_with(
+        &[&flag],
+        |fake| fake.max_sockets = Some(sockets::MAX_SOCKETS),
+        sockets::all,
+    )
+    .await;
 }

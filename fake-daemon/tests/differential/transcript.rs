@@ -6,7 +6,7 @@ use std::rc::Rc;
 use serde_json::Value;
 
 /// Fields of which only the type is compared: times, counts that depend on timing, and prose.
-const OPAQUE: &[&str] = &[
+const TYPE_ONLY_FIELDS: &[&str] = &[
     "cancelledAt",
     "createdAt",
     "durationMs",
@@ -42,7 +42,7 @@ const OPAQUE: &[&str] = &[
 ];
 
 /// Fields that the fake leaves out. docs/wire.md gives the reasons.
-const UNMODELLED: &[&str] = &[
+const IGNORED_FIELDS: &[&str] = &[
     "hint",
     "imageCapability",
     "nextCursor",
@@ -62,7 +62,7 @@ const UNMODELLED: &[&str] = &[
 ];
 
 /// Long messages, of which only these words are compared.
-const GISTS: [&str; 3] =
+const COMPARED_PHRASES: [&str; 3] =
     ["Plan mode is active", "Workspace mismatch", "shadows a built-in subagent"];
 
 #[derive(Clone)]
@@ -106,7 +106,7 @@ impl Transcript {
     }
 }
 
-/// The real daemon announces its commands whenever its agent gets round to it.
+/// Whether a frame is `available_commands_update`, which the real daemon sends at no fixed time.
 pub(crate) fn is_noise(frame: &Value) -> bool {
     [&frame["data"], &frame["params"]]
         .iter()
@@ -117,12 +117,14 @@ fn shape(value: &Value) -> Value {
     match value {
         Value::Array(items) => items.iter().filter(|item| !is_noise(item)).map(shape).collect(),
         Value::Object(fields) => {
-            let kept = fields.iter().filter(|(key, _)| !UNMODELLED.contains(&key.as_str()));
+            let kept = fields.iter().filter(|(key, _)| !IGNORED_FIELDS.contains(&key.as_str()));
             kept.map(|(key, field)| (key.clone(), field_shape(value, key, field))).collect()
         }
-        Value::String(text) => {
-            (*GISTS.iter().find(|gist| text.contains(**gist)).unwrap_or(&&**text)).into()
-        }
+        Value::String(text) => (*COMPARED_PHRASES
+            .iter()
+            .find(|summarize| text.contains(**summarize))
+            .unwrap_or(&&**text))
+        .into(),
         _ => value.clone(),
     }
 }
@@ -133,7 +135,7 @@ fn field_shape(parent: &Value, key: &str, field: &Value) -> Value {
         || parent.get("value").is_some()
         || parent["id"].is_string();
     let is_prose = matches!(key, "name" | "description") && is_choice;
-    if OPAQUE.contains(&key) || is_event_id || is_prose {
+    if TYPE_ONLY_FIELDS.contains(&key) || is_event_id || is_prose {
         return kind(field).into();
     }
     match (key, field) {

@@ -52,7 +52,7 @@ async fn on_rest_a_turn_runs_while_its_202_is_held() {
     let route = format!("POST /session/{session}/prompt");
     let ((status, _), released) =
         tokio::join!(call(&daemon, &route, prompt(&session, "hi")), async {
-            events.through("turn_complete").await;
+            events.read_through("turn_complete").await;
             daemon.release(Op::Prompt, Order::All)
         });
     assert_eq!((status, released), (202, 1));
@@ -66,7 +66,7 @@ async fn a_blocking_prompt_answers_when_the_script_finishes_its_turn() {
     let route = format!("POST /session/{session}/prompt");
     let (reply, ()) =
         tokio::join!(call(&daemon, &route, prompt(&session, "SAY_HELLO, no: HANG")), async {
-            saw(&daemon, Op::Prompt, 1).await;
+            wait_for_operations(&daemon, Op::Prompt, 1).await;
             daemon.finish_turn(&session, "max_tokens").unwrap();
         });
     assert_eq!(reply, (200, json!({"stopReason": "max_tokens"})));
@@ -92,7 +92,7 @@ async fn a_held_body_follows_its_head_on_release() {
     daemon.hold(Op::Health, Stage::Body, Some(1));
     let response = health(&daemon).await.unwrap();
     assert_eq!(daemon.release(Op::Health, Order::All), 1);
-    assert_eq!(soon(response.text()).await.unwrap(), r#"{"status":"ok"}"#);
+    assert_eq!(with_deadline(response.text()).await.unwrap(), r#"{"status":"ok"}"#);
 
     let session = new_session(&daemon).await;
     daemon.hold(Op::Cancel, Stage::Body, Some(1));
@@ -101,8 +101,8 @@ async fn a_held_body_follows_its_head_on_release() {
 
     daemon.hold(Op::Events, Stage::Body, None);
     let events = Sse::rest(&daemon, &session).await;
-    assert_eq!(soon(daemon.sever(Channel::SessionStream, None, Cut::Close)).await, 1);
-    assert_eq!(events.rest_of_it().await, (String::new(), false));
+    assert_eq!(with_deadline(daemon.sever(Channel::SessionStream, None, Cut::Close)).await, 1);
+    assert_eq!(events.read_to_end().await, (String::new(), false));
 }
 
 #[tokio::test]
@@ -143,7 +143,7 @@ async fn a_raw_answer_can_redirect_trickle_or_be_invalid() {
     assert_eq!(health().await.headers()["location"], "/elsewhere");
     let mut endless = health().await;
     for expected in ["<html>", " ", " "] {
-        assert_eq!(soon(endless.chunk()).await.unwrap().unwrap(), expected);
+        assert_eq!(with_deadline(endless.chunk()).await.unwrap().unwrap(), expected);
     }
     for _ in 0..2 {
         assert!(health().await.text().await.unwrap().contains("not valid HTTP"));

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::support::*;
 
-/// With its keys in order, as the fake writes them.
+/// JSON that a `Value` can't hold exactly. Its keys are sorted, as the fake writes them.
 fn awkward() -> String {
     let deep = format!("{}1{}", "[".repeat(1000), "]".repeat(1000));
     format!(
@@ -22,8 +22,8 @@ async fn an_event_arrives_exactly_on_every_wire_and_in_a_history() {
     let text = awkward();
     daemon.emit(None, Event::new("note", json::parse(&text).unwrap())).unwrap();
 
-    assert!(rest.through("_meta").await.contains(&text));
-    assert!(events.through("}}}\n\n").await.contains(&text));
+    assert!(rest.read_through("_meta").await.contains(&text));
+    assert!(events.read_through("}}}\n\n").await.contains(&text));
     assert!(ws.text().await.contains(&text));
     let load = Request::new(&format!("POST /session/{}/load", ws.session));
     assert!(ask(&daemon, load).await.text.contains(&text));

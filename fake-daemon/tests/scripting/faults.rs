@@ -19,9 +19,12 @@ async fn every_cut_of_a_stream_follows_the_events_queued_before_it() {
     ];
     for (round, (how, orderly)) in cuts.into_iter().cycle().take(200).enumerate() {
         let mut socket = raw(&daemon, &format!("GET /session/{session}/events")).await;
-        saw(&daemon, Op::Events, round + 1).await;
+        wait_for_operations(&daemon, Op::Events, round + 1).await;
         daemon.emit(Some(&session), note("last words")).unwrap();
-        assert_eq!(soon(daemon.sever(Channel::SessionStream, Some(&session), how)).await, 1);
+        assert_eq!(
+            with_deadline(daemon.sever(Channel::SessionStream, Some(&session), how)).await,
+            1
+        );
         assert_eq!(daemon.open(Channel::SessionStream), 0);
         if orderly {
             socket.shutdown().await.unwrap();
@@ -46,7 +49,7 @@ async fn every_cut_of_a_websocket_follows_its_events_and_unloads_the_session() {
     for (how, end) in cuts.into_iter().cycle().take(100) {
         let mut ws = StreamClient::ws(&daemon).await;
         daemon.emit(Some(&ws.session), note("last words")).unwrap();
-        assert_eq!(soon(daemon.sever(Channel::Websocket, None, how)).await, 1);
+        assert_eq!(with_deadline(daemon.sever(Channel::Websocket, None, how)).await, 1);
         assert_eq!(ws.json().await["params"]["data"]["text"], "last words");
         assert_eq!(ws.end().await, end);
         assert!(daemon.emit(Some(&ws.session), note("")).is_err());
@@ -60,7 +63,7 @@ async fn a_cut_does_not_wait_for_a_peer_that_has_stopped_reading() {
     let session = new_session(&daemon).await;
     let _unread = Sse::rest(&daemon, &session).await;
     daemon.flood(&session, 1 << 30).unwrap();
-    assert_eq!(soon(daemon.sever(Channel::SessionStream, None, Cut::End)).await, 1);
+    assert_eq!(with_deadline(daemon.sever(Channel::SessionStream, None, Cut::End)).await, 1);
     until(&daemon, || daemon.open(Channel::All) == 0).await;
 }
 
@@ -69,9 +72,9 @@ async fn a_released_reply_is_written_before_its_socket_is_cut() {
     let daemon = start().await;
     daemon.hold(Op::Health, Stage::Reply, None);
     let mut socket = raw(&daemon, "GET /health").await;
-    saw(&daemon, Op::Health, 1).await;
+    wait_for_operations(&daemon, Op::Health, 1).await;
     daemon.release(Op::Health, Order::All);
-    assert_eq!(soon(daemon.sever(Channel::All, None, Cut::Close)).await, 1);
+    assert_eq!(with_deadline(daemon.sever(Channel::All, None, Cut::Close)).await, 1);
     assert!(drain(&mut socket).await.0.ends_with(br#"{"status":"ok"}"#));
 }
 
@@ -83,7 +86,7 @@ async fn an_event_that_is_cut_short_is_whole_in_the_ring() {
         let events = Sse::rest(&daemon, &session).await;
         let id = daemon.emit_cut_short(&session, note(&"a".repeat(500)), keep).unwrap().unwrap();
         daemon.sever(Channel::SessionStream, None, Cut::End).await;
-        let (text, _) = events.rest_of_it().await;
+        let (text, _) = events.read_to_end().await;
         assert!(text.contains(&format!("id: {id}\n")) && text.ends_with(ending), "{text}");
 
         let mut ws = StreamClient::ws(&daemon).await;
@@ -120,9 +123,9 @@ async fn a_restart_forgets_connections_and_keeps_prompted_sessions() {
     let ((mut http, mut events), unprompted) =
         (StreamClient::http(&daemon).await, new_session(&daemon).await);
     http.send(1, "session/prompt", prompt(&http.session, "hi")).await;
-    events.through("turn_complete").await;
+    events.read_through("turn_complete").await;
     let epoch = events.response.headers()["x-qwen-event-epoch"].to_str().unwrap().to_owned();
-    soon(daemon.restart()).await;
+    with_deadline(daemon.restart()).await;
 
     assert_eq!(http.send(2, "session/new", json!({})).await, Some(404));
     assert_eq!(call(&daemon, &format!("POST /session/{unprompted}/load"), json!({})).await.0, 404);
@@ -139,8 +142,8 @@ async fn a_shutdown_ends_streams_in_good_order_and_then_refuses() {
     let daemon = start().await;
     let session = new_session(&daemon).await;
     let events = Sse::rest(&daemon, &session).await;
-    soon(daemon.shut_down()).await;
-    let (text, orderly) = events.rest_of_it().await;
+    with_deadline(daemon.shut_down()).await;
+    let (text, orderly) = events.read_to_end().await;
     assert!(orderly && text.contains("session_died"), "{text}");
     assert!(health(&daemon).await.is_err());
 }
@@ -153,7 +156,7 @@ async fn a_forgotten_connection_gives_404_and_its_streams_fall_silent() {
     assert_eq!(http.send(1, "session/new", json!({})).await, Some(404));
     daemon.emit(Some(&http.session), note("unheard")).unwrap();
     assert_eq!(daemon.sever(Channel::SessionStream, None, Cut::End).await, 1);
-    assert_eq!(events.rest_of_it().await, ("retry: 3000\n\n".into(), true));
+    assert_eq!(events.read_to_end().await, ("retry: 3000\n\n".into(), true));
 }
 
 #[tokio::test]
@@ -188,7 +191,7 @@ async fn dropping_the_daemon_ends_its_tasks() {
     for socket in [&mut held, &mut events] {
         assert_eq!(drain(socket).await.1, Some(ErrorKind::ConnectionReset));
     }
-    soon(async {
+    with_deadline(async {
         while tasks() > 0 {
             tokio::task::yield_now().await;
         }

@@ -21,7 +21,7 @@ async fn each_framing_gives_these_sse_bytes() {
         daemon.send_rpc(Some(&http.session), &json.parse().unwrap()).unwrap();
         daemon.send_raw(&http.session, "raw").unwrap();
         daemon.sever(Channel::SessionStream, None, Cut::End).await;
-        assert_eq!(events.rest_of_it().await.0, format!("retry: 3000\n\n{expected}raw"));
+        assert_eq!(events.read_to_end().await.0, format!("retry: 3000\n\n{expected}raw"));
     }
 }
 
@@ -33,7 +33,7 @@ async fn a_bom_stands_directly_before_the_first_data() {
     let events = Sse::rest(&daemon, &session).await;
     (0..2).for_each(|_| _ = daemon.emit(Some(&session), note("")));
     daemon.sever(Channel::SessionStream, None, Cut::End).await;
-    let (text, _) = events.rest_of_it().await;
+    let (text, _) = events.read_to_end().await;
     assert!(text.starts_with("\u{feff}data: {\"id\":2,") && text.contains("\nid: 2\n"), "{text}");
     assert_eq!(text.matches('\u{feff}').count(), 1);
 }
@@ -43,11 +43,11 @@ async fn http_chunks_have_the_size_asked_for() {
     let daemon = start().await;
     let session = new_session(&daemon).await;
     let mut events = Sse::rest(&daemon, &session).await;
-    events.through("\n\n").await;
+    events.read_through("\n\n").await;
     daemon.set_framing(framing(json!({"chunk": 3})));
     daemon.send_raw(&session, "abcdefg").unwrap();
     for expected in ["abc", "def", "g"] {
-        assert_eq!(soon(events.response.chunk()).await.unwrap().unwrap(), expected);
+        assert_eq!(with_deadline(events.response.chunk()).await.unwrap().unwrap(), expected);
     }
 }
 
@@ -55,7 +55,7 @@ async fn http_chunks_have_the_size_asked_for() {
 async fn websocket_fragments_and_pings_give_these_bytes() {
     let daemon = start().await;
     let session = new_session(&daemon).await;
-    let mut socket = soon(client(&daemon).socket(Some(&session))).await.unwrap();
+    let mut socket = with_deadline(client(&daemon).socket(Some(&session))).await.unwrap();
     daemon.set_framing(framing(json!({"fragment": 2, "pings": true, "chunk": 1})));
     daemon.send_raw(&session, "aé").unwrap();
     daemon.sever(Channel::Websocket, None, Cut::Close).await;
@@ -84,14 +84,14 @@ async fn a_flood_is_one_frame_that_never_ends() {
     daemon.flood(&ws.session, 1 << 20).unwrap();
     daemon.emit(Some(&ws.session), note("would end it")).unwrap();
     let (_, (text, _), end) =
-        tokio::join!(daemon.sever(Channel::All, None, Cut::Close), events.rest_of_it(), ws.end());
+        tokio::join!(daemon.sever(Channel::All, None, Cut::Close), events.read_to_end(), ws.end());
     let filler = text.strip_prefix("retry: 3000\n\ndata: ").unwrap();
     assert!(filler.len() >= 1 << 20 && !filler.contains('\n'));
     assert_eq!(end, "cut");
 }
 
 #[tokio::test]
-async fn an_event_is_worded_for_each_wire() {
+async fn an_event_is_encoded_for_each_wire() {
     let daemon = start().await;
     let ((_http, events), mut ws) =
         (StreamClient::http(&daemon).await, StreamClient::ws(&daemon).await);
@@ -103,14 +103,14 @@ async fn an_event_is_worded_for_each_wire() {
     assert_eq!(rest.json().await["data"], json!({"error": "x"}));
 
     let mut rest = Sse::rest(&daemon, &ws.session).await;
-    rest.through("retry: 3000\n\n").await;
+    rest.read_through("retry: 3000\n\n").await;
     assert_eq!(
         daemon.emit(Some(&ws.session), Event::new("a\"\nb", json!(1)).unnumbered()),
         Ok(None)
     );
     assert_eq!(daemon.emit(Some(&ws.session), note("")), Ok(Some(3)));
     assert_eq!(
-        rest.through("\"data\":1,").await,
+        rest.read_through("\"data\":1,").await,
         "event: a\"\ndata: {\"v\":1,\"type\":\"a\\\"\\nb\",\"data\":1,"
     );
 }
@@ -123,10 +123,10 @@ async fn a_paused_consumer_loses_nothing() {
     let event = note(&"a".repeat(200));
     (0..20_000).for_each(|_| _ = daemon.emit(Some(&session), event.clone()));
     let close = async {
-        soon(daemon.drained()).await;
+        with_deadline(daemon.drained()).await;
         daemon.sever(Channel::SessionStream, None, Cut::End).await
     };
-    let (_, (text, orderly)) = tokio::join!(close, events.rest_of_it());
+    let (_, (text, orderly)) = tokio::join!(close, events.read_to_end());
     let ids = text.lines().filter_map(|line| line.strip_prefix("id: ")?.parse::<u64>().ok());
     assert!(orderly && ids.eq(2..20_002));
     assert_eq!(daemon.frames().len(), 2_000);

@@ -65,7 +65,7 @@ async fn a_slow_consumer_is_warned_once_and_then_loses_its_socket() {
         daemon.release(Op::Events, Order::All);
         events
     };
-    assert!(!behind_by(17).await.rest_of_it().await.1);
+    assert!(!behind_by(17).await.read_to_end().await.1);
 
     let mut events = StreamClient::reading(&daemon, behind_by(16).await);
     let (kinds, warning) = events.kinds_through("slow_client_warning").await;
@@ -86,7 +86,7 @@ async fn a_burst_costs_an_acp_connection_its_session_and_only_a_websocket_is_tol
     // Nothing is written meanwhile, as this test has one thread.
     (0..2).for_each(|_| _ = daemon.emit(None, note(&"a".repeat(1000))));
 
-    let (text, ended) = events.rest_of_it().await;
+    let (text, ended) = events.read_to_end().await;
     assert!(ended && !text.contains("client_evicted"), "{text}");
     let evicted = ws.first(|message| message["params"]["kind"] == "client_evicted").await;
     assert_eq!(evicted["params"]["data"]["reason"], "queue_bytes_overflow");

@@ -21,7 +21,7 @@ async fn a_teams_route_is_answered_held_and_journalled() {
     assert_eq!(daemon.unfired(), [0, 1]);
 
     let release = async {
-        saw(&daemon, Op::Unknown, 4).await;
+        wait_for_operations(&daemon, Op::Unknown, 4).await;
         daemon.release(widgets.clone(), Order::All)
     };
     let put = call(&daemon, "PUT /team/widgets/7?a=1&a=2&b=", json!({"size": 3}));

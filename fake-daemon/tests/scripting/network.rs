@@ -16,7 +16,7 @@ const HEALTH: &[u8] = b"GET /health HTTP/1.1\r\nhost: fake\r\n\r\n";
 async fn read_through(socket: &mut TcpStream, end: &str) -> String {
     let mut bytes = Vec::new();
     while !bytes.ends_with(end.as_bytes()) {
-        bytes.push(soon(socket.read_u8()).await.unwrap());
+        bytes.push(with_deadline(socket.read_u8()).await.unwrap());
     }
     String::from_utf8(bytes).unwrap()
 }
@@ -33,9 +33,9 @@ async fn nothing_passes_a_dead_path_and_the_daemon_does_not_notice() {
     let daemon = start().await;
     let (session, mut idle) = (new_session(&daemon).await, pooled(&daemon).await);
     let mut stream = raw(&daemon, &format!("GET /session/{session}/events")).await;
-    saw(&daemon, Op::Events, 1).await;
+    wait_for_operations(&daemon, Op::Events, 1).await;
     daemon.emit(Some(&session), note("before")).unwrap();
-    soon(daemon.sever(Channel::All, None, Cut::BlackHole)).await;
+    with_deadline(daemon.sever(Channel::All, None, Cut::BlackHole)).await;
 
     daemon.emit(Some(&session), note("after")).unwrap();
     idle.write_all(HEALTH).await.unwrap();
@@ -44,7 +44,7 @@ async fn nothing_passes_a_dead_path_and_the_daemon_does_not_notice() {
     assert_eq!(daemon.open(Channel::SessionStream), 1);
     assert_eq!(daemon.operations().iter().filter(|seen| seen.op == Op::Health).count(), 1);
 
-    soon(daemon.sever(Channel::SessionStream, None, Cut::Close)).await;
+    with_deadline(daemon.sever(Channel::SessionStream, None, Cut::Close)).await;
     drop(daemon);
     let (bytes, error) = drain(&mut stream).await;
     let text = String::from_utf8(bytes).unwrap();
@@ -58,10 +58,10 @@ async fn a_websocket_on_a_dead_path_keeps_its_session() {
     let daemon = start().await;
     let ws = StreamClient::ws(&daemon).await;
     let heartbeat = format!("POST /session/{}/heartbeat", ws.session);
-    soon(daemon.sever(Channel::Websocket, None, Cut::BlackHole)).await;
+    with_deadline(daemon.sever(Channel::Websocket, None, Cut::BlackHole)).await;
     drop(ws);
     assert_eq!(call(&daemon, &heartbeat, json!({})).await.0, 200);
-    soon(daemon.sever(Channel::Websocket, None, Cut::Reset)).await;
+    with_deadline(daemon.sever(Channel::Websocket, None, Cut::Reset)).await;
     assert_eq!(call(&daemon, &heartbeat, json!({})).await.0, 404);
 }
 
@@ -72,10 +72,10 @@ async fn idle_sockets_can_be_cut_alone() {
     let (mut events, mut idle) = (Sse::rest(&daemon, &session).await, pooled(&daemon).await);
     until(&daemon, || daemon.open(Channel::All) == 2).await;
     assert_eq!(daemon.open(Channel::Idle), 1);
-    assert_eq!(soon(daemon.sever(Channel::Idle, None, Cut::Reset)).await, 1);
+    assert_eq!(with_deadline(daemon.sever(Channel::Idle, None, Cut::Reset)).await, 1);
     assert_eq!(drain(&mut idle).await.1, Some(ErrorKind::ConnectionReset));
     daemon.emit(Some(&session), note("alive")).unwrap();
-    events.through("alive").await;
+    events.read_through("alive").await;
 }
 
 #[tokio::test]
@@ -89,7 +89,7 @@ async fn a_gateway_answers_old_and_new_sockets_and_attempts_are_counted() {
         answer.starts_with("HTTP/1.1 503") && answer.contains("retry-after: 2\r\n"),
         "{answer}"
     );
-    let (refusal, _) = soon(client(&daemon).upgrade(Default::default())).await.unwrap();
+    let (refusal, _) = with_deadline(client(&daemon).upgrade(Default::default())).await.unwrap();
     assert_eq!(refusal.status, 503);
     assert_eq!((daemon.attempts().len(), daemon.operations().len()), (2, 1));
 
@@ -119,7 +119,7 @@ async fn replies_are_compressed_when_asked_or_always() {
     ] {
         daemon.set_framing(framing(json!({"gzip": gzip})));
         let request = Request::new("GET /health").header("accept-encoding", Some(offer));
-        let response = soon(client(&daemon).send(request)).await.unwrap();
+        let response = with_deadline(client(&daemon).send(request)).await.unwrap();
         assert_eq!(response.headers().contains_key("content-encoding"), compressed, "{offer}");
         let (bytes, mut text) = (response.bytes().await.unwrap(), String::new());
         match compressed {
@@ -139,7 +139,7 @@ async fn a_compressed_stream_can_be_decoded_as_it_comes() {
     daemon.emit(Some(&session), note("squeezed")).unwrap();
     let mut plain = Vec::new();
     while !String::from_utf8_lossy(&plain).contains("squeezed") {
-        bytes.extend(soon(events.response.chunk()).await.unwrap().unwrap());
+        bytes.extend(with_deadline(events.response.chunk()).await.unwrap().unwrap());
         plain.clear();
         GzDecoder::new(&*bytes).read_to_end(&mut plain).expect_err("the stream should go on");
     }
@@ -151,22 +151,22 @@ async fn a_buffer_keeps_events_until_it_fills_or_is_lifted_or_the_stream_ends() 
     let session = new_session(&daemon).await;
     let buffered = async || {
         let mut events = Sse::rest(&daemon, &session).await;
-        events.through("retry: 3000\n\n").await;
+        events.read_through("retry: 3000\n\n").await;
         daemon.set_framing(framing(json!({"buffer": 1000})));
         daemon.emit(Some(&session), note("kept")).unwrap();
         events
     };
     let mut events = buffered().await;
     daemon.emit(Some(&session), note(&"a".repeat(1000))).unwrap();
-    events.through("kept").await;
+    events.read_through("kept").await;
     daemon.emit(Some(&session), note("again")).unwrap();
     daemon.set_framing(Framing::default());
-    events.through("again").await;
+    events.read_through("again").await;
 
     for (how, arrives) in [(Cut::End, true), (Cut::Close, false)] {
         let events = buffered().await;
-        soon(daemon.sever(Channel::SessionStream, None, how)).await;
-        assert_eq!(events.rest_of_it().await.0.contains("kept"), arrives, "{how}");
+        with_deadline(daemon.sever(Channel::SessionStream, None, how)).await;
+        assert_eq!(events.read_to_end().await.0.contains("kept"), arrives, "{how}");
         daemon.set_framing(Framing::default());
     }
 }
@@ -181,7 +181,7 @@ async fn every_stream_is_recycled_after_so_many_events() {
         for text in ["first", "second", "third"] {
             daemon.emit(Some(&session), note(text)).unwrap();
         }
-        let (text, orderly) = events.rest_of_it().await;
+        let (text, orderly) = events.read_to_end().await;
         assert!(orderly && text.contains("second") && !text.contains("third"), "{text}");
         until(&daemon, || daemon.open(Channel::SessionStream) == 0).await;
     }
@@ -196,7 +196,7 @@ async fn replies_come_in_chunks_and_streams_with_pauses() {
     let reply = read_through(&mut raw(&daemon, "GET /health").await, "\r\n0\r\n\r\n").await;
     assert!(reply.ends_with("8\r\n{\"status\r\n7\r\n\":\"ok\"}\r\n0\r\n\r\n"), "{reply}");
     let started = Instant::now();
-    Sse::rest(&daemon, &session).await.through("retry: 3000\n\n").await;
+    Sse::rest(&daemon, &session).await.read_through("retry: 3000\n\n").await;
     assert!(started.elapsed() >= Duration::from_millis(60));
 }
 
@@ -219,7 +219,7 @@ async fn a_socket_is_kept_alive_for_six_seconds_and_a_stream_for_longer() {
     assert!(String::from_utf8(answer).unwrap().contains("keep-alive: timeout=5\r\n"));
     assert!(error.is_none() && started.elapsed() >= Duration::from_secs(6));
     daemon.emit(Some(&session), note("alive")).unwrap();
-    events.through("alive").await;
+    events.read_through("alive").await;
 }
 
 #[tokio::test]

@@ -31,7 +31,7 @@ async fn a_client_that_leaves_is_noticed_with_nothing_being_written() {
     let ws = StreamClient::ws(&daemon).await;
     daemon.hold(Op::Health, Stage::Reply, None);
     let clients = (Sse::rest(&daemon, &ws.session).await, raw(&daemon, "GET /health").await, ws);
-    saw(&daemon, Op::Health, 1).await;
+    wait_for_operations(&daemon, Op::Health, 1).await;
     let open = || {
         [Channel::All, Channel::SessionStream, Channel::Websocket]
             .map(|channel| daemon.open(channel))
@@ -51,7 +51,7 @@ async fn the_token_is_checked_and_never_shown() {
     let daemon = start_with(|config| config.token = Some(token.into())).await;
     let encoded = BASE64_URL_SAFE_NO_PAD.encode(token);
     let offer = ("sec-websocket-protocol".into(), Some(format!("qwen-ws, qwen-bearer.{encoded}")));
-    let (accepted, _) = soon(client(&daemon).upgrade([offer].into())).await.unwrap();
+    let (accepted, _) = with_deadline(client(&daemon).upgrade([offer].into())).await.unwrap();
     assert_eq!((accepted.status, &*accepted.headers["sec-websocket-protocol"]), (101, "qwen-ws"));
     let careless = Request::new("GET /capabilities?token=s3cr3t%2F%2B%3Dtoken");
     assert_eq!(ask(&daemon, careless.header("x-token", Some(token))).await.status, 401);

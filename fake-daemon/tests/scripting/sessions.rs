@@ -53,7 +53,7 @@ async fn the_agents_death_ends_every_session_as_each_wire_tells_it() {
     assert_eq!(kinds.join(" "), format!("prompt_cancelled turn_error {queued} session_died"));
     assert_eq!(died["reason"], "channel_closed");
     assert_eq!(rest.end().await, "clean");
-    assert_eq!(events.rest_of_it().await, ("retry: 3000\n\nid: 2\n".into(), true));
+    assert_eq!(events.read_to_end().await, ("retry: 3000\n\nid: 2\n".into(), true));
     assert_eq!(ws.first(|message| message["id"] == 1).await["error"]["code"], -32603);
     ws.first(|message| message["params"]["kind"] == "session_died").await;
 

@@ -14,7 +14,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
 /// Fails a test that would otherwise hang.
-pub(crate) async fn soon<T>(future: impl Future<Output = T>) -> T {
+pub(crate) async fn with_deadline<T>(future: impl Future<Output = T>) -> T {
     tokio::time::timeout(Duration::from_secs(30), future)
         .await
         .expect("it should not take this long")
@@ -33,11 +33,11 @@ pub(crate) async fn start_with(change: impl FnOnce(&mut Config)) -> FakeDaemon {
 pub(crate) async fn until(daemon: &FakeDaemon, fact: impl Fn() -> bool) {
     let mut changes = daemon.changes();
     while !fact() {
-        soon(changes.changed()).await.unwrap();
+        with_deadline(changes.changed()).await.unwrap();
     }
 }
 
-pub(crate) async fn saw(daemon: &FakeDaemon, op: Op, times: usize) {
+pub(crate) async fn wait_for_operations(daemon: &FakeDaemon, op: Op, times: usize) {
     until(daemon, || daemon.operations().iter().filter(|seen| seen.op == op).count() >= times)
         .await;
 }
@@ -47,11 +47,11 @@ pub(crate) fn client(daemon: &FakeDaemon) -> Client {
 }
 
 pub(crate) async fn health(daemon: &FakeDaemon) -> Result<Response> {
-    soon(client(daemon).send(Request::new("GET /health"))).await
+    with_deadline(client(daemon).send(Request::new("GET /health"))).await
 }
 
 pub(crate) async fn ask(daemon: &FakeDaemon, request: Request) -> Answer {
-    soon(client(daemon).call(request)).await.unwrap()
+    with_deadline(client(daemon).call(request)).await.unwrap()
 }
 
 pub(crate) async fn call(daemon: &FakeDaemon, line: &str, body: Value) -> (u16, Value) {
@@ -81,7 +81,7 @@ pub(crate) struct Sse {
 impl Sse {
     pub(crate) async fn open(daemon: &FakeDaemon, request: Request) -> Self {
         let request = request.header("accept", Some("text/event-stream"));
-        let response = soon(client(daemon).send(request)).await.unwrap();
+        let response = with_deadline(client(daemon).send(request)).await.unwrap();
         Self { response: response.error_for_status().unwrap(), unread: Vec::new() }
     }
 
@@ -90,22 +90,23 @@ impl Sse {
     }
 
     /// The text up to and including `end`.
-    pub(crate) async fn through(&mut self, end: &str) -> String {
+    pub(crate) async fn read_through(&mut self, end: &str) -> String {
         loop {
             if let Some(at) =
                 self.unread.windows(end.len()).position(|bytes| bytes == end.as_bytes())
             {
                 return String::from_utf8(self.unread.drain(..at + end.len()).collect()).unwrap();
             }
-            self.unread
-                .extend(soon(self.response.chunk()).await.unwrap().expect("more should come"));
+            self.unread.extend(
+                with_deadline(self.response.chunk()).await.unwrap().expect("more should come"),
+            );
         }
     }
 
     /// The remaining text, and whether the stream ended in good order.
-    pub(crate) async fn rest_of_it(mut self) -> (String, bool) {
+    pub(crate) async fn read_to_end(mut self) -> (String, bool) {
         loop {
-            match soon(self.response.chunk()).await {
+            match with_deadline(self.response.chunk()).await {
                 Ok(Some(chunk)) => self.unread.extend_from_slice(&chunk),
                 end => return (String::from_utf8(self.unread).unwrap(), end.is_ok()),
             }
@@ -125,7 +126,7 @@ pub(crate) async fn drain(
     socket: &mut (impl AsyncReadExt + Unpin),
 ) -> (Vec<u8>, Option<ErrorKind>) {
     let mut bytes = Vec::new();
-    let end = soon(socket.read_to_end(&mut bytes)).await;
+    let end = with_deadline(socket.read_to_end(&mut bytes)).await;
     (bytes, end.err().map(|error| error.kind()))
 }
 
@@ -144,10 +145,13 @@ impl StreamClient {
 
     /// An `acp-http` connection with a session, and that session's stream.
     pub(crate) async fn http(daemon: &FakeDaemon) -> (Self, Sse) {
-        let mut link = Self::silent(daemon, "connection");
+        let mut link = Self::unconnected(daemon, "connection");
         link.send(0, "initialize", json!({})).await;
         let replies = link.peer.to_acp("GET", None, Headers::new());
-        assert_eq!(soon(link.peer.listen("connection", replies)).await.unwrap().status, 200);
+        assert_eq!(
+            with_deadline(link.peer.listen("connection", replies)).await.unwrap().status,
+            200
+        );
         link.new_session().await;
         let events = link.peer.to_acp("GET", Some(&link.session), Headers::new());
         (link, Sse::open(daemon, events).await)
@@ -164,12 +168,12 @@ impl StreamClient {
 
     /// A WebSocket that has yet to initialize.
     pub(crate) async fn upgraded(daemon: &FakeDaemon) -> Self {
-        let mut link = Self::silent(daemon, "socket");
-        assert_eq!(soon(link.peer.upgrade(Headers::new())).await.unwrap().status, 101);
+        let mut link = Self::unconnected(daemon, "socket");
+        assert_eq!(with_deadline(link.peer.upgrade(Headers::new())).await.unwrap().status, 101);
         link
     }
 
-    fn silent(daemon: &FakeDaemon, stream: &'static str) -> Self {
+    fn unconnected(daemon: &FakeDaemon, stream: &'static str) -> Self {
         let peer = Peer::new(client(daemon));
         Self { frames: peer.frames_of(stream), peer, session: String::new() }
     }
@@ -181,7 +185,7 @@ impl StreamClient {
 
     /// Sends any text, and on `acp-http` gives its POST's status.
     pub(crate) async fn post(&mut self, text: impl ToString) -> Option<u16> {
-        let answer = soon(self.peer.post(text.to_string(), None, Headers::new())).await;
+        let answer = with_deadline(self.peer.post(text.to_string(), None, Headers::new())).await;
         answer.unwrap().map(|answer| answer.status)
     }
 
@@ -225,7 +229,7 @@ impl StreamClient {
     /// The next frame that isn't SSE's `retry`.
     pub(crate) async fn frame(&mut self) -> Value {
         loop {
-            let frame = soon(self.frames.next()).await.expect("more should come");
+            let frame = with_deadline(self.frames.next()).await.expect("more should come");
             if frame.get("retry").is_none() {
                 return frame;
             }

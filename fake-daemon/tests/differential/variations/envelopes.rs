@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use super::{is_prose, write_groups};
-use crate::link::{Conversation, Wire};
-use crate::party::Party;
+use crate::conversation::{Conversation, Wire};
+use crate::daemon::DaemonUnderTest;
 
-pub(crate) async fn each(party: &Party, lines: &[&str]) -> String {
-    let mut http = Conversation::connected(party, Wire::AcpHttp).await;
-    let mut ws = Conversation::connected(party, Wire::AcpWs).await;
+pub(crate) async fn each(daemon: &DaemonUnderTest, lines: &[&str]) -> String {
+    let mut http = Conversation::connected(daemon, Wire::AcpHttp).await;
+    let mut ws = Conversation::connected(daemon, Wire::AcpWs).await;
     let mut out = String::new();
     for &line in lines {
         out += &format!("{line}\n");
@@ -20,7 +20,7 @@ pub(crate) async fn each(party: &Party, lines: &[&str]) -> String {
         let answer = http.post(text.clone()).await.unwrap();
         let mut over_http = replies(&mut http).await;
         if answer.status != 202 {
-            over_http += &format!("{} {}", answer.status, gist(&answer.json.unwrap()));
+            over_http += &format!("{} {}", answer.status, summarize(&answer.json.unwrap()));
         }
         ws.post(text).await;
         let verdicts = [("acp-http", over_http), ("acp-ws", replies(&mut ws).await)];
@@ -31,20 +31,20 @@ pub(crate) async fn each(party: &Party, lines: &[&str]) -> String {
 }
 
 /// What the daemon says before it answers one more request.
-async fn replies(link: &mut Conversation<'_>) -> String {
-    let (fence, mut said) = (link.send_as_is("fence", json!({})).await, String::new());
+async fn replies(conversation: &mut Conversation<'_>) -> String {
+    let (fence, mut said) = (conversation.send_as_is("fence", json!({})).await, String::new());
     loop {
-        let frame = link.replies().next(&fence).await;
+        let frame = conversation.replies().next(&fence).await;
         if frame.label == fence {
             return said;
         }
         if !frame.json.is_null() {
-            said += &gist(&frame.json);
+            said += &summarize(&frame.json);
         }
     }
 }
 
-fn gist(reply: &Value) -> String {
+fn summarize(reply: &Value) -> String {
     match &reply["error"] {
         Value::Null => format!("result for {}", reply["id"]),
         Value::String(message) => message.clone(),

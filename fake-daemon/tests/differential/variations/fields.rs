@@ -6,9 +6,9 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{is_prose, write_groups};
-use crate::feed::DEADLINE;
-use crate::link::{Conversation, Wire};
-use crate::party::Party;
+use crate::conversation::{Conversation, Wire};
+use crate::daemon::DaemonUnderTest;
+use crate::frame_reader::DEADLINE;
 
 /// What every field is given, besides its own line's values and no value at all.
 const JUNK: &str = r#"null true 0 -1 1.5 "" " " "x" [] ["x","x"] {}"#;
@@ -33,12 +33,12 @@ impl<'a> Operation<'a> {
     }
 }
 
-pub(crate) async fn each(party: &Party, lines: &[&str]) -> String {
+pub(crate) async fn each(daemon: &DaemonUnderTest, lines: &[&str]) -> String {
     let mut verdicts = Verdicts::new();
     for wire in [Wire::Rest, Wire::AcpHttp, Wire::AcpWs] {
-        let mut link = Conversation::in_session(party, wire).await;
-        link.merge_streams();
-        play(party, &mut link, lines, &mut verdicts).await;
+        let mut conversation = Conversation::in_session(daemon, wire).await;
+        conversation.merge_streams();
+        play(daemon, &mut conversation, lines, &mut verdicts).await;
     }
     let mut out = String::new();
     for (number, line) in lines.iter().enumerate() {
@@ -49,8 +49,13 @@ pub(crate) async fn each(party: &Party, lines: &[&str]) -> String {
     out.replace(&format!("absent {JUNK}"), "absent junk").replace(JUNK, "junk")
 }
 
-async fn play(party: &Party, link: &mut Conversation<'_>, lines: &[&str], verdicts: &mut Verdicts) {
-    let (mut operation, is_acp) = (None, link.wire != Wire::Rest);
+async fn play(
+    daemon: &DaemonUnderTest,
+    conversation: &mut Conversation<'_>,
+    lines: &[&str],
+    verdicts: &mut Verdicts,
+) {
+    let (mut operation, is_acp) = (None, conversation.wire != Wire::Rest);
     for (number, line) in lines.iter().enumerate().filter(|(_, line)| !is_prose(line)) {
         let (field, values) = match line.strip_prefix("  ") {
             Some(line) => {
@@ -70,8 +75,8 @@ async fn play(party: &Party, link: &mut Conversation<'_>, lines: &[&str], verdic
         let values = serde_json::Deserializer::from_str(&values).into_iter::<Value>();
         let values = [None].into_iter().chain(values.map(|value| Some(value.unwrap())));
         for (place, value) in values.enumerate() {
-            // Both ACP wires lead to one dispatcher, so they share the values out.
-            if is_acp && (place % 2 == 0) != (link.wire == Wire::AcpWs) {
+            // Both ACP wires use one dispatcher, so each tries only half of the values.
+            if is_acp && (place % 2 == 0) != (conversation.wire == Wire::AcpWs) {
                 continue;
             }
             let name = value.as_ref().map_or("absent".into(), Value::to_string);
@@ -82,7 +87,8 @@ async fn play(party: &Party, link: &mut Conversation<'_>, lines: &[&str], verdic
             }
             put(&mut params, field, value);
             let params = params.to_string().replace("$new", &format!("n{}", verdicts.len()));
-            let verdict = tokio::time::timeout(DEADLINE, call(party, link, operation, &params));
+            let verdict =
+                tokio::time::timeout(DEADLINE, call(daemon, conversation, operation, &params));
             let verdict = verdict.await.unwrap_or_else(|_| panic!("{line} hangs with {name}"));
             verdicts.insert((number, is_acp, place), (name, verdict));
         }
@@ -90,25 +96,25 @@ async fn play(party: &Party, link: &mut Conversation<'_>, lines: &[&str], verdic
 }
 
 async fn call(
-    party: &Party,
-    link: &mut Conversation<'_>,
+    daemon: &DaemonUnderTest,
+    conversation: &mut Conversation<'_>,
     operation: &Operation<'_>,
     params: &str,
 ) -> String {
     let params = params
         .replace("$long", &"a".repeat(5000))
         .replace("$huge", &"a".repeat(if params.contains("$huge") { (5 << 20) + 1 } else { 0 }))
-        .replace("$client", &link.client)
-        .replace("$session", &link.session)
-        .replace("$SESSION", &link.session.to_uppercase())
-        .replace("$workspace", &party.workspace);
-    let (verdict, result) = match link.wire {
-        Wire::Rest => over_rest(party, link, operation, params.parse().unwrap()).await,
-        _ => over_acp(link, operation.method, params.parse().unwrap()).await,
+        .replace("$client", &conversation.client)
+        .replace("$session", &conversation.session)
+        .replace("$SESSION", &conversation.session.to_uppercase())
+        .replace("$workspace", &daemon.workspace);
+    let (verdict, result) = match conversation.wire {
+        Wire::Rest => over_rest(daemon, conversation, operation, params.parse().unwrap()).await,
+        _ => over_acp(conversation, operation.method, params.parse().unwrap()).await,
     };
-    // The real daemon allows only so many.
-    if let Some(made) = result["sessionId"].as_str().filter(|id| *id != link.session) {
-        party.call(&format!("DELETE /session/{made}"), Value::Null).await;
+    // Delete any new session, to stay within the real daemon's session limit.
+    if let Some(made) = result["sessionId"].as_str().filter(|id| *id != conversation.session) {
+        daemon.call(&format!("DELETE /session/{made}"), Value::Null).await;
     }
     verdict
 }
@@ -125,14 +131,14 @@ fn put(params: &mut Value, field: &str, value: Option<Value>) {
 }
 
 async fn over_rest(
-    party: &Party,
-    link: &mut Conversation<'_>,
+    daemon: &DaemonUnderTest,
+    conversation: &mut Conversation<'_>,
     Operation { verb, path, .. }: &Operation<'_>,
     mut params: Value,
 ) -> (String, Value) {
     let client = params.as_object_mut().unwrap().remove("clientId").unwrap_or_default();
     let headers = &[("x-qwen-client-id", client.as_str().unwrap_or_default())];
-    let mut target = path.replace("$s", &link.session) + "?";
+    let mut target = path.replace("$s", &conversation.session) + "?";
     let has_body = verb.starts_with('P');
     for (name, value) in params.as_object().unwrap() {
         let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
@@ -147,22 +153,26 @@ async fn over_rest(
         }
     }
     let body = if has_body { params } else { Value::Null };
-    let answer = party.call_with(&format!("{verb} {target}"), headers, body).await;
+    let answer = daemon.call_with(&format!("{verb} {target}"), headers, body).await;
     let reply = answer.json.unwrap_or_default();
     let code = reply["code"].as_str().or(reply["errorKind"].as_str());
     let mut verdict = format!("{} {}", answer.status, code.unwrap_or_default());
     while answer.status == 202 && !verdict.contains("turn_") {
-        let label = link.events().next("the turn's end").await.label;
+        let label = conversation.events().next("the turn's end").await.label;
         verdict
             .extend(Some(label).filter(|label| label == "turn_complete" || label == "turn_error"));
     }
     (verdict.trim_end().into(), if answer.status < 300 { reply } else { json!({}) })
 }
 
-async fn over_acp(link: &mut Conversation<'_>, method: &str, params: Value) -> (String, Value) {
-    let label = link.send_as_is(method, params).await;
+async fn over_acp(
+    conversation: &mut Conversation<'_>,
+    method: &str,
+    params: Value,
+) -> (String, Value) {
+    let label = conversation.send_as_is(method, params).await;
     let mut reply = loop {
-        let frame = link.replies().next(&label).await;
+        let frame = conversation.replies().next(&label).await;
         if frame.label == label {
             break frame.json;
         }

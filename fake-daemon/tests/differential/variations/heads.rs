@@ -7,9 +7,9 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::probe::Probe;
 use super::{is_prose, write_groups};
-use crate::feed::DEADLINE;
-use crate::link::{Conversation, Wire};
-use crate::party::Party;
+use crate::conversation::{Conversation, Wire};
+use crate::daemon::DaemonUnderTest;
+use crate::frame_reader::DEADLINE;
 
 const PAIRS: usize = 150;
 
@@ -40,15 +40,15 @@ const REQUESTS: [(&str, &str); 9] = [
 ];
 
 struct Prober<'a> {
-    party: &'a Party,
+    daemon: &'a DaemonUnderTest,
     session: String,
 }
 
 impl<'a> Prober<'a> {
-    async fn new(party: &'a Party) -> Self {
-        let mut link = Conversation::connected(party, Wire::Rest).await;
-        link.new_session().await;
-        Self { party, session: link.session }
+    async fn new(daemon: &'a DaemonUnderTest) -> Self {
+        let mut conversation = Conversation::connected(daemon, Wire::Rest).await;
+        conversation.new_session().await;
+        Self { daemon, session: conversation.session }
     }
 
     /// How the daemon takes each request with these changes.
@@ -63,31 +63,31 @@ impl<'a> Prober<'a> {
     }
 
     async fn verdict(&self, request: &str, changes: &str) -> String {
-        let (party, address) = (self.party, self.party.address());
+        let (daemon, address) = (self.daemon, self.daemon.address());
         let mut connection = None;
         if request.contains("$connection") {
-            connection = Conversation::initialized(party, Wire::AcpHttp).await.peer.connection;
+            connection = Conversation::initialized(daemon, Wire::AcpHttp).await.peer.connection;
         }
         let variables = [
             ("$port", address.split_once(':').unwrap().1.into()),
-            ("$token", party.token.clone()),
-            ("$base64", BASE64_URL_SAFE_NO_PAD.encode(&party.token)),
+            ("$token", daemon.token.clone()),
+            ("$base64", BASE64_URL_SAFE_NO_PAD.encode(&daemon.token)),
             ("$session", self.session.clone()),
             ("$connection", connection.clone().unwrap_or_default()),
             ("$128", "a".repeat(128)),
             ("$8000", "a".repeat(8000)),
         ];
         let outcome = Probe::new(request).changed(changes).send(address, &variables).await;
-        // The real daemon allows only so many.
+        // Close the connections, to stay within the real daemon's connection limit.
         for id in connection.iter().chain(&outcome.connection) {
-            party.quietly("DELETE /acp", &[("acp-connection-id", id)], "").await;
+            daemon.call_unrecorded("DELETE /acp", &[("acp-connection-id", id)], "").await;
         }
         outcome.verdict
     }
 }
 
-pub(crate) async fn each(party: &Party, lines: &[&str]) -> String {
-    let prober = Prober::new(party).await;
+pub(crate) async fn each(daemon: &DaemonUnderTest, lines: &[&str]) -> String {
+    let prober = Prober::new(daemon).await;
     let (mut out, usual) = (String::new(), prober.verdicts("").await);
     for &line in lines {
         out += &format!("{line}\n");
@@ -104,7 +104,7 @@ pub(crate) async fn each(party: &Party, lines: &[&str]) -> String {
 }
 
 /// Two variations at once show which of the daemon's checks comes first. `SEED` picks other pairs.
-pub(crate) async fn pairs(party: &Party) {
+pub(crate) async fn pairs(daemon: &DaemonUnderTest) {
     let seed =
         std::env::var("SEED").map_or(1, |seed| seed.parse().expect("SEED should be a number"));
     let mut random =
@@ -114,12 +114,12 @@ pub(crate) async fn pairs(party: &Party) {
     let lines =
         lines.filter(|line| !is_prose(line) && !line.starts_with(' ') && *line != "UNCHANGED");
     let pairs = subsequence(Vec::from_iter(lines), 2);
-    let (prober, mut out) = (Prober::new(party).await, String::new());
+    let (prober, mut out) = (Prober::new(daemon).await, String::new());
     for _ in 0..PAIRS {
         let changes = pairs.new_tree(&mut random).unwrap().current().join(" & ");
         for (name, verdict) in prober.verdicts(&changes).await {
             out += &format!("{name} & {changes} => {verdict}\n");
         }
     }
-    party.note(out);
+    daemon.note(out);
 }

@@ -11,19 +11,23 @@ mod probe;
 
 use std::fmt::Write;
 
-use crate::party::{Party, assert_same};
+use crate::daemon::{DaemonUnderTest, assert_same};
 
 /// Plays a file's variations, and fails if the verdicts differ from the file's.
-pub(crate) async fn check(party: Party, name: &str, play: impl AsyncFn(&Party, &[&str]) -> String) {
+pub(crate) async fn check(
+    daemon: DaemonUnderTest,
+    name: &str,
+    play: impl AsyncFn(&DaemonUnderTest, &[&str]) -> String,
+) {
     let path = format!("{}/tests/differential/variations/{name}.txt", env!("CARGO_MANIFEST_DIR"));
     let recorded = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
     let lines = recorded.lines().filter(|line| !line.trim_start().starts_with("=>"));
-    let played = play(&party, &Vec::from_iter(lines)).await;
-    party.shut_down().await;
-    if party.is_real() && std::env::var_os("RECORD").is_some() {
+    let played = play(&daemon, &Vec::from_iter(lines)).await;
+    daemon.shut_down().await;
+    if daemon.is_real() && std::env::var_os("RECORD").is_some() {
         return std::fs::write(path, played).unwrap();
     }
-    assert_same(("recorded", &recorded), (if party.is_real() { "real" } else { "fake" }, &played));
+    assert_same(("recorded", &recorded), (if daemon.is_real() { "real" } else { "fake" }, &played));
 }
 
 fn is_prose(line: &str) -> bool {

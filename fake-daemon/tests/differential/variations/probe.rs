@@ -8,9 +8,9 @@ use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 
-const LIMIT: usize = 10 << 20;
+const MAX_BODY_BYTES: usize = 10 << 20;
 /// The response headers that a verdict shows.
-const SHOWN: [&str; 3] = ["allow", "sec-websocket-version", "sec-websocket-protocol"];
+const SHOWN_HEADERS: [&str; 3] = ["allow", "sec-websocket-version", "sec-websocket-protocol"];
 
 #[derive(Clone)]
 pub(super) struct Probe {
@@ -101,20 +101,21 @@ impl Probe {
             fields.find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value)
         };
         let mut verdict = head[9..12].to_owned();
-        verdict
-            .extend(SHOWN.iter().filter_map(|name| Some(format!(" [{name}: {}]", header(name)?))));
+        verdict.extend(
+            SHOWN_HEADERS.iter().filter_map(|name| Some(format!(" [{name}: {}]", header(name)?))),
+        );
         let length = header("content-length").map_or(0, |length| length.parse().unwrap());
         if verdict.as_str() >= "400" && length > 0 && self.method != "HEAD" {
             let mut body = vec![0; length];
             socket.read_exact(&mut body).await.unwrap();
-            verdict += &format!(" {}", gist(&String::from_utf8_lossy(&body)));
+            verdict += &format!(" {}", summarize(&String::from_utf8_lossy(&body)));
         }
         ProbeResult { verdict, connection: header("acp-connection-id").map(Into::into) }
     }
 }
 
 /// An error's code, or else its message.
-fn gist(body: &str) -> String {
+fn summarize(body: &str) -> String {
     let json = body.parse::<Value>().unwrap_or_default();
     let places = ["/code", "/errorKind", "/error/message", "/error"];
     let text = places.iter().find_map(|place| json.pointer(place)?.as_str());
@@ -148,7 +149,7 @@ fn encode(how: &str, mut body: Vec<u8>) -> Vec<u8> {
         }
         "full" | "overfull" => {
             if !body.is_empty() {
-                body.resize(LIMIT + usize::from(how == "overfull"), b' ');
+                body.resize(MAX_BODY_BYTES + usize::from(how == "overfull"), b' ');
             }
             body
         }

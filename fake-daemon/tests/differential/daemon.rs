@@ -12,13 +12,13 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 use tokio::sync::Mutex;
 
-use crate::feed::{DEADLINE, Feed};
+use crate::frame_reader::{DEADLINE, FrameReader};
 use crate::transcript::Transcript;
 
 pub(crate) const RING_SIZE: usize = 32;
 pub(crate) const NO_SESSION: &str = "00000000-0000-4000-8000-000000000000";
 const ALLOWED_ORIGIN: &str = "http://allowed.example";
-const HEADERS: [&str; 8] = [
+const RECORDED_HEADERS: [&str; 8] = [
     "keep-alive",
     "x-accel-buffering",
     "content-type",
@@ -37,45 +37,47 @@ enum Backend {
     Real(Mutex<Child>, String),
 }
 
-pub(crate) struct Party {
+pub(crate) struct DaemonUnderTest {
     pub(crate) url: String,
     pub(crate) token: String,
     pub(crate) workspace: String,
     pub(crate) transcript: Transcript,
     pub(crate) client: Client,
-    daemon: Backend,
+    backend: Backend,
 }
 
-/// A header with an empty value is left out.
-pub(crate) fn bare(headers: Headers<'_>) -> daemon_bare_client::Headers {
+/// Converts headers for the bare client. A header with an empty value is left out.
+pub(crate) fn bare_headers(headers: Headers<'_>) -> daemon_bare_client::Headers {
     let given = |value: &str| (!value.is_empty()).then(|| value.into());
     headers.iter().map(|(name, value)| (name.to_string(), given(value))).collect()
 }
 
 /// Fails a conversation that would otherwise hang.
-pub(crate) async fn soon<T>(call: impl Future<Output = daemon_bare_client::Result<T>>) -> T {
+pub(crate) async fn with_deadline<T>(
+    call: impl Future<Output = daemon_bare_client::Result<T>>,
+) -> T {
     tokio::time::timeout(DEADLINE, call).await.expect("an answer should come").unwrap()
 }
 
 /// Has the conversation with a fresh daemon of each kind, and fails if the transcripts differ.
-pub(crate) async fn compare(conversation: impl AsyncFn(&Party)) {
-    compare_with(&[], |_| {}, conversation).await;
+pub(crate) async fn compare(script: impl AsyncFn(&DaemonUnderTest)) {
+    compare_with(&[], |_| {}, script).await;
 }
 
 /// The same, with flags for the real daemon and the matching settings for the fake.
 pub(crate) async fn compare_with(
     flags: &[&str],
     settings: fn(&mut Config),
-    conversation: impl AsyncFn(&Party),
+    script: impl AsyncFn(&DaemonUnderTest),
 ) {
-    let play = async |party: Party| {
-        let finished = AssertUnwindSafe(conversation(&party)).catch_unwind().await.is_ok();
-        party.shut_down().await;
-        (party.transcript.text(), finished)
+    let play = async |daemon: DaemonUnderTest| {
+        let finished = AssertUnwindSafe(script(&daemon)).catch_unwind().await.is_ok();
+        daemon.shut_down().await;
+        (daemon.transcript.text(), finished)
     };
-    let real = Party::real(flags).await;
+    let real = DaemonUnderTest::real(flags).await;
     let ((real, real_finished), (fake, fake_finished)) =
-        tokio::join!(play(real), play(Party::fake(settings).await));
+        tokio::join!(play(real), play(DaemonUnderTest::fake(settings).await));
     assert_same(("real", &real), ("fake", &fake));
     assert!(real_finished && fake_finished, "the conversation broke off:\n{real}");
 }
@@ -85,12 +87,12 @@ pub(crate) fn assert_same((name, text): (&str, &str), (other_name, other): (&str
     assert!(text == other, "they differ:\n{}", diff.unified_diff().header(name, other_name));
 }
 
-impl Party {
-    fn new(url: &str, token: &str, workspace: &str, daemon: Backend) -> Self {
+impl DaemonUnderTest {
+    fn new(url: &str, token: &str, workspace: &str, backend: Backend) -> Self {
         let (client, transcript) =
             (Client::new(url, Some(token)).unwrap(), Transcript::new(workspace));
         let [url, token, workspace] = [url, token, workspace].map(String::from);
-        Self { url, token, workspace, transcript, client, daemon }
+        Self { url, token, workspace, transcript, client, backend }
     }
 
     pub(crate) async fn fake(settings: fn(&mut Config)) -> Self {
@@ -123,7 +125,7 @@ impl Party {
     }
 
     pub(crate) fn is_real(&self) -> bool {
-        matches!(self.daemon, Backend::Real(..))
+        matches!(self.backend, Backend::Real(..))
     }
 
     pub(crate) fn address(&self) -> &str {
@@ -131,7 +133,7 @@ impl Party {
     }
 
     pub(crate) async fn shut_down(&self) {
-        match &self.daemon {
+        match &self.backend {
             Backend::Fake(daemon) => daemon.shut_down().await,
             // Waiting closes the launcher's stdin, which stops it.
             Backend::Real(launcher, _) => _ = launcher.lock().await.wait().await,
@@ -139,7 +141,7 @@ impl Party {
     }
 
     pub(crate) fn kill_agent(&self) {
-        match &self.daemon {
+        match &self.backend {
             Backend::Fake(daemon) => daemon.kill_agent(),
             Backend::Real(_, pid) => {
                 let output = |line: &str| {
@@ -160,14 +162,14 @@ impl Party {
     }
 
     /// Makes a request such as `GET /health`, and records nothing.
-    pub(crate) async fn quietly(
+    pub(crate) async fn call_unrecorded(
         &self,
         line: &str,
         headers: Headers<'_>,
         body: impl ToString,
     ) -> Answer {
-        let request = Request { headers: bare(headers), ..Request::new(line) };
-        soon(self.client.call(request.body(body))).await
+        let request = Request { headers: bare_headers(headers), ..Request::new(line) };
+        with_deadline(self.client.call(request.body(body))).await
     }
 
     pub(crate) async fn call(&self, line: &str, body: Value) -> Value {
@@ -176,7 +178,7 @@ impl Party {
 
     /// Makes a request and records its answer. A string body is sent as it is.
     pub(crate) async fn call_with(&self, line: &str, headers: Headers<'_>, body: Value) -> Answer {
-        self.record(self.quietly(line, headers, self.outgoing(line, body)).await)
+        self.record(self.call_unrecorded(line, headers, self.outgoing(line, body)).await)
     }
 
     /// Records a message, and returns its text.
@@ -198,7 +200,7 @@ impl Party {
     }
 
     pub(crate) fn record(&self, answer: Answer) -> Answer {
-        let shown = HEADERS.iter().filter_map(|name| answer.headers.get_key_value(*name));
+        let shown = RECORDED_HEADERS.iter().filter_map(|name| answer.headers.get_key_value(*name));
         self.note(format!("< {} {:?}", answer.status, Vec::from_iter(shown)));
         self.transcript
             .note_json("<", answer.json.as_ref().unwrap_or(&answer.text.as_str().into()));
@@ -206,28 +208,29 @@ impl Party {
     }
 
     /// Opens an SSE stream, or records why it was refused.
-    pub(crate) async fn try_stream(&self, path: &str, headers: Headers<'_>) -> Option<Feed> {
+    pub(crate) async fn try_stream(&self, path: &str, headers: Headers<'_>) -> Option<FrameReader> {
         self.note(format!("> GET {path} as a stream"));
-        let request = Request { headers: bare(headers), ..Request::new(path) };
+        let request = Request { headers: bare_headers(headers), ..Request::new(path) };
         let response =
-            soon(self.client.send(request.header("accept", Some("text/event-stream")))).await;
+            with_deadline(self.client.send(request.header("accept", Some("text/event-stream"))))
+                .await;
         if response.status() != 200 {
-            self.record(soon(self.client.read(response)).await);
+            self.record(with_deadline(self.client.read(response)).await);
             return None;
         }
         self.record(self.client.head(&response));
-        Some(Feed::new(self.client.frames(response), &self.transcript))
+        Some(FrameReader::new(self.client.frames(response), &self.transcript))
     }
 
-    pub(crate) async fn events(&self, session: &str, headers: Headers<'_>) -> Feed {
-        let feed = self.try_stream(&format!("/session/{session}/events"), headers).await;
-        feed.expect("the stream should open")
+    pub(crate) async fn events(&self, session: &str, headers: Headers<'_>) -> FrameReader {
+        let frame_reader = self.try_stream(&format!("/session/{session}/events"), headers).await;
+        frame_reader.expect("the stream should open")
     }
 
-    /// Repeats a request, unrecorded, until its answer shows what no event announces.
+    /// Repeats a request, unrecorded, until it gets `status`. For changes that no event announces.
     pub(crate) async fn poll(&self, line: &str, headers: Headers<'_>, body: &Value, status: u16) {
         let attempts = async {
-            while self.quietly(line, headers, body).await.status != status {
+            while self.call_unrecorded(line, headers, body).await.status != status {
                 tokio::time::sleep(std::time::Duration::from_millis(100)).await;
             }
         };

@@ -10,20 +10,24 @@ use crate::event::{Origin, Published};
 use crate::net::Outbox;
 use crate::{Cut, Event, Keep};
 
-pub(crate) struct Feed {
+pub(crate) struct EventLog {
     ring: Ring,
     history: History,
     subscribers: Vec<Subscriber>,
 }
 
-impl Feed {
+impl EventLog {
     /// A transcript becomes events 1 to n, which are in the history and not in the ring.
     pub(super) fn new(ring_size: usize, transcript: StoredSession) -> Self {
         let history = History::seeded(transcript);
-        Self { ring: Ring::new(ring_size, history.settled()), history, subscribers: Vec::new() }
+        Self {
+            ring: Ring::new(ring_size, history.last_finished_id()),
+            history,
+            subscribers: Vec::new(),
+        }
     }
 
-    /// Names this run of event ids. A session gets a new one each time that it is loaded.
+    /// Identifies this numbering of events. A session gets a new epoch each time that it is loaded.
     pub(crate) fn epoch(&self) -> &str {
         self.ring.epoch()
     }

@@ -1,21 +1,25 @@
-//! Turns that the daemon's owner plays, in place of the built-in model.
+//! Turns that a test plays through `FakeDaemon::turns`, in place of the built-in model.
 
 use futures::channel::oneshot;
 use serde_json::{Value, json};
 
 use crate::Event;
 use crate::message::{merged, uuid};
-use crate::state::{Cue, DaemonState, TurnEnd};
+use crate::state::{DaemonState, StartedTurn, TurnEnd};
 
 impl DaemonState {
-    /// Returns false if nobody takes turns.
-    pub(super) fn hand_over_turn(&self, session: &str, text: &str) -> bool {
+    /// Hands the running turn to the test. Returns false if no test is taking turns.
+    pub(super) fn send_turn_to_test(&self, session: &str, text: &str) -> bool {
         let prompt_id = self.running_origin(session).prompt;
-        self.director.hand_over(|| Cue { session: session.into(), prompt_id, text: text.into() })
+        self.test_turns.hand_over(|| StartedTurn {
+            session: session.into(),
+            prompt_id,
+            text: text.into(),
+        })
     }
 
-    pub(crate) fn is_running(&self, cue: &Cue) -> bool {
-        self.running_origin(&cue.session).prompt == cue.prompt_id
+    pub(crate) fn is_running(&self, started: &StartedTurn) -> bool {
+        self.running_origin(&started.session).prompt == started.prompt_id
     }
 
     pub(crate) fn update_turn(&mut self, session: &str, update: Value) {
@@ -23,17 +27,17 @@ impl DaemonState {
     }
 
     pub(crate) fn fail_turn(&mut self, session: &str, message: &str) {
-        self.withdraw_ask(session);
+        self.cancel_test_permission(session);
         self.end_turn(session, TurnEnd::Failed { code: -32603, message: message.into() });
     }
 
-    pub(crate) fn ask(
+    pub(crate) fn ask_permission(
         &mut self,
         session: &str,
         title: &str,
         kind: &str,
     ) -> oneshot::Receiver<bool> {
-        self.withdraw_ask(session);
+        self.cancel_test_permission(session);
         let (request, call) = (uuid(), format!("call_{}", uuid()));
         let tool_call = json!({
             "toolCallId": call, "title": title, "kind": kind, "status": "pending",
@@ -49,14 +53,14 @@ impl DaemonState {
                 {"optionId": "cancel", "kind": "reject_once", "name": "Reject"},
             ],
         });
-        let answer = self.director.ask(session, &request, &call);
+        let answer = self.test_turns.ask_permission(session, &request, &call);
         self.publish_in_turn(session, Event::new("permission_request", data));
         answer
     }
 
-    pub(super) fn answer_ask(&mut self, session: &str, request: &str, outcome: &Value) {
+    pub(super) fn answer_test_permission(&mut self, session: &str, request: &str, outcome: &Value) {
         let allowed = outcome["optionId"] == "proceed_once";
-        if let Some(call) = self.director.answer(session, request, allowed) {
+        if let Some(call) = self.test_turns.answer(session, request, allowed) {
             let status = if allowed { "completed" } else { "failed" };
             let update =
                 json!({"sessionUpdate": "tool_call_update", "toolCallId": call, "status": status});
@@ -64,8 +68,8 @@ impl DaemonState {
         }
     }
 
-    pub(super) fn withdraw_ask(&mut self, session: &str) {
-        if let Some(request) = self.director.pending_request(session) {
+    pub(super) fn cancel_test_permission(&mut self, session: &str) {
+        if let Some(request) = self.test_turns.pending_request(session) {
             self.cancel_permission(&request, None);
         }
     }

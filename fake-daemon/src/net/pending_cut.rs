@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use super::{Mark, Socket};
+use super::{FlushMarker, Socket};
 use crate::Cut;
 use crate::journal::Trace;
 
-pub(crate) struct Severance {
+pub(crate) struct PendingCut {
     pub(crate) socket: Arc<Socket>,
-    pub(crate) queued: Option<Mark>,
+    pub(crate) queued: Option<FlushMarker>,
     /// None if the queue itself ends the stream in good order.
     pub(crate) how: Option<Cut>,
 }
 
-impl Severance {
-    pub(crate) async fn carry_out(self, trace: &Trace) {
+impl PendingCut {
+    pub(crate) async fn apply(self, trace: &Trace) {
         let Self { socket, queued, how } = self;
         let written = async {
             if let Some(mark) = queued {
@@ -25,7 +25,7 @@ impl Severance {
         let how = tokio::select! {
             biased;
             () = written => how,
-            () = socket.stuck() => how.or(Some(Cut::Close)),
+            () = socket.peer_stopped_reading() => how.or(Some(Cut::Close)),
         };
         if let Some(how) = how {
             let how = if matches!(how, Cut::End | Cut::Code(_)) { Cut::Close } else { how };

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use crate::net::{Outbox, Socket};
 use crate::state::SharedState;
 
-/// Lives as long as a request or its stream.
-pub(super) struct Watch {
+/// Lives as long as a request or its stream. When dropped, it records whether the client left
+/// early.
+pub(super) struct RequestGuard {
     shared: SharedState,
     serial: u64,
     socket: Arc<Socket>,
@@ -14,13 +15,13 @@ pub(super) struct Watch {
     finished: bool,
 }
 
-impl Watch {
+impl RequestGuard {
     pub(super) fn new(shared: SharedState, serial: u64, socket: Arc<Socket>) -> Self {
         Self { shared, serial, socket, outbox: None, finished: false }
     }
 
     /// Notes that the answer is a stream.
-    pub(super) fn follow(&mut self, outbox: Arc<Outbox>) {
+    pub(super) fn set_stream(&mut self, outbox: Arc<Outbox>) {
         self.outbox = Some(outbox);
     }
 
@@ -30,7 +31,7 @@ impl Watch {
     }
 }
 
-impl Drop for Watch {
+impl Drop for RequestGuard {
     fn drop(&mut self) {
         if self.finished && self.outbox.is_none() {
             return;
@@ -38,7 +39,9 @@ impl Drop for Watch {
         let mut state = self.shared.lock();
         // A proxy can finish a stream that the core still uses.
         let in_use = state.lose_stream(self.serial);
-        self.outbox.iter().for_each(|outbox| outbox.discard());
+        if let Some(outbox) = &self.outbox {
+            outbox.discard();
+        }
         if !self.finished && (in_use || self.outbox.is_none()) && !self.socket.was_cut() {
             self.shared.trace.inbound(("tcp", self.socket.number), &["closed by the client"]);
             state.journal.abandon(self.serial);

@@ -1,10 +1,10 @@
-//! A client on one wire, whose words and answers go into the transcript.
+//! A client on one wire, whose requests and responses go into the transcript.
 
 use daemon_bare_client::{Answer, CONNECTION_ID, Peer, SESSION_ID, rpc};
 use serde_json::{Value, json};
 
-use crate::feed::{Feed, LabelledFrame};
-use crate::party::{Headers, Party, bare, soon};
+use crate::daemon::{DaemonUnderTest, Headers, bare_headers, with_deadline};
+use crate::frame_reader::{FrameReader, LabelledFrame};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Wire {
@@ -14,16 +14,16 @@ pub(crate) enum Wire {
 }
 
 pub(crate) struct Conversation<'a> {
-    party: &'a Party,
+    daemon: &'a DaemonUnderTest,
     pub(crate) wire: Wire,
     pub(crate) peer: Peer,
     pub(crate) session: String,
     /// REST's client id.
     pub(crate) client: String,
     /// The connection's stream, or the WebSocket.
-    pub(crate) replies: Option<Feed>,
+    pub(crate) replies: Option<FrameReader>,
     /// The session's SSE stream.
-    pub(crate) stream: Option<Feed>,
+    pub(crate) stream: Option<FrameReader>,
 }
 
 pub(crate) fn initialize() -> Value {
@@ -35,47 +35,47 @@ pub(crate) fn prompt(text: &str) -> Value {
 }
 
 impl<'a> Conversation<'a> {
-    /// A link on which nothing has been said. On WebSocket it is upgraded.
-    pub(crate) async fn silent(party: &'a Party, wire: Wire) -> Self {
-        let (mut peer, mut replies) = (Peer::new(party.client.clone()), None);
+    /// A client that has sent no message yet. On WebSocket it is upgraded.
+    pub(crate) async fn uninitialized(daemon: &'a DaemonUnderTest, wire: Wire) -> Self {
+        let (mut peer, mut replies) = (Peer::new(daemon.client.clone()), None);
         if wire == Wire::AcpWs {
-            party.record(soon(peer.upgrade(bare(&[]))).await);
-            replies = Some(Feed::new(peer.frames_of("socket"), &party.transcript));
+            daemon.record(with_deadline(peer.upgrade(bare_headers(&[]))).await);
+            replies = Some(FrameReader::new(peer.frames_of("socket"), &daemon.transcript));
         }
         let [session, client] = Default::default();
-        Self { party, wire, peer, session, client, replies, stream: None }
+        Self { daemon, wire, peer, session, client, replies, stream: None }
     }
 
-    /// An initialized link, with no SSE stream yet.
-    pub(crate) async fn initialized(party: &'a Party, wire: Wire) -> Self {
-        let mut link = Self::silent(party, wire).await;
+    /// An initialized client, with no SSE stream yet.
+    pub(crate) async fn initialized(daemon: &'a DaemonUnderTest, wire: Wire) -> Self {
+        let mut conversation = Self::uninitialized(daemon, wire).await;
         if wire != Wire::Rest {
-            link.post(initialize()).await;
+            conversation.post(initialize()).await;
         }
         if wire == Wire::AcpWs {
-            link.replies().until("#0").await;
+            conversation.replies().until("#0").await;
         }
-        link
+        conversation
     }
 
-    pub(crate) async fn connected(party: &'a Party, wire: Wire) -> Self {
-        let mut link = Self::initialized(party, wire).await;
+    pub(crate) async fn connected(daemon: &'a DaemonUnderTest, wire: Wire) -> Self {
+        let mut conversation = Self::initialized(daemon, wire).await;
         if wire == Wire::AcpHttp {
-            link.replies = link.open(&[]).await;
+            conversation.replies = conversation.open(&[]).await;
         }
-        link
+        conversation
     }
 
-    /// A link with a session of its own, whose events flow.
-    pub(crate) async fn in_session(party: &'a Party, wire: Wire) -> Self {
-        let mut link = Self::connected(party, wire).await;
-        link.new_session().await;
-        link.attach().await;
-        link
+    /// A client with a session of its own, subscribed to its events.
+    pub(crate) async fn in_session(daemon: &'a DaemonUnderTest, wire: Wire) -> Self {
+        let mut conversation = Self::connected(daemon, wire).await;
+        conversation.new_session().await;
+        conversation.attach().await;
+        conversation
     }
 
     pub(crate) async fn new_session(&mut self) {
-        let params = json!({"cwd": self.party.workspace, "sessionScope": "thread"});
+        let params = json!({"cwd": self.daemon.workspace, "sessionScope": "thread"});
         let created = self.call("POST /session", "session/new", params).await;
         self.session = created["sessionId"].as_str().unwrap().into();
         self.client = created["clientId"].as_str().unwrap_or_default().into();
@@ -83,7 +83,7 @@ impl<'a> Conversation<'a> {
 
     pub(crate) async fn attach(&mut self) {
         match self.wire {
-            Wire::Rest => self.stream = Some(self.party.events(&self.session, &[]).await),
+            Wire::Rest => self.stream = Some(self.daemon.events(&self.session, &[]).await),
             Wire::AcpHttp => self.stream = self.open_session(&[]).await,
             Wire::AcpWs => _ = self.rpc("_qwen/session/heartbeat", json!({})).await,
         }
@@ -94,26 +94,26 @@ impl<'a> Conversation<'a> {
         (CONNECTION_ID, self.peer.connection.as_ref().unwrap())
     }
 
-    pub(crate) async fn open(&self, headers: Headers<'_>) -> Option<Feed> {
-        self.party.try_stream("/acp", &[&[self.connection()], headers].concat()).await
+    pub(crate) async fn open(&self, headers: Headers<'_>) -> Option<FrameReader> {
+        self.daemon.try_stream("/acp", &[&[self.connection()], headers].concat()).await
     }
 
-    pub(crate) async fn open_session(&self, headers: Headers<'_>) -> Option<Feed> {
+    pub(crate) async fn open_session(&self, headers: Headers<'_>) -> Option<FrameReader> {
         self.open(&[&[(SESSION_ID, &*self.session)], headers].concat()).await
     }
 
-    /// Makes one feed of both streams, for a conversation that doesn't mind which a reply takes.
+    /// Merges both streams, for a conversation that doesn't care which one carries a reply.
     pub(crate) fn merge_streams(&mut self) {
         if self.wire == Wire::AcpHttp {
             self.replies = self.replies.take().zip(self.stream.take()).map(|(a, b)| a.merge(b));
         }
     }
 
-    pub(crate) fn replies(&mut self) -> &mut Feed {
+    pub(crate) fn replies(&mut self) -> &mut FrameReader {
         self.replies.as_mut().unwrap()
     }
 
-    pub(crate) fn events(&mut self) -> &mut Feed {
+    pub(crate) fn events(&mut self) -> &mut FrameReader {
         self.stream.as_mut().or(self.replies.as_mut()).unwrap()
     }
 
@@ -123,12 +123,13 @@ impl<'a> Conversation<'a> {
 
     /// Sends one message on ACP. A string is sent as it is.
     pub(crate) async fn post(&mut self, message: Value) -> Option<Answer> {
-        let text = self.party.outgoing("ACP", message);
-        let answer = soon(self.peer.post(text, None, bare(&[(SESSION_ID, "")]))).await;
-        answer.map(|answer| self.party.record(answer))
+        let text = self.daemon.outgoing("ACP", message);
+        let answer =
+            with_deadline(self.peer.post(text, None, bare_headers(&[(SESSION_ID, "")]))).await;
+        answer.map(|answer| self.daemon.record(answer))
     }
 
-    /// Sends an ACP request about this link's session, and returns the label of its reply.
+    /// Sends an ACP request about this client's session, and returns the label of its reply.
     pub(crate) async fn send(&mut self, method: &str, mut params: Value) -> String {
         if params.get("sessionId").is_none() {
             params["sessionId"] = self.session.as_str().into();
@@ -148,13 +149,13 @@ impl<'a> Conversation<'a> {
         self.replies().reply(&label).await.json["result"].take()
     }
 
-    /// Does one thing in the words of this link's wire. `$s` in `route` is the session.
+    /// Calls `route` on REST, or `method` on ACP. `$s` in `route` is the session.
     pub(crate) async fn call(&mut self, route: &str, method: &str, params: Value) -> Value {
         if self.wire == Wire::Rest {
             let body = if route.starts_with('P') { params } else { Value::Null };
             let route = route.replace("$s", &self.session);
             let headers = [("x-qwen-client-id", &*self.client)];
-            return self.party.call_with(&route, &headers, body).await.json.unwrap_or_default();
+            return self.daemon.call_with(&route, &headers, body).await.json.unwrap_or_default();
         }
         let label = if route.contains("$s") {
             self.send(method, params).await
@@ -163,8 +164,8 @@ impl<'a> Conversation<'a> {
         };
         let by_session = matches!(method, "session/prompt" | "session/cancel")
             || method.starts_with("session/set_");
-        let feed = if by_session { self.events() } else { self.replies() };
-        feed.reply(&label).await.json["result"].take()
+        let frame_reader = if by_session { self.events() } else { self.replies() };
+        frame_reader.reply(&label).await.json["result"].take()
     }
 
     /// Starts a turn. On ACP its reply is recorded where it comes among the events.
@@ -177,7 +178,7 @@ impl<'a> Conversation<'a> {
     }
 
     /// Starts a turn that never ends by itself, and waits until the model has it.
-    pub(crate) async fn hang(&mut self) -> String {
+    pub(crate) async fn start_hanging_turn(&mut self) -> String {
         let id = self.prompt("HANG").await;
         self.until("agent_message_chunk").await;
         id
@@ -187,7 +188,8 @@ impl<'a> Conversation<'a> {
         self.call("POST /session/$s/cancel", "session/cancel", json!({})).await;
     }
 
-    /// Records the events so far, by causing one more. Without it, a spare event could go unseen.
+    /// Records all events so far, by causing one more and waiting for it. Otherwise an extra event
+    /// could go unseen.
     pub(crate) async fn fence(&mut self) {
         self.call("POST /session/$s/shell", "_qwen/session/shell", json!({"command": "true"}))
             .await;

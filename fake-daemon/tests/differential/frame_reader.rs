@@ -17,7 +17,7 @@ pub(crate) struct LabelledFrame {
     /// An event's type, an update's kind, `#7` for a reply, or a word such as `end`.
     pub(crate) label: String,
     pub(crate) id: Option<u64>,
-    /// What else SSE said.
+    /// The frame's other SSE fields.
     fields: Value,
     pub(crate) json: Value,
     /// What REST calls the event's `data`.
@@ -43,21 +43,21 @@ impl From<Value> for LabelledFrame {
     }
 }
 
-pub(crate) struct Feed {
+pub(crate) struct FrameReader {
     frames: BoxStream<'static, Value>,
     /// Frames that were read while looking for a reply.
-    put_off: VecDeque<LabelledFrame>,
+    deferred: VecDeque<LabelledFrame>,
     transcript: Transcript,
-    /// Comments are noise too, except where a conversation waits for one.
+    /// Whether to record SSE comments, which only a conversation that waits for one wants.
     pub(crate) shows_comments: bool,
     pub(crate) last_id: Option<u64>,
 }
 
-impl Feed {
+impl FrameReader {
     pub(crate) fn new(frames: BoxStream<'static, Value>, transcript: &Transcript) -> Self {
         Self {
             frames: frames.filter(|frame| std::future::ready(frame["type"] != "ping")).boxed(),
-            put_off: VecDeque::new(),
+            deferred: VecDeque::new(),
             transcript: transcript.clone(),
             shows_comments: false,
             last_id: None,
@@ -75,7 +75,7 @@ impl Feed {
 
     /// The next frame, unrecorded.
     pub(crate) async fn next(&mut self, wanted: &str) -> LabelledFrame {
-        let frame = match self.put_off.pop_front() {
+        let frame = match self.deferred.pop_front() {
             Some(frame) => frame,
             None => self.read(wanted).await,
         };
@@ -107,12 +107,12 @@ impl Feed {
 
     /// Records a reply, and leaves the frames before it for later: their order may be a race.
     pub(crate) async fn reply(&mut self, label: &str) -> LabelledFrame {
-        while self.put_off.iter().all(|frame| frame.label != label) {
+        while self.deferred.iter().all(|frame| frame.label != label) {
             let frame = self.read(label).await;
-            self.put_off.push_back(frame);
+            self.deferred.push_back(frame);
         }
-        let index = self.put_off.iter().position(|frame| frame.label == label).unwrap();
-        let frame = self.put_off.remove(index).unwrap();
+        let index = self.deferred.iter().position(|frame| frame.label == label).unwrap();
+        let frame = self.deferred.remove(index).unwrap();
         self.record(&frame, None);
         frame
     }
