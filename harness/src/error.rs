@@ -36,6 +36,13 @@ pub(crate) fn suggestion<S: AsRef<str>>(
     }
 }
 
+/// The known name that `word` is a slip for. Stricter than [`suggestion`], for where unknown names are allowed.
+pub(crate) fn misspelt<'a>(word: &str, known: &'a [String]) -> Option<&'a str> {
+    let distance = |name: &&String| strsim::damerau_levenshtein(&word.to_lowercase(), name);
+    let nearest = known.iter().min_by_key(distance)?;
+    (nearest != word && distance(&nearest) <= nearest.len().div_ceil(4).min(3)).then_some(nearest)
+}
+
 pub(crate) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
     let causes = std::iter::successors(Some(error), |error| error.source());
     causes.last().map(ToString::to_string).unwrap_or_default()

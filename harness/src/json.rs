@@ -49,7 +49,7 @@ pub(crate) fn find<'a>(value: &'a Value, place: &str) -> Option<&'a Value> {
     }
 }
 
-fn descendants(value: &Value) -> impl Iterator<Item = &Value> {
+pub(crate) fn descendants(value: &Value) -> impl Iterator<Item = &Value> {
     let mut queue = VecDeque::from([value]);
     std::iter::from_fn(move || {
         let node = queue.pop_front()?;

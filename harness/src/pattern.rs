@@ -4,7 +4,7 @@
 //! operator matches as that operator says.
 
 use regex::Regex;
-use serde_json::Value;
+use serde_json::{Number, Value};
 
 use crate::error::suggestion;
 use crate::json;
@@ -39,6 +39,11 @@ pub(crate) fn operator(pattern: &Value) -> Option<(&str, &Value)> {
 /// Refuses a pattern that could match by mistake, or never.
 pub(crate) fn validate(pattern: &Value) -> Result<(), String> {
     match (operator(pattern), pattern) {
+        (Some((name @ ("$contains" | "$matches" | "$oneOf" | "$allOf"), operand)), _)
+            if operand == "" || operand.as_array().is_some_and(Vec::is_empty) =>
+        {
+            Err(format!("`{name}` can't take {operand}"))
+        }
         (
             Some(
                 ("$absent", Value::Bool(_))
@@ -136,9 +141,20 @@ pub(crate) fn with_lower_case_keys(pattern: &Value) -> Value {
         (Some((name, operand)), _) => Value::from_iter([(name, with_lower_case_keys(operand))]),
         (None, Value::Array(choices)) => choices.iter().map(with_lower_case_keys).collect(),
         (None, Value::Object(fields)) => {
-            fields.iter().map(|(key, field)| (key.to_lowercase(), field.clone())).collect()
+            fields.iter().map(|(key, field)| (key.to_lowercase(), over_text(field))).collect()
         }
         (None, other) => other.clone(),
+    }
+}
+
+/// For a pattern over values that are all text, as in headers and queries: a number or a flag stands for its spelling.
+pub(crate) fn over_text(pattern: &Value) -> Value {
+    match (operator(pattern), pattern) {
+        (Some(("$absent" | "$length", _)), _) => pattern.clone(),
+        (_, Value::Object(fields)) => fields.iter().map(|(key, it)| (key, over_text(it))).collect(),
+        (_, Value::Array(items)) => items.iter().map(over_text).collect(),
+        (_, Value::Number(_) | Value::Bool(_)) => pattern.to_string().into(),
+        _ => json::wide_number(pattern).map_or_else(|| pattern.clone(), Value::from),
     }
 }
 
@@ -178,6 +194,12 @@ fn applies(operator: &str, operand: &Value, actual: Option<&Value>) -> bool {
             it.as_f64() >= bound.as_f64()
         }
         ("$atMost", Value::Number(bound), Some(Value::Number(it))) => it.as_f64() <= bound.as_f64(),
+        // As `over_text` writes them.
+        ("$atLeast" | "$atMost", Value::String(bound), Some(Value::String(digits))) => {
+            let [bound, number] =
+                [bound, digits].map(|it| it.parse::<Number>().ok().map(Value::from));
+            bound.is_some_and(|bound| applies(operator, &bound, number.as_ref()))
+        }
         ("$exactly", _, Some(actual)) => equal(operand, actual),
         ("$type", Value::String(name), Some(actual)) => name == type_name(actual),
         _ => false,

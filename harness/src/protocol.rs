@@ -22,6 +22,7 @@ pub(crate) const MAX_LINE_BYTES: usize = 256 << 20;
 )]
 pub(crate) enum Request {
     Hello { version: u32 },
+    Echo { value: Value },
     Create(Create),
     State { transport: String },
     Fetch(Fetch),
@@ -134,6 +135,11 @@ pub(crate) enum Feature {
     Unknown,
 }
 
+impl Feature {
+    pub(crate) const ALL: [Self; 4] =
+        [Self::Negotiate, Self::AutoReconnect, Self::Client, Self::Epoch];
+}
+
 impl From<Via> for Feature {
     fn from(via: Via) -> Self {
         match via {
@@ -156,6 +162,9 @@ pub(crate) struct Hello {
     /// That of the web page in which the subject runs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) origin: Option<String>,
+    /// Whether the driver has the method `echo`.
+    #[serde(default)]
+    pub(crate) echo: bool,
 }
 
 impl Hello {
@@ -177,6 +186,18 @@ pub(crate) mod operation {
     pub(crate) const PERMISSION: &str = "session/request_permission";
     pub(crate) const EXTENSIONS: &str = "_*";
     pub(crate) const CLOSED: &str = "closed";
+
+    /// All that a case can need, and the daemon's own methods outside ACP's schema.
+    pub(crate) fn all() -> Vec<String> {
+        let named = [FETCH, UPDATE, PERMISSION, EXTENSIONS, CLOSED];
+        let mut all = Vec::from_iter(crate::acp_schema::methods().chain(named).map(String::from));
+        let table = fake_daemon::Op::table();
+        let methods = table.iter().filter_map(|op| op["method"].as_str());
+        all.extend(methods.filter(|name| !name.starts_with('_')).map(String::from));
+        all.sort();
+        all.dedup();
+        all
+    }
 }
 
 /// The result of `call`.
@@ -210,14 +231,14 @@ pub(crate) enum Incoming {
     },
 }
 
+/// The keys are the driver's. Their values are the client's, which a step judges whatever they are.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct State {
-    /// Text, so that a wrong name fails `connected` and is not taken for a broken driver.
     #[serde(rename = "type")]
-    pub(crate) kind: String,
-    pub(crate) supports_replay: bool,
-    pub(crate) connected: bool,
+    pub(crate) kind: Value,
+    pub(crate) supports_replay: Value,
+    pub(crate) connected: Value,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -25,7 +25,7 @@ type Wrap = dyn Fn(Endpoint, TransportType) -> SharedTransport + Send + Sync;
 type Prompt = dyn Fn(PromptCall) -> BoxFuture<'static, Result<Value, Error>> + Send + Sync;
 type MakeTyped = dyn Fn(Endpoint, TransportType, Callbacks) -> Box<dyn TypedClient> + Send + Sync;
 
-const ACP_WIRES: [TransportType; 2] = [TransportType::AcpHttp, TransportType::AcpWs];
+pub(crate) const ACP_WIRES: [TransportType; 2] = [TransportType::AcpHttp, TransportType::AcpWs];
 /// The methods of an agent in version 1 of ACP.
 const AGENT_METHODS: [&str; 14] = [
     "initialize",
@@ -207,6 +207,7 @@ impl Subject {
         });
         Hello {
             origin: None,
+            echo: true,
             version: protocol::VERSION,
             name: self.name.clone(),
             transports: transports.into_iter().collect(),

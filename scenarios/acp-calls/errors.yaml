@@ -4,7 +4,7 @@ rule: 3
 typed: only
 transports: acp
 each:
-  bare: {rpc: {code: -32603, message: 'Échec: "disk" full'}}
+  bare: {rpc: {code: -32603, message: 'Failed: "disk" full'}}
   with-fields: {rpc: {code: -32602, message: Not now, data: {errorKind: path_not_found, limit: 0}}}
   with-text: {rpc: {code: -32603, message: Not now, data: a stack trace}}
   auth-required: {rpc: {code: -32000, message: Sign in first}}

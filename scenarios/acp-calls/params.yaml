@@ -6,7 +6,7 @@ transports: acp
 each:
   new-session:
     method: session/new
-    params: {cwd: /workspace/é x, mcpServers: [], _meta: {trace: t1}}
+    params: {cwd: /workspace/a b, mcpServers: [], _meta: {trace: t1}}
   stdio-server:
     method: session/new
     params: {mcpServers: [{name: docs, command: /bin/docs, args: [--stdio, ""], env: [{name: MODE, value: quiet}]}]}

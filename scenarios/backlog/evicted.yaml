@@ -10,6 +10,6 @@ setup:
   - pause: a
 steps:
   - daemon.emit: {session: $s, type: client_evicted, data: {reason: queue_overflow, droppedAfter: 1}, unnumbered: true}
-  - daemon.sever: {channel: session-stream, how: end}
+  - daemon.sever: {channel: session-stream, how: end, optional: true}
   - daemon.emit: {session: $s, notes: missed}
   - receive: {from: a, notes: missed, or: error, orTold: true}

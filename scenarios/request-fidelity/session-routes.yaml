@@ -5,7 +5,7 @@ each:
   prompt:
     request: POST /session/$s/prompt
     op: prompt
-    body: &prompt {prompt: [{type: text, text: "naïve \"中文\" 🦀\n"}, {type: image, mimeType: image/png, data: AAAA}]}
+    body: &prompt {prompt: [{type: text, text: Describe it}, {type: image, mimeType: image/png, data: AAAA}]}
     params: *prompt
   cancel: {request: POST /session/$s/cancel, op: cancel, body: null, params: {}}
   close: {request: DELETE /session/$s, op: close-session, body: null, params: {}}

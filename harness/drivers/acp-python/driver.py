@@ -24,6 +24,7 @@ HELLO = {
     "name": "agent-client-protocol (Python)",
     "transports": ["acp-http", "acp-ws"],
     "operations": OPERATIONS,
+    "echo": True,
 }
 
 
@@ -51,6 +52,8 @@ class Driver:
         match method:
             case "hello":
                 return HELLO
+            case "echo":
+                return {"value": params["value"]}
             case "create":
                 # Loading the SDK takes seconds, too long for `hello` on a busy machine.
                 from subject import Subject

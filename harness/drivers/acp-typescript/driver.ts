@@ -82,7 +82,10 @@ const methods = {
     name: '@agentclientprotocol/sdk',
     transports: ['acp-http', 'acp-ws'],
     operations: [...Object.values(connectionMethods), ...Object.values(session), '_*', update, requestPermission, 'closed'],
+    echo: true,
   }),
+
+  echo: ({ value }: { value: unknown }) => ({ value }),
 
   create(params: Create) {
     subjects.set(params.transport, new Subject(params));

@@ -14,7 +14,13 @@ from transport import ClosedError, Event, HttpError, RestTransport
 Json = dict[str, Any]
 Task = asyncio.Task[Json]
 
-HELLO = {"version": 1, "name": "python-rest", "transports": ["rest"], "features": ["epoch"]}
+HELLO = {
+    "version": 1,
+    "name": "python-rest",
+    "transports": ["rest"],
+    "features": ["epoch"],
+    "echo": True,
+}
 KINDS = {
     ClosedError: "closed",
     asyncio.CancelledError: "aborted",
@@ -79,6 +85,8 @@ class Driver:
         match method:
             case "hello":
                 return HELLO
+            case "echo":
+                return {"value": params["value"]}
             case "create":
                 transport = RestTransport(params["baseUrl"], params.get("token"))
                 self.transports[params["transport"]] = transport
@@ -155,7 +163,7 @@ def settle(request_id: int, task: Task) -> None:
 
 
 def answer(request_id: int, **outcome: Json) -> None:
-    print(json.dumps({"jsonrpc": "2.0", "id": request_id, **outcome}), flush=True)
+    print(json.dumps({"jsonrpc": "2.0", "id": request_id, **outcome}, default=repr), flush=True)
 
 
 def main() -> None:

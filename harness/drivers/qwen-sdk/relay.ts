@@ -72,8 +72,10 @@ const methods = {
     const has = Object.entries({ negotiate, 'auto-reconnect': autoReconnect, client: prompt, epoch: epochs });
     const features = has.filter(([, present]) => present).map(([feature]) => feature);
     // Only a web page has an origin.
-    return { version: 1, name, transports: types, features, origin: (globalThis as { origin?: string }).origin };
+    return { version: 1, name, transports: types, features, echo: true, origin: (globalThis as { origin?: string }).origin };
   },
+
+  echo: ({ value }: { value: unknown }) => ({ value }),
 
   async create(params: Create, subject: Subject) {
     transports.set(params.transport, { baseUrl: params.baseUrl, token: params.token });
@@ -84,7 +86,8 @@ const methods = {
   },
 
   state({ transport }: { transport: string }) {
-    const { type, supportsReplay, connected } = transportOf(transport);
+    // JSON has no `undefined`, and a missing key would be the driver's fault.
+    const { type = null, supportsReplay = null, connected = null } = transportOf(transport);
     return { type, supportsReplay, connected };
   },
 
@@ -94,11 +97,11 @@ const methods = {
     const response = await transportOf(transport).fetch(url, { method, headers, body, signal: controller.signal }, { timeout: timeoutMs });
     if (discardBody) await response.body?.cancel();
     return {
-      status: response.status,
-      ok: response.ok,
+      status: response.status ?? null,
+      ok: response.ok ?? null,
       headers: Object.fromEntries(response.headers),
-      body: discardBody ? '' : await response.text(),
-      read: readHeaders && Object.fromEntries(readHeaders.map((name) => [name, response.headers.get(name)])),
+      body: discardBody ? '' : ((await response.text()) ?? null),
+      read: readHeaders && Object.fromEntries(readHeaders.map((name) => [name, response.headers.get(name) ?? null])),
     };
   },
 
@@ -119,7 +122,7 @@ const methods = {
   async next({ subscription }: { subscription: string }) {
     const target = known(targets.get(subscription), subscription);
     const { done, value } = await known(target.events, subscription).next();
-    return done ? { done } : { event: value, epoch: target.epoch };
+    return done ? { done } : { event: value ?? null, epoch: target.epoch };
   },
 
   abort({ target }: { target: string }) {

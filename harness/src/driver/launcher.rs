@@ -3,12 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde_json::Value;
+
 use super::local::LocalDriver;
 use super::process::ProcessDriver;
 use super::{Driver, RequestError, decode};
-use crate::error::Error;
-use crate::protocol::operation::{FETCH, INITIALIZE};
-use crate::protocol::{self, Hello, Request};
+use crate::error::{Error, misspelt};
+use crate::json::name_of;
+use crate::protocol::operation::{self, FETCH, INITIALIZE};
+use crate::protocol::{self, Feature, Hello, Request};
 use crate::stage::Clock;
 use crate::subject::Subject;
 
@@ -40,6 +43,7 @@ impl Launcher {
         clock.begin_step(deadline);
         let hello = driver.send(Request::Hello { version: protocol::VERSION });
         let greeting = clock.until_due(hello).await;
+        let misspelling = greeting.iter().flatten().find_map(misspelling);
         let complaint = match greeting
             .map(|result| result.and_then(|hello| decode::<Hello>("hello", hello)))
         {
@@ -50,6 +54,7 @@ impl Launcher {
                     protocol::VERSION
                 )
             }
+            Some(Ok(_)) if let Some(complaint) = misspelling => complaint,
             Some(Ok(hello)) if hello.transports.is_empty() => {
                 "declares no transport in `hello`".into()
             }
@@ -57,7 +62,7 @@ impl Launcher {
                 "lists neither `fetch` nor `initialize` among its `operations`".into()
             }
             Some(Ok(hello)) => return Ok((driver, hello)),
-            Some(Err(RequestError::Broken(how))) => how,
+            Some(Err(RequestError::Broken(how) | RequestError::Misbehaved(how))) => how,
             Some(Err(RequestError::Thrown(thrown))) => format!("answered `hello` with {thrown}"),
             None => format!(
                 "did not answer `hello` within {} ms; it must flush each line, and a slow start needs a longer --deadline-ms",
@@ -72,4 +77,16 @@ impl Launcher {
         };
         Err(Error::new(format!("the driver {name} {complaint}{log}")))
     }
+}
+
+/// A misspelt name would only get cases skipped. Other unknown names may be from a later version of ACP or the protocol.
+fn misspelling(hello: &Value) -> Option<String> {
+    let features = Vec::from_iter(Feature::ALL.iter().map(name_of));
+    [("operations", operation::all()), ("features", features)].iter().find_map(|(key, known)| {
+        let listed = Vec::from_iter(hello[key].as_array()?.iter().filter_map(Value::as_str));
+        listed.iter().find_map(|name| {
+            let meant = misspelt(name, known).filter(|meant| !listed.contains(meant))?;
+            Some(format!("lists the unknown name `{name}` in its `{key}`; did you mean `{meant}`?"))
+        })
+    })
 }

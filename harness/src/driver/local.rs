@@ -67,15 +67,16 @@ impl LocalDriver {
         let mut handles = lock(&self.handles);
         match request {
             Request::Hello { .. } => return Ok(future::ok(json!(self.subject.hello())).boxed()),
+            Request::Echo { value } => {
+                return Ok(future::ok(Value::from_iter([("value", value)])).boxed());
+            }
             Request::Create(create) => return self.create(&mut handles, create),
             Request::State { transport } => {
                 let transport = handles.transport(&transport)?;
-                let (supports_replay, connected) =
-                    (transport.supports_replay(), transport.connected());
                 let state = State {
-                    kind: transport.transport_type().to_string(),
-                    supports_replay,
-                    connected,
+                    kind: transport.transport_type().as_str().into(),
+                    supports_replay: transport.supports_replay().into(),
+                    connected: transport.connected().into(),
                 };
                 return Ok(future::ok(json!(state)).boxed());
             }
@@ -353,8 +354,5 @@ fn panicked(panic: &(dyn Any + Send)) -> RequestError {
         .downcast_ref::<String>()
         .map(String::as_str)
         .or(panic.downcast_ref::<&str>().copied());
-    RequestError::Broken(format!(
-        "caught a panic in the transport: {}",
-        message.unwrap_or("no message")
-    ))
+    RequestError::Misbehaved(format!("panicked: {}", message.unwrap_or("no message")))
 }

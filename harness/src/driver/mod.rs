@@ -1,5 +1,6 @@
 //! The one interface through which the runner reaches a subject, in this process or in another.
 
+mod echo;
 mod launcher;
 mod local;
 mod process;
@@ -11,10 +12,11 @@ use futures::future::BoxFuture;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub(crate) use self::echo::{Flaw, PROBES};
 pub(crate) use self::launcher::Launcher;
 pub(crate) use self::stdio::serve_stdio;
 pub use self::typed::{Callbacks, TypedClient};
-use crate::protocol::{Request, Thrown};
+use crate::protocol::{Request, Response, Thrown};
 
 pub(crate) type DriverReply = BoxFuture<'static, Result<Value, RequestError>>;
 
@@ -38,8 +40,29 @@ pub(crate) trait Driver: Send + Sync {
 pub(crate) enum RequestError {
     /// The transport threw, which may be just what the contract asks for.
     Thrown(Thrown),
+    /// The client did what no case allows, though it threw nothing. Completes "the client …".
+    Misbehaved(String),
     /// The driver itself failed, so nothing can be said of the transport. Completes "the driver …".
     Broken(String),
+}
+
+/// Reads the result of a `fetch` that asked for these headers. Its keys are the driver's, and their values the client's.
+pub(crate) fn decode_response(result: Value, asked: &[String]) -> Result<Response, RequestError> {
+    let key = ["status", "ok", "headers", "body"].into_iter().find(|key| result.get(key).is_none());
+    let header = asked.iter().find(|name| result["read"].get(name).is_none());
+    let header =
+        header.map(|name| format!("`{name}` in `read`, which is null for an absent header"));
+    let shown = || crate::json::brief(&result, 300);
+    if let Some(missing) = key.map(|key| format!("field `{key}`")).or(header) {
+        let how = format!(
+            "broke the protocol in its result for `fetch`: missing {missing}, in {}",
+            shown()
+        );
+        return Err(RequestError::Broken(how));
+    }
+    serde_path_to_error::deserialize(&result).map_err(|cause| {
+        RequestError::Misbehaved(format!("returned a malformed response ({cause}): {}", shown()))
+    })
 }
 
 /// Reads the result of `method`.

@@ -14,6 +14,10 @@ pub(super) fn encode(id: &Value, outcome: Result<Value, RequestError>) -> Value 
         Err(RequestError::Thrown(thrown)) => {
             ("error", json!({"code": THROWN, "message": thrown.message, "data": thrown}))
         }
+        Err(RequestError::Misbehaved(how)) => {
+            let message = format!("the client {how}");
+            ("error", json!({"code": THROWN, "message": message, "data": {"kind": "other"}}))
+        }
         Err(RequestError::Broken(how)) => {
             ("error", json!({"code": INTERNAL_ERROR, "message": format!("the driver {how}")}))
         }
@@ -56,6 +60,10 @@ fn request_error(mut error: Value) -> RequestError {
             "reported its own failure, with code {}: {message}",
             error["code"]
         ));
+    }
+    // The status is whatever the client's error holds, and only a number counts as one.
+    if let Some(data) = error["data"].as_object_mut() {
+        data.retain(|key, value| key != "status" || value.is_i64());
     }
     match decode::<Thrown>("error.data", error["data"].take()) {
         Ok(thrown) => RequestError::Thrown(Thrown { message, ..thrown }),

@@ -51,14 +51,14 @@ pub enum FailureKind {
     Unauthorized,
     /// The next step would change a session on a real daemon, with no proof that the run made it.
     ForeignSession,
-    /// A `daemon.answer` or `daemon.hold` met no request, so the transport never faced it.
+    /// A scripted mishap, such as a `daemon.answer`, never struck, so the transport never faced it.
     Unfired,
     /// The client of an audit's case couldn't connect, so it asked nothing.
     Unconnected,
     /// The case turned out not to apply. It is skipped, so no result has this kind.
     #[doc(hidden)]
     Inapplicable,
-    /// The driver crashed or broke the protocol.
+    /// The driver crashed, broke the protocol, or changes a kind of value that the case holds.
     DriverBroke,
     /// The driver stopped answering.
     DriverHung,
@@ -204,6 +204,9 @@ impl Failure {
         match error {
             RequestError::Thrown(thrown) => {
                 Self::new(FailureKind::Threw, expected, Came::Thrown(thrown))
+            }
+            RequestError::Misbehaved(how) => {
+                Self::new(FailureKind::Value, expected, Came::Said(format!("the client {how}")))
             }
             RequestError::Broken(how) => Self::broken(&how),
         }

@@ -9,13 +9,13 @@ use daemon_transport::TransportType;
 use fake_daemon::{Config, FakeDaemon};
 
 use super::Access;
-use crate::driver::{Driver, Launcher, RequestError, decode};
-use crate::error::Error;
+use crate::driver::{Driver, Flaw, Launcher, PROBES, RequestError, decode};
+use crate::error::{Error, suggestion};
 use crate::failure::{Checked, Failure, FailureKind};
 use crate::lock::lock;
 use crate::machine;
 use crate::protocol::{Create, Hello, Request, State, operation};
-use crate::stage::new_handle;
+use crate::stage::{Clock, new_handle};
 
 /// Scales the deadline of drivers that start while others run, or that start a browser.
 const PATIENCE: u32 = 6;
@@ -27,6 +27,9 @@ pub(super) struct Drivers {
     deadline: Duration,
     hello: Hello,
     without_replay: BTreeSet<TransportType>,
+    flaws: Vec<Flaw>,
+    /// What is worth knowing about the driver, until a result has taken it.
+    notices: Mutex<Vec<String>>,
     idle: Mutex<Vec<Arc<dyn Driver>>>,
     hangs: AtomicUsize,
     completed_a_case: AtomicBool,
@@ -40,8 +43,13 @@ impl Drivers {
         access: &Access,
     ) -> Result<Self, Error> {
         let patience = if access.origins.is_empty() { 1 } else { PATIENCE };
-        let (driver, hello) = launcher.launch(deadline * patience).await?;
+        let (mut driver, hello) = launcher.launch(deadline * patience).await?;
         access.admit(hello.origin.as_deref())?;
+        let mut flaws = Vec::new();
+        if hello.echo {
+            flaws = relay_test(&mut driver, &launcher, deadline).await?;
+        }
+        let notices = Mutex::new(notices(&hello, &flaws));
         // Somewhere of our own for a transport to go, should it connect as it is constructed.
         let daemon = FakeDaemon::start(access.config(Config::default())).await;
         let daemon =
@@ -53,11 +61,29 @@ impl Drivers {
         let idle = Mutex::new(probed.is_some().then_some(driver).into_iter().collect());
         let (without_replay, (hangs, completed_a_case)) =
             (probed.unwrap_or_default(), Default::default());
-        Ok(Self { launcher, deadline, hello, without_replay, idle, hangs, completed_a_case })
+        Ok(Self {
+            launcher,
+            deadline,
+            hello,
+            without_replay,
+            flaws,
+            notices,
+            idle,
+            hangs,
+            completed_a_case,
+        })
     }
 
     pub(super) fn hello(&self) -> &Hello {
         &self.hello
+    }
+
+    pub(super) fn flaws(&self) -> &[Flaw] {
+        &self.flaws
+    }
+
+    pub(super) fn take_notices(&self) -> Vec<String> {
+        std::mem::take(&mut lock(&self.notices))
     }
 
     pub(super) fn replays(&self, transport: TransportType) -> bool {
@@ -103,7 +129,50 @@ impl Drivers {
     }
 }
 
-/// Those of `transports` whose `supportsReplay` is false.
+/// Sends each probe by itself. A driver that one of them kills or hangs is replaced.
+async fn relay_test(
+    driver: &mut Arc<dyn Driver>,
+    launcher: &Launcher,
+    deadline: Duration,
+) -> Result<Vec<Flaw>, Error> {
+    let (mut flaws, clock, mut answered) = (Vec::new(), Clock::new(), false);
+    for probe in PROBES {
+        clock.follow(driver.process(), false);
+        clock.begin_step(deadline);
+        let trouble = match clock.until_due(probe.change(&**driver)).await {
+            Some(Ok(change)) => {
+                answered = true;
+                flaws.extend(change.map(|change| probe.failed(change)));
+                continue;
+            }
+            Some(Err(RequestError::Thrown(thrown))) => format!("answered with {thrown}"),
+            Some(Err(RequestError::Broken(how) | RequestError::Misbehaved(how))) => how,
+            None => format!("did not answer within {} ms", deadline.as_millis()),
+        };
+        if !answered {
+            return Err(Error::new(format!("the driver declares `echo`, but then {trouble}")));
+        }
+        flaws.push(probe.failed(format!("didn't come back, because the driver {trouble}")));
+        *driver = launcher.launch(deadline * PATIENCE).await?.0;
+    }
+    Ok(flaws)
+}
+
+fn notices(hello: &Hello, flaws: &[Flaw]) -> Vec<String> {
+    const UNTESTED: &str = "the driver doesn't declare `echo`, so a value that it changes would be blamed on the client; see docs/drivers.md";
+    let mut notices = Vec::from_iter(flaws.iter().map(Flaw::to_string));
+    notices.extend((!hello.echo).then(|| UNTESTED.into()));
+    if let Some(listed) = &hello.operations {
+        let known = operation::all();
+        let lacking = || known.iter().filter(|name| !listed.contains(name));
+        notices.extend(listed.iter().filter(|name| !known.contains(name)).map(|name| {
+            format!("no case knows the driver's operation `{name}`{}", suggestion(name, lacking()))
+        }));
+    }
+    notices
+}
+
+/// Those of `transports` whose `supportsReplay` isn't true.
 async fn without_replay(
     driver: &dyn Driver,
     transports: &[TransportType],
@@ -114,7 +183,8 @@ async fn without_replay(
         let transport = new_handle("t");
         if driver.send(Request::Create(Create::plain(transport.clone(), kind, url))).await.is_ok() {
             let state = driver.send(Request::State { transport: transport.clone() }).await?;
-            found.extend((!decode::<State>("state", state)?.supports_replay).then_some(kind));
+            found
+                .extend((decode::<State>("state", state)?.supports_replay != true).then_some(kind));
         }
         if let Err(broken @ RequestError::Broken(_)) =
             driver.send(Request::Release { transport }).await

@@ -2,6 +2,7 @@
 
 mod access;
 mod drivers;
+mod early_errors;
 mod fit;
 mod play;
 mod race;
@@ -196,6 +197,7 @@ impl Runner {
     /// Tries again, with a longer timer, only a case that may have lost the race against it.
     async fn attempts(&self, case: &Arc<Case>, seat: Seat) -> CaseResult {
         let (started, mut notices, mut scales) = (Instant::now(), Vec::new(), TIMER_SCALES.iter());
+        notices.extend(self.drivers.iter().flat_map(Drivers::take_notices));
         let (mut attempts, mut timer_ms) = (1, case.timer_ms);
         loop {
             let attempt = self.attempt(case, seat.clock(), timer_ms).await;
@@ -247,8 +249,9 @@ impl Runner {
         };
         let deadline = self.deadline * patience + 2 * Duration::from_millis(timer_ms.unwrap_or(0));
         let mut play = Play::new(case, actor, tracer, world, deadline);
+        let flaws = self.drivers.as_ref().map_or(&[][..], Drivers::flaws);
         let mut stopped =
-            play.all_steps(!case.needs.typed && self.replays(case.transport)).await.err();
+            play.all_steps(!case.needs.typed && self.replays(case.transport), flaws).await.err();
         let mut lost_race =
             stopped.as_ref().is_some_and(|(_, failure)| play.lost_its_race(failure));
         let mut trace = stopped.as_ref().map(|_| play.trace());
@@ -305,7 +308,10 @@ impl Runner {
     pub(crate) fn no_verdict(&self, results: &[CaseResult], unfinished: usize) -> Option<String> {
         let finished = results.len();
         if unfinished > 0 {
-            return Some(format!("interrupted after {finished} of {} cases", finished + unfinished));
+            return Some(format!(
+                "interrupted after {finished} of {} cases",
+                finished + unfinished
+            ));
         }
         let skipped = results.iter().all(|result| result.outcome == Outcome::Skip);
         skipped.then(|| "no case ran: all were skipped".into())

@@ -3,14 +3,21 @@
 use std::time::{Duration, Instant};
 
 use fake_daemon::FakeDaemon;
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::early_errors::EarlyErrors;
 use super::race::Race;
+use crate::driver::Flaw;
 use crate::failure::{Blame, Checked, Failure, FailureKind};
 use crate::scenario::{Case, PlannedStep};
 use crate::stage::{AGENT, Actor, Lane, Taken, TraceLine, Tracer, World};
-use crate::step::Step;
+use crate::step::{Mishap, Step};
 use crate::{literal, machine, template};
+
+/// Steps that wait for what a call or a subscription brings about.
+const WAITS_FOR_EFFECTS: [&str; 4] = ["daemon.saw", "daemon.open", "receive", "next"];
+/// Their deadline once an error has made that hopeless. What was sent before the error may still be on its way.
+const LAST_CHANCE: Duration = Duration::from_millis(500);
 
 /// A failure, and the position of its step in the case.
 pub(super) type Stopped = (usize, Failure);
@@ -24,9 +31,9 @@ pub(super) struct Play<'a> {
     race: Race,
     /// Upper bounds that held when they were first checked.
     bounds: Vec<(usize, Step)>,
-    /// The steps that gave the fake a rule, in the order by which it numbers them.
-    rules: Vec<usize>,
-    notices: Vec<String>,
+    /// Each with the position of its step.
+    mishaps: Vec<(usize, Mishap)>,
+    errors: EarlyErrors<'a>,
 }
 
 /// What is left of a play that is over.
@@ -45,13 +52,26 @@ impl<'a> Play<'a> {
         deadline: Duration,
     ) -> Self {
         let race = Race::new(world.variables.get("timer").and_then(|timer| timer.as_u64()));
-        let (bounds, rules, notices) = Default::default();
-        Self { case, tracer, actor, world, deadline, race, bounds, rules, notices }
+        let (bounds, mishaps, errors) = (Vec::new(), Vec::new(), EarlyErrors::new(case));
+        Self { case, tracer, actor, world, deadline, race, bounds, mishaps, errors }
     }
 
-    pub(super) async fn all_steps(&mut self, supports_replay: bool) -> Result<(), Stopped> {
-        let played = self.steps(supports_replay).await;
-        played.map_err(|(position, failure)| (position, self.attribute(failure)))
+    pub(super) async fn all_steps(
+        &mut self,
+        supports_replay: bool,
+        flaws: &[Flaw],
+    ) -> Result<(), Stopped> {
+        let Err((position, failure)) = self.steps(supports_replay).await else { return Ok(()) };
+        let failure = self.errors.explain(position, failure);
+        let failure = self.attribute(failure);
+        let holds = |flaw: &&Flaw| {
+            let mut played = self.case.steps[..=position].iter();
+            played.any(|step| self.filled(step).is_ok_and(|step| flaw.affects(&step)))
+        };
+        match flaws.iter().filter(|_| failure.blames_the_rule()).find(holds) {
+            Some(flaw) => Err((position, failure.because(FailureKind::DriverBroke, flaw))),
+            None => Err((position, failure)),
+        }
     }
 
     async fn steps(&mut self, supports_replay: bool) -> Result<(), Stopped> {
@@ -60,32 +80,54 @@ impl<'a> Play<'a> {
             if planned.role.acts {
                 self.check_bounds_again().await?;
             }
-            let step = self.step(planned).await.map_err(|failure| (position, failure))?;
+            let step = self.step(position, planned).await.map_err(|failure| (position, failure))?;
             self.bounds.extend(planned.role.bounds.then_some((position, step)));
-            self.rules.extend(planned.role.must_fire.map(|_| position));
             if self.world.excused {
                 break;
             }
         }
         self.check_bounds_again().await?;
-        self.check_rules_fired().await
+        self.check_mishaps_struck().await
     }
 
-    async fn step(&mut self, planned: &PlannedStep) -> Checked<Step> {
+    fn filled(&self, planned: &PlannedStep) -> Result<Value, String> {
+        let mut body = template::fill(&planned.body, &self.world.variables);
+        literal::expand(&mut body).map(|()| body)
+    }
+
+    async fn step(&mut self, position: usize, planned: &PlannedStep) -> Checked<Step> {
         if template::names(&planned.body).any(|name| name == "elsewhere") {
             let url = self.world.daemon.start_elsewhere().await?;
             self.world.variables.insert("elsewhere".into(), url.into());
         }
-        let mut body = template::fill(&planned.body, &self.world.variables);
-        let step = literal::expand(&mut body).and_then(|()| Step::parse(body));
-        let step = step.map_err(Failure::scenario)?;
+        let step = self.filled(planned).and_then(Step::parse).map_err(Failure::scenario)?;
         self.tracer.record_json(Lane::Scenario, format!("line {}", planned.line), &planned.body);
         self.world.clock.begin_step(planned.deadline.unwrap_or(self.deadline));
+        if let Ok(fake) = self.world.daemon.fake() {
+            let mishap = Mishap::of(&step, fake, &self.world.clock).await;
+            self.mishaps.extend(mishap.map(|mishap| (position, mishap)));
+        }
         if let (true, Actor::Subject(subject)) = (planned.role.ends_sockets, &mut self.actor) {
             subject.catch_up().await?;
         }
         let began = Instant::now();
-        let played = step.play(&mut self.actor, &mut self.world).await;
+        let (changes, clock) =
+            (self.world.daemon.fake().ok().map(FakeDaemon::changes), self.world.clock.clone());
+        let hurry = async {
+            self.errors.until_hopeless(position).await;
+            clock.begin_step(clock.deadline().min(LAST_CHANCE));
+            std::future::pending().await
+        };
+        let played = tokio::select! {
+            biased;
+            played = step.play(&mut self.actor, &mut self.world) => played,
+            never = hurry, if WAITS_FOR_EFFECTS.contains(&planned.name()) => never,
+        };
+        if let Actor::Subject(subject) = &mut self.actor {
+            for error in subject.take_errors_to_come() {
+                self.errors.follow(position, error, changes.clone());
+            }
+        }
         self.race.note_step(planned, began, played.is_ok());
         played.map(|()| step)
     }
@@ -105,34 +147,18 @@ impl<'a> Play<'a> {
         Ok(())
     }
 
-    /// A case whose fault never struck has passed for some other reason. One that names no rule of the contract may be
-    /// older than this check, so it keeps its verdict.
-    async fn check_rules_fired(&mut self) -> Result<(), Stopped> {
+    /// A case whose mishap never struck has passed for some other reason.
+    async fn check_mishaps_struck(&mut self) -> Result<(), Stopped> {
         let (Ok(fake), clock) = (self.world.daemon.fake(), &self.world.clock) else {
             return Ok(());
         };
-        let unfired = || {
-            let steps =
-                fake.unfired().into_iter().filter_map(|number| self.rules.get(number).copied());
-            Vec::from_iter(steps.filter(|&at| self.case.steps[at].role.must_fire == Some(true)))
-        };
-        let complaint = |position: usize| {
-            let name = self.case.steps[position].name();
-            format!("no request met this `{name}`; if none has to, give it `optional: true`")
-        };
+        let unstruck = || Mishap::unstruck(&self.mishaps, fake);
         // Its request may be on its way.
-        if self.case.rule.is_some() {
-            clock.begin_step(self.deadline);
-            clock.watch(fake.changes(), || unfired().len()).await;
-            let Some(&first) = unfired().first() else { return Ok(()) };
-            return Err((first, Failure::trouble(FailureKind::Unfired, complaint(first))));
-        }
-        if !unfired().is_empty() {
-            clock.window().await;
-        }
-        let lines = unfired().into_iter().map(|at| (self.case.steps[at].line, complaint(at)));
-        self.notices.extend(lines.map(|(line, complaint)| format!("line {line}: {complaint}")));
-        Ok(())
+        clock.begin_step(self.deadline);
+        clock.watch(fake.changes(), || unstruck().len()).await;
+        let Some(&(position, ref mishap)) = unstruck().into_iter().next() else { return Ok(()) };
+        let complaint = mishap.complaint(self.case.steps[position].name());
+        Err((position, Failure::trouble(FailureKind::Unfired, complaint)))
     }
 
     /// Looks behind a failure for a cause that isn't the subject's breach of this rule.
@@ -188,10 +214,10 @@ impl<'a> Play<'a> {
 
     pub(super) async fn clean_up(mut self) -> Remains {
         self.world.clock.stop();
-        self.notices.extend(self.world.daemon.clean_up().await);
+        let notices = self.world.daemon.clean_up().await;
         self.world.variables.remove("token");
         let taken =
             if let Actor::Clients(clients) = self.actor { clients.taken } else { Vec::new() };
-        Remains { variables: self.world.variables, taken, notices: self.notices }
+        Remains { variables: self.world.variables, taken, notices }
     }
 }

@@ -141,7 +141,7 @@ impl CaseResult {
         self.case.steps.get(self.evidence.as_ref()?.position).map(PlannedStep::name)
     }
 
-    /// What is worth knowing, though it doesn't change the verdict: a repeated attempt, a rule that met no request, or
+    /// What is worth knowing, though it doesn't change the verdict: a repeated attempt, a flaw of the driver, or
     /// something left on a real daemon.
     pub fn notices(&self) -> &[String] {
         &self.notices

@@ -13,6 +13,7 @@ use super::check::{Checker, NO_ASSERTION};
 use super::{Case, Level, PlannedStep};
 use crate::clause::Clause;
 use crate::error::Error;
+use crate::step::SHORTHANDS;
 use crate::yaml::Source;
 
 /// The keys that say what a step is about. They are printed first, in this order.
@@ -38,7 +39,8 @@ pub(crate) struct Outline {
 
 impl Outline {
     /// The case, as if it had been read from a file at `path`. Its source has that file's text.
-    pub(crate) fn into_case(self, path: String) -> Result<Case, Error> {
+    pub(crate) fn into_case(mut self, path: String) -> Result<Case, Error> {
+        self.setup.iter_mut().chain(&mut self.steps).for_each(make_optional);
         let layout = serde_saphyr::ser_options! {
             compact_list_indent: false,
             prefer_block_scalars: false,
@@ -81,6 +83,18 @@ impl Outline {
         }
         case.needs = checker.finish().ok_or_else(|| source.error_at(heading, NO_ASSERTION))?;
         Ok(case)
+    }
+}
+
+/// A program scripts mishaps without knowing whether they will strike, so one that doesn't must not block the case.
+fn make_optional(step: &mut Value) {
+    for name in ["daemon.hold", "daemon.answer", "daemon.reroute", "daemon.send", "daemon.sever"] {
+        let Some(arguments) = step.get_mut(name) else { continue };
+        let shorthand = SHORTHANDS.iter().find(|(step, _)| *step == name && !arguments.is_object());
+        if let Some((_, key)) = shorthand {
+            *arguments = Value::from_iter([(*key, arguments.take())]);
+        }
+        arguments["optional"] = true.into();
     }
 }
 

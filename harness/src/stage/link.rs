@@ -47,6 +47,7 @@ impl DriverLink {
                     link.look_for_want(thrown);
                     format!("threw {thrown}")
                 }
+                Err(RequestError::Misbehaved(how)) => format!("the client {how}"),
                 Err(RequestError::Broken(how)) => format!("the driver {how}"),
             };
             link.0.tracer.record(Lane::FromTransport, channel, text);

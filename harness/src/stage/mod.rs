@@ -25,7 +25,7 @@ pub(crate) use self::plain_acp::{ACP_PATH, PlainAcp, initialize_params};
 pub(crate) use self::real::{AGENT, AUDIT_VARIABLES, BYSTANDER_HEADER, RealDaemon, Workspace};
 pub(crate) use self::subscription::{End, EventOrEnd, Subscription, Yielded};
 pub(crate) use self::trace::{Lane, TraceLine, Tracer};
-pub(crate) use self::under_test::{CallResult, PendingCall, UnderTest};
+pub(crate) use self::under_test::{CallResult, ErrorToCome, PendingCall, UnderTest};
 pub(crate) use self::world::{Bind, World};
 
 /// Who talks to the daemon.

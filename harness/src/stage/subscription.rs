@@ -7,12 +7,13 @@ use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use futures::FutureExt;
 use serde_json::Value;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::clock::Clock;
-use super::notes;
+use super::{ErrorToCome, notes};
 use crate::driver::{DriverReply, RequestError};
 use crate::failure::{Checked, Failure};
 use crate::json;
@@ -32,6 +33,8 @@ pub(crate) struct Subscription {
     taken: Vec<TakenEvent>,
     epoch: Option<String>,
     end: Option<End>,
+    /// Set as soon as a `next` fails, however many events before it are unread.
+    error: watch::Sender<Option<RequestError>>,
 }
 
 /// An event, and the names of the notes in it.
@@ -82,10 +85,10 @@ impl Subscription {
         handle: String,
         session: &str,
     ) -> Self {
-        let (reader, unread, taken, epoch, end) = Default::default();
+        let (reader, unread, taken, epoch, end, error) = Default::default();
         let (session, next) = (session.into(), Arc::new(next));
         let mut subscription =
-            Self { handle, session, next, clock, reader, unread, taken, epoch, end };
+            Self { handle, session, next, clock, reader, unread, taken, epoch, end, error };
         subscription.resume();
         subscription
     }
@@ -109,6 +112,11 @@ impl Subscription {
 
     pub(crate) fn end(&self) -> Option<&End> {
         self.end.as_ref()
+    }
+
+    pub(super) fn error(&self) -> ErrorToCome {
+        let mut error = self.error.subscribe();
+        async move { error.wait_for(Option::is_some).await.ok()?.clone() }.boxed().shared()
     }
 
     /// Asks the consumer to stop at the next marker. [`Self::is_idle`] tells when it has.
@@ -169,7 +177,14 @@ impl Subscription {
             let next = move || next();
             let (sender, arrivals) = mpsc::channel(READ_AHEAD);
             let stop_at_marker = Arc::new(AtomicBool::new(false));
-            let reading = read(next(), next, sender, stop_at_marker.clone(), self.clock.clone());
+            let reading = read(
+                next(),
+                next,
+                sender,
+                stop_at_marker.clone(),
+                self.error.clone(),
+                self.clock.clone(),
+            );
             ReadingTask {
                 arrivals,
                 stop_at_marker,
@@ -184,11 +199,13 @@ async fn read(
     next: impl Fn() -> DriverReply,
     arrivals: mpsc::Sender<Checked<(Arrival, Option<String>)>>,
     stop_at_marker: Arc<AtomicBool>,
+    error: watch::Sender<Option<RequestError>>,
     clock: Clock,
 ) {
     let mut novelty = Novelty::default();
     loop {
-        let arrival = arrival(reply.await);
+        let arrival =
+            arrival(reply.await.inspect_err(|it| _ = error.send_replace(Some(it.clone()))));
         let goes_on = match &arrival {
             Ok((Arrival::Marker(_), _)) => !stop_at_marker.load(Ordering::SeqCst),
             Ok((Arrival::Item(EventOrEnd::Event(yielded)), _)) => {
@@ -223,15 +240,16 @@ fn arrival(outcome: Result<Value, RequestError>) -> Checked<(Arrival, Option<Str
         Err(RequestError::Thrown(thrown)) => {
             return Ok((Arrival::Item(EventOrEnd::End(Some(thrown))), None));
         }
-        Err(RequestError::Broken(how)) => return Err(Failure::broken(&how)),
+        Err(error) => return Err(Failure::from_request_error("an event or an end", error)),
     };
     let epoch = result["epoch"].as_str().map(str::to_owned);
     if result["done"] == true {
         return Ok((Arrival::Item(EventOrEnd::End(None)), epoch));
     }
-    let Some(event) = result.get_mut("event").filter(|it| it.is_object()).map(Value::take) else {
+    // Whatever stands under the key is what the client yielded.
+    let Some(event) = result.get_mut("event").map(Value::take) else {
         return Err(Failure::broken(&format!(
-            "broke the protocol in its result for `next`: expected {{\"event\": {{…}}}} or {{\"done\": true}}, in {}",
+            "broke the protocol in its result for `next`: expected {{\"event\": …}} or {{\"done\": true}}, in {}",
             json::brief(&result, 300)
         )));
     };

@@ -131,8 +131,10 @@ fn event(incoming: Incoming) -> Result<Value, RequestError> {
     let Incoming::Callback { method, mut params, request } = incoming else { return Err(closed()) };
     let kind = match (&*method, request, params.as_object_mut()) {
         (operation::UPDATE, ..) => notes::CHUNK,
-        (operation::PERMISSION, Some(request), Some(fields)) => {
-            fields.insert("requestId".into(), request.into());
+        (operation::PERMISSION, Some(request), fields) => {
+            if let Some(fields) = fields {
+                fields.insert("requestId".into(), request.into());
+            }
             notes::PERMISSION
         }
         _ => {

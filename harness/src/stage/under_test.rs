@@ -7,6 +7,7 @@ use daemon_transport::TransportType;
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared};
 use serde_json::Value;
+use tokio::sync::oneshot;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::clock::Clock;
@@ -30,7 +31,11 @@ pub(crate) struct UnderTest {
     named: HashMap<String, Named>,
     /// The sessions that the subject has loaded, and not subscribed to since.
     loaded: HashSet<String>,
+    errors_to_come: Vec<ErrorToCome>,
 }
+
+/// The error that a call or a subscription ends with, if any.
+pub(crate) type ErrorToCome = Shared<BoxFuture<'static, Option<RequestError>>>;
 
 enum Named {
     Call(PendingCall),
@@ -59,8 +64,17 @@ impl UnderTest {
     pub(crate) fn new(link: DriverLink, world: &World, kind: TransportType, typed: bool) -> Self {
         let (token, url) = (world.daemon.token().map(str::to_owned), world.daemon.url());
         let plain = Create { token, typed, ..Create::plain(String::new(), kind, url) };
-        let (transports, clients, named, loaded) = Default::default();
-        Self { link, clock: world.clock.clone(), plain, transports, clients, named, loaded }
+        let (transports, clients, named, loaded, errors_to_come) = Default::default();
+        Self {
+            link,
+            clock: world.clock.clone(),
+            plain,
+            transports,
+            clients,
+            named,
+            loaded,
+            errors_to_come,
+        }
     }
 
     /// The case's own wire.
@@ -71,6 +85,11 @@ impl UnderTest {
     /// What the machine lacked when the transport threw.
     pub(crate) fn want(&self) -> Option<String> {
         self.link.want()
+    }
+
+    /// One for each call and subscription that has started since this was last asked.
+    pub(crate) fn take_errors_to_come(&mut self) -> Vec<ErrorToCome> {
+        std::mem::take(&mut self.errors_to_come)
     }
 
     /// Sends a request that must succeed.
@@ -120,13 +139,14 @@ impl UnderTest {
     }
 
     pub(crate) fn start_call(
-        &self,
+        &mut self,
         errand: Errand,
         request: impl FnOnce(String) -> Request,
-        read: fn(Value) -> Result<CallResult, RequestError>,
+        read: impl FnOnce(Value) -> Result<CallResult, RequestError> + Send + 'static,
     ) -> PendingCall {
         let (handle, started) = (new_handle("c"), Instant::now());
-        self.follow(handle.clone(), errand, (self.link.send(request(handle)), started), read)
+        let reply = self.link.send(request(handle.clone()));
+        self.follow(handle, errand, (reply, started), read)
     }
 
     /// Starts a call of the newest typed client.
@@ -149,13 +169,21 @@ impl UnderTest {
 
     /// A task takes the reply, so that it is timed and traced when it comes and not when a step asks for it.
     fn follow(
-        &self,
+        &mut self,
         handle: String,
         errand: Errand,
         (reply, started): (DriverReply, Instant),
         read: impl FnOnce(Value) -> Result<CallResult, RequestError> + Send + 'static,
     ) -> PendingCall {
-        let reply = reply.map(move |outcome| (outcome.and_then(read), started.elapsed()));
+        let (tell, error) = oneshot::channel();
+        self.errors_to_come.push(error.map(Result::ok).boxed().shared());
+        let reply = reply.map(move |outcome| {
+            let outcome = outcome.and_then(read);
+            if let Err(error) = &outcome {
+                _ = tell.send(error.clone());
+            }
+            (outcome, started.elapsed())
+        });
         let task = AbortOnDropHandle::new(tokio::spawn(reply));
         let lost =
             |cause| (Err(RequestError::Broken(format!("was lost: {cause}"))), Duration::ZERO);
@@ -185,6 +213,7 @@ impl UnderTest {
         let (link, subscription) = (self.link.clone(), handle.clone());
         let next = move || link.send(Request::Next { subscription: subscription.clone() });
         let reading = Subscription::new(next, self.clock.clone(), handle, session);
+        self.errors_to_come.push(reading.error());
         self.named.insert(name.into(), Named::Subscription(reading.into()));
     }
 
@@ -192,6 +221,7 @@ impl UnderTest {
     pub(crate) fn name_callbacks(&mut self, name: &str, session: &str) -> Checked {
         let next = self.client()?.callbacks().of_session(session.into());
         let reading = Subscription::new(next, self.clock.clone(), String::new(), session);
+        self.errors_to_come.push(reading.error());
         self.named.insert(name.into(), Named::Subscription(reading.into()));
         Ok(())
     }
@@ -231,8 +261,8 @@ impl UnderTest {
         self.clients.clear();
         for Create { transport, .. } in std::mem::take(&mut self.transports) {
             match self.clock.until_due(self.link.send(Request::Release { transport })).await {
-                Some(Ok(_) | Err(RequestError::Thrown(_))) => self.clock.progress(),
                 Some(Err(RequestError::Broken(how))) => return Err(Failure::broken(&how)),
+                Some(_) => self.clock.progress(),
                 None => {
                     let waited = self.clock.deadline().as_millis();
                     let what =

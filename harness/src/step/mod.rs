@@ -17,6 +17,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::client::{connecting, hearing};
+pub(crate) use self::daemon::mishap::Mishap;
 use self::daemon::{attempts, bystander, events, faults, journal, rules, validate};
 pub(crate) use self::parse::name_in;
 pub(crate) use self::routes::any_call_variables;

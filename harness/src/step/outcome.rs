@@ -12,7 +12,7 @@ use super::words::{ErrorKind, Status};
 use crate::driver::RequestError;
 use crate::failure::{Came, Checked, Excerpt, Failure, FailureKind, either, expect_match};
 use crate::many::Many;
-use crate::protocol::{Response, RpcReply};
+use crate::protocol::{Response, RpcReply, ThrownKind};
 use crate::stage::{Bind, CallResult, Errand, Footprint, World};
 use crate::{json, pattern};
 
@@ -57,11 +57,38 @@ impl ExpectedOutcome {
         self.patterns().try_for_each(pattern::validate)?;
         scope.bind_all(&self.bind)?;
         self.rpc_error.iter().try_for_each(pattern::validate)?;
+        self.after_note.iter().try_for_each(|name| scope.note(name))?;
+        for (key, pattern) in
+            [("replyHeaders", &self.reply_headers), ("read", &self.read), ("is", &self.is)]
+        {
+            if *pattern == Some(json!({})) {
+                return Err(format!("`{key}` is empty, so every response would do"));
+            }
+        }
+        if let Some(key) = stray_key(&self.is, &["status", "reply"]) {
+            return Err(format!("`is` sees only `status` and `reply`, and no `{key}`"));
+        }
+        if let Some(key) = stray_key(&self.text, &[]) {
+            return Err(format!("`text` has no key `{key}`; use `reply` for JSON"));
+        }
         let asserts = self.describes_a_response()
             || !self.error.0.is_empty()
             || self.not_before_ms.is_some()
             || self.only_for_typed().is_some();
         Ok(Role { asserts, ..Role::default() })
+    }
+
+    /// `asked` is the `readHeaders` of the call.
+    pub(super) fn check_read(&self, asked: &[String]) -> Result<(), String> {
+        match stray_key(&self.read, &Vec::from_iter(asked.iter().map(String::as_str))) {
+            Some(name) => Err(format!("`readHeaders` doesn't ask for `{name}`")),
+            None => Ok(()),
+        }
+    }
+
+    /// The kinds of error are qwen's, so any will do for a typed client.
+    pub(super) fn takes_error(&self, kind: ThrownKind, typed: bool) -> bool {
+        self.error.0.iter().any(|it| typed || it.covers(kind))
     }
 
     /// Notes which kind of subject can show this outcome.
@@ -81,7 +108,8 @@ impl ExpectedOutcome {
     }
 
     pub(super) fn check_bystander(&self) -> Result<(), String> {
-        self.only_for_typed().map_or(Ok(()), |key| Err(format!("a bystander has no {key}")))
+        let key = self.only_for_typed().or(self.read.as_ref().map(|_| "`read`"));
+        key.map_or(Ok(()), |key| Err(format!("a bystander has no {key}")))
     }
 
     fn only_for_typed(&self) -> Option<&'static str> {
@@ -109,6 +137,7 @@ impl ExpectedOutcome {
         scope: &mut StepScope,
     ) -> Result<Role, String> {
         request.check(scope)?;
+        self.check_read(&request.read_headers())?;
         let role = self.check(scope)?;
         if request.footprint() == Footprint::NewSession {
             let ids = self.bind.iter().filter(|(_, at)| at.trim_start_matches('/') == "sessionId");
@@ -150,9 +179,7 @@ impl ExpectedOutcome {
             world.daemon.note_reply(errand, succeeded, body).await?;
         }
         match &outcome {
-            // The kinds of error are qwen's.
-            Err(RequestError::Thrown(thrown))
-                if self.error.0.iter().any(|it| typed || it.covers(thrown.kind)) => {}
+            Err(RequestError::Thrown(thrown)) if self.takes_error(thrown.kind, typed) => {}
             Ok(CallResult::Called(called, callbacks))
                 if if succeeded { self.takes_result() } else { self.takes_rpc_error() } =>
             {
@@ -188,19 +215,6 @@ impl ExpectedOutcome {
     }
 
     fn judge_response(&self, response: &Response, body: Option<&Value>) -> Checked {
-        let looked_up =
-            Vec::from_iter(response.read.iter().flatten().map(|(name, _)| name.as_str()));
-        if let Some(name) = self.read.as_ref().and_then(|read| pattern::stray_key(read, &looked_up))
-        {
-            return Err(match response.read {
-                Some(_) => {
-                    Failure::scenario(format_args!("`readHeaders` doesn't ask for `{name}`"))
-                }
-                None => {
-                    Failure::scenario("`read` needs `readHeaders`, and a driver that relays them")
-                }
-            });
-        }
         let headers = self.reply_headers.as_ref().map(pattern::with_lower_case_keys);
         let ok = self.ok.map(Value::Bool);
         let parts: [(_, _, &dyn Fn() -> Value); 5] = [
@@ -258,6 +272,10 @@ pub(super) fn unexpected(wanted: &str, outcome: &Result<CallResult, RequestError
         Err(error) => return Failure::from_request_error(wanted, error.clone()),
     };
     Failure::new(FailureKind::Status, wanted, came)
+}
+
+fn stray_key<'a>(pattern: &'a Option<Value>, possible: &[&str]) -> Option<&'a str> {
+    pattern::stray_key(pattern.as_ref()?, possible)
 }
 
 fn body_of(response: &Response) -> Option<Value> {

@@ -79,6 +79,10 @@ impl CallRequest {
         Some((method.into(), params))
     }
 
+    pub(super) fn read_headers(&self) -> Vec<String> {
+        self.read_headers.clone().unwrap_or_default()
+    }
+
     pub(super) fn footprint(&self) -> Footprint {
         match (self.route(), &self.request) {
             (Some(route), _) => Footprint::of(&route.verb, &route.target, route.body.as_ref()),

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::error::suggestion;
 use crate::protocol::{Feature, operation};
-use crate::stage::{AUDIT_VARIABLES, Bind, Effect, Footprint};
+use crate::stage::{AUDIT_VARIABLES, Bind, Effect, Footprint, notes};
 use crate::template::{self, Variables};
 
 /// Variables that the runner provides.
@@ -33,8 +33,6 @@ pub(crate) struct Role {
     pub(crate) ends_sockets: bool,
     /// It sets an upper bound, which is checked again a moment later.
     pub(crate) bounds: bool,
-    /// It gives the fake a rule: `Some(true)` if some request must meet it.
-    pub(crate) must_fire: Option<bool>,
 }
 
 impl Role {
@@ -82,6 +80,12 @@ pub(crate) struct StepScope {
     /// The stand-ins of sessions of the case's own making.
     sessions: BTreeSet<String>,
     handles: BTreeMap<String, Handle>,
+    /// The `readHeaders` of each started call.
+    pub(super) read_headers: BTreeMap<String, Vec<String>>,
+    /// The names of the notes that `daemon.emit` has sent.
+    notes: BTreeSet<String>,
+    /// The steps so far as JSON, and where the one in hand starts.
+    text: (String, usize),
     /// An audit's clients, with their wires.
     clients: BTreeMap<String, TransportType>,
     /// The case's own.
@@ -98,10 +102,22 @@ impl StepScope {
         let provided = provided.map(|it| (it.into(), json!(format!("${it}"))));
         let timer = timer_ms.map(|timer| ("timer".into(), timer.into()));
         let variables = provided.chain(timer).collect();
-        let (sessions, handles) = Default::default();
+        let (sessions, handles, read_headers, notes, text) = Default::default();
         let wire = needs.transports.first().copied();
         let clients = wire.map(|wire| (MAIN.into(), wire)).into_iter().collect();
-        Self { variables, sessions, handles, clients, wire, notes_sent: 0, bytes_sent: 0, needs }
+        Self {
+            variables,
+            sessions,
+            handles,
+            read_headers,
+            notes,
+            text,
+            clients,
+            wire,
+            notes_sent: 0,
+            bytes_sent: 0,
+            needs,
+        }
     }
 
     pub(super) fn audits(&self) -> bool {
@@ -138,6 +154,8 @@ impl StepScope {
                 self.need_fake("it uses a second daemon");
             }
         }
+        self.text.1 = self.text.0.len();
+        self.text.0 += &body.to_string();
         let mut filled = template::fill_some(body, &self.variables);
         // A bound value's type is unknown until it is bound, and a cursor is the one number that may be such a value.
         const CURSOR: &str = "/subscribe/lastEventId";
@@ -146,6 +164,42 @@ impl StepScope {
         }
         let bytes = crate::literal::sketch(&mut filled)?;
         self.send(0, bytes).map(|()| filled)
+    }
+
+    /// Whether an earlier step has this text in it.
+    pub(super) fn mentions(&self, text: &str) -> bool {
+        self.text.0[..self.text.1].contains(text)
+    }
+
+    pub(super) fn emit(&mut self, notes: impl Iterator<Item = String>) {
+        self.notes.extend(notes);
+    }
+
+    /// A note may also be written out, as in a raw frame or a prompt.
+    pub(super) fn note(&self, name: &str) -> Result<(), String> {
+        if self.notes.contains(name) || self.mentions(&notes::note_text(name, "", 0)) {
+            return Ok(());
+        }
+        let known = suggestion(name, self.notes.iter().take(100));
+        Err(format!("no earlier step emits a note `{name}`{known}"))
+    }
+
+    /// Refuses `what`, which only these wires have, if none of the case's transports can be on one.
+    pub(super) fn on_wires(&self, what: &str, wires: &[TransportType]) -> Result<(), String> {
+        let chooses_its_wire = [Feature::Negotiate, Feature::AutoReconnect]
+            .iter()
+            .any(|it| self.needs.features.contains(it));
+        match self.wire {
+            Some(wire)
+                if !chooses_its_wire
+                    && !wires.iter().any(|it| self.needs.transports.contains(it)) =>
+            {
+                Err(format!(
+                    "`{wire}` has no {what}; leave that wire out, with `when` or `transports`"
+                ))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn need_fake(&mut self, reason: &str) {

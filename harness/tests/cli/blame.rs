@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{EXECUTABLE, Folder, PASSES, Ran};
+use crate::support::{EXECUTABLE, Folder, PASSES, Ran, SH_DRIVER};
 
 const LISTENING: &str = "setup: [session: s, subscribe: {as: a, session: $s}]\n";
 const AGENTS: &str = "call: GET /workspace/agents";
@@ -37,13 +37,13 @@ fn each_way_to_break_a_rule_has_its_kind() {
         ("steps: [state: {type: acp-ws}]", "fail", "state"),
         ("steps: [{daemon.saw: prompt, withinMs: 50}]", "fail", "too-few"),
         (&format!("steps: [{AGENTS}, daemon.saw: {{times: 0}}]"), "fail", "too-many"),
-        (&listening("{receive: {from: a, notes: x}, withinMs: 50}"), "fail", "timeout"),
+        (&listening("{next: {from: a}, withinMs: 50}"), "fail", "timeout"),
         (
-            &listening("daemon.emit: {session: $s, notes: y}, receive: {from: a, notes: x}"),
+            &listening("daemon.emit: {session: $s, notes: [y, x]}, receive: {from: a, notes: x}"),
             "fail",
             "event",
         ),
-        (&listening("abort: a, receive: {from: a, notes: x}"), "fail", "ending"),
+        (&listening("abort: a, next: {from: a}"), "fail", "ending"),
     ]);
 }
 
@@ -58,6 +58,28 @@ fn the_report_has_a_failures_place_and_both_its_sides() {
 }
 
 #[test]
+fn an_error_that_came_first_is_the_message_of_a_wait_in_vain() {
+    let throw = r#"printf '{"jsonrpc":"2.0","id":%s,"error":{"code":1,"message":"Bad duration","data":{"kind":"other"}}}\n' $id"#;
+    let (start, saw) = ("start: {as: c, request: GET /health}", "daemon.saw: health");
+    // Without `withinMs`, a step that waited out its deadline would take ten minutes.
+    for (steps, kind) in [
+        (format!("{start}, {saw}"), "threw"),
+        (format!("{start}, daemon.framing: {{}}, {saw}, await: c"), "threw"),
+        (format!("subscribe: {{as: a, session: s, live: false}}, {saw}"), "threw"),
+        (format!("call: {{request: any, error: any}}, {{{saw}, withinMs: 50}}"), "too-few"),
+    ] {
+        let folder = Folder::with(&[("a", &format!("steps: [{steps}]"))]);
+        let driver = folder.sh_driver(throw);
+        folder
+            .write("driver.sh", SH_DRIVER.replace(r#"*'"fetch"'*"#, r#"*'"fetch"'* | *'"next"'*"#));
+        folder.run(&format!("{driver} --deadline-ms 600000")).exits(1);
+        let case = &folder.json("r.json")["cases"][0];
+        assert_eq!(case["kind"], kind, "{case}");
+        assert!(case["actual"].as_str().unwrap().ends_with("`other` (Bad duration)"), "{case}");
+    }
+}
+
+#[test]
 fn a_mistake_in_the_scenario_is_an_error() {
     let after = |steps| format!("setup: [session: s]\nsteps: [{steps}, state: {{type: rest}}]");
     let mistakes = [
@@ -66,7 +88,6 @@ fn a_mistake_in_the_scenario_is_an_error() {
         "daemon.finish: {session: $s}",
         "daemon.sever: {how: end, session: nobody}",
         "subscribe: {as: a, session: nobody, attach: false}",
-        "{daemon.saw: {session: nobody}, withinMs: 50}",
         "call: DELETE /session/$s, daemon.emit: {session: $s, notes: x}",
         "daemon.restart, daemon.emit: {session: $s, notes: x}",
     ];

@@ -6,6 +6,8 @@ use crate::support::Folder;
 
 const TYPED: &str = "--driver 'daemon-conformance driver --typed'";
 
+const EMIT: &str = "daemon.emit: {type: session_update, notes: one}";
+
 /// Has `initialize` and `session/list`. It answers the second with `$1`, and never calls back.
 const SH_DRIVER: &str = r#"
 answer() { printf '{"jsonrpc":"2.0","id":%s,%s}\n' "$id" "$1"; }
@@ -54,7 +56,8 @@ fn an_outcome_is_judged_without_statuses_or_kinds_of_error() {
         ("afterNote: one", "fail fail fail"),
     ];
     for (expectation, outcomes) in expectations {
-        let folder = with("clause: auth", &format!("call: {{request: any, {expectation}}}"));
+        let folder =
+            with("clause: auth", &format!("{EMIT}, call: {{request: any, {expectation}}}"));
         let seen = answers.map(|answer| {
             folder.write("answer", answer);
             only_case(&folder, "--driver 'sh driver.sh'")["outcome"].as_str().unwrap().to_owned()
@@ -65,7 +68,7 @@ fn an_outcome_is_judged_without_statuses_or_kinds_of_error() {
 
 #[test]
 fn a_driver_that_breaks_the_typed_protocol_is_an_error() {
-    let folder = with("clause: auth", "call: {request: any, afterNote: one}");
+    let folder = with("clause: auth", &format!("{EMIT}, call: {{request: any, afterNote: one}}"));
     for (answer, complaint) in [
         (r#""result":{"sessions":[]}"#, "broke the protocol in its result for `call`"),
         (r#""result":{"result":{},"heard":3}"#, "counted 3 callbacks, but relayed fewer"),

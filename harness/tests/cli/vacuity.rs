@@ -1,6 +1,8 @@
 //! Nothing passes for the wrong reason.
 
-use crate::blame::{assert_verdicts, verdict};
+use serde_json::json;
+
+use crate::blame::assert_verdicts;
 use crate::support::Folder;
 
 fn after_a_call(check: &str) -> String {
@@ -28,32 +30,68 @@ fn a_pattern_sees_every_header_in_any_letter_case() {
 }
 
 #[test]
-fn a_pattern_that_nothing_could_fit_is_an_error() {
-    for check in [
-        "op: get-agent, params: {agentTpye: nobody}, times: 0",
-        "op: get-agent, params: {agentTpye: {$absent: true}}",
-        "op: {$oneOf: [get-agent, delete-agent]}, params: {$oneOf: [{agentTpye: nobody}]}, atMost: 0",
-        "params: {agentTpye: nobody}, times: 0",
+fn a_number_matches_its_digits_in_a_header_or_a_query() {
+    let answer = "daemon.answer: {op: health, with: {http: {headers: {retry-after: '7'}}}}";
+    for (pattern, outcome) in [
+        ("7", "pass"),
+        ("8", "fail"),
+        ("{$not: 7}", "fail"),
+        ("{$oneOf: [6, 7]}", "pass"),
+        ("{$atLeast: 7}", "pass"),
+        ("{$atLeast: 10}", "fail"),
+        ("{$length: 1}", "pass"),
     ] {
-        let case = verdict(&after_a_call(check));
-        assert_eq!(
-            (case["outcome"].as_str(), case["kind"].as_str()),
-            (Some("error"), Some("scenario"))
-        );
-        assert!(case["message"].as_str().unwrap().contains("did you mean `agentType`?"), "{case}");
+        let call = "request: GET /health?n=7, headers: {x-n: '7'}";
+        let saw =
+            |part| format!("steps: [call: {{{call}}}, {{daemon.saw: {{{part}}}, withinMs: 50}}]");
+        let folder = Folder::with(&[
+            ("a", &saw(format!("headers: {{X-N: {pattern}}}"))),
+            ("b", &saw(format!("query: {{n: {pattern}}}"))),
+            (
+                "c",
+                &format!(
+                    "steps: [{answer}, call: {{{call}, replyHeaders: {{retry-after: {pattern}}}}}]"
+                ),
+            ),
+        ]);
+        folder.run("");
+        assert_eq!(folder.outcomes(), [outcome; 3], "{pattern}");
     }
-    assert_verdicts(&[
-        (
-            "steps: [session: s, daemon.saw: {op: cancel, session: s, times: 0}]",
-            "error",
-            "scenario",
-        ),
-        (
-            "steps: [call: {request: GET /health, readHeaders: [date], read: {etag: {$absent: true}}}]",
-            "error",
-            "scenario",
-        ),
-    ]);
+}
+
+#[test]
+fn an_expectation_that_cannot_fail_or_cannot_hold_is_refused_with_its_line() {
+    let typo = "did you mean `agentType`?";
+    for (step, cause) in [
+        ("daemon.saw: {op: get-agent, params: {agentTpye: nobody}, times: 0}", typo),
+        ("daemon.saw: {op: {$oneOf: [get-agent]}, params: {$oneOf: [{agentTpye: a}]}}", typo),
+        ("daemon.saw: {params: {agentTpye: {$absent: true}}}", typo),
+        ("daemon.saw: {session: s, times: 0}", "did you mean `$s`?"),
+        ("daemon.saw: {session: nobody, times: 0}", "no earlier step names a session `nobody`"),
+        ("daemon.saw: {op: session/cancle, times: 0}", "did you mean `session/cancel`?"),
+        ("daemon.saw: {op: {$oneOf: []}, times: 0}", "`$oneOf` can't take []"),
+        ("daemon.saw: {rpcId: {$absent: true}}", "`rest` has no `rpcId`"),
+        ("daemon.saw: {op: prompt, wire: acp-ws, query: {a: b}, times: 0}", "has no `query`"),
+        ("daemon.saw: initialize", "`rest` has no `initialize`"),
+        ("daemon.open: {channel: websocket, count: 1}", "`rest` has no `websocket`"),
+        ("daemon.validate: {}", "`rest` has no messages that ACP defines"),
+        ("daemon.attempts: {atMost: 3}", "no earlier step begins an outage"),
+        ("elsewhere.saw: {times: 0}", "no earlier step uses `$elsewhere`"),
+        ("receive: {from: a, notes: frist}", "emits a note `frist`; did you mean `first`?"),
+        ("call: {request: any, afterNote: other}", "no earlier step emits a note `other`"),
+        ("next: {from: a, containing: ''}", "`containing` is empty"),
+        ("next: {from: a, is: {$allOf: []}}", "`$allOf` can't take []"),
+        ("ends: {from: a, with: []}", "`with` needs an ending"),
+        ("call: {request: any, readHeaders: [date], read: {etag: null}}", "doesn't ask for `etag`"),
+        ("await: {call: c, read: {etag: null}}", "doesn't ask for `etag`"),
+        ("call: {request: any, replyHeaders: {}}", "`replyHeaders` is empty"),
+        ("call: {request: any, is: {body: {$absent: true}}}", "and no `body`"),
+        ("call: {request: any, text: {a: 1}}", "use `reply` for JSON"),
+    ] {
+        let setup = "session: s, subscribe: {as: a, session: $s}, start: {as: c, request: any}, daemon.emit: {notes: first}";
+        let folder = Folder::with(&[("a", &format!("setup: [{setup}]\nsteps: [{step}]"))]);
+        folder.run("").exits(2).says("s/a.yaml:5: ").says(cause);
+    }
 }
 
 #[test]
@@ -66,17 +104,29 @@ fn a_case_whose_assertions_would_all_be_left_out_is_skipped() {
 }
 
 #[test]
-fn a_fault_that_never_strikes_blocks_a_case_of_a_rule_and_is_noticed_in_any_other() {
-    for fault in ["daemon.hold: {op: prompt", "daemon.answer: {op: prompt, with: {drop: reset}"] {
-        let steps = |more| format!("steps: [{fault}{more}}}, state: {{type: rest}}]");
-        let folder = Folder::with(&[
-            ("a", &steps("")),
-            ("b", &format!("rule: 1\n{}", steps(""))),
-            ("c", &format!("rule: 1\n{}", steps(", optional: true"))),
-        ]);
-        let ran = folder.run("--deadline-ms 1000").exits(1);
-        ran.says("notice: auth/a/rest: line 4: no request met this").never_says("notice: auth/c");
-        assert_eq!(folder.outcomes(), ["pass", "blocked", "pass"]);
-        assert_eq!(folder.json("r.json")["cases"][1]["kind"], "unfired");
+fn a_mishap_that_never_strikes_blocks_the_case_unless_it_is_optional() {
+    let steps = |mishap: &str| {
+        let session = "bystander: {request: POST /session, body: {}, bind: {s: sessionId}}";
+        format!("setup: [{session}]\nsteps: [{mishap}, state: {{type: rest}}]")
+    };
+    let folder = Folder::with(&[("outage", &steps("daemon.reach: refuse"))]);
+    for (stem, mishap) in [
+        ("answer", "daemon.answer: {op: prompt, with: {drop: reset}"),
+        ("hold", "daemon.hold: {op: prompt"),
+        ("reroute", "daemon.reroute: {op: prompt, to: connection-stream"),
+        ("send", "daemon.send: {session: $s, raw: junk"),
+        ("sever", "daemon.sever: {how: reset, channel: session-stream"),
+    ] {
+        folder.scenario(stem, &steps(&format!("{mishap}}}")));
+        folder
+            .scenario(&format!("optional-{stem}"), &steps(&format!("{mishap}, optional: true}}")));
+    }
+    folder.run("--deadline-ms 1500").exits(1).says("11 cases");
+    for case in folder.json("r.json")["cases"].as_array().unwrap() {
+        let is_optional = case["name"].as_str().unwrap().contains("optional");
+        let verdict = json!([case["outcome"], case["kind"]]);
+        let expected =
+            if is_optional { json!(["pass", null]) } else { json!(["blocked", "unfired"]) };
+        assert_eq!(verdict, expected, "{case}");
     }
 }

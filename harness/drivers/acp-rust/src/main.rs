@@ -5,6 +5,7 @@ mod subject;
 
 use std::collections::HashMap;
 use std::error::Error;
+use std::fmt::Display;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -32,6 +33,8 @@ struct Params<'a> {
     params: Option<&'a RawValue>,
     #[serde(borrow)]
     result: Option<&'a RawValue>,
+    #[serde(borrow)]
+    value: Option<&'a RawValue>,
 }
 
 #[derive(Default)]
@@ -51,8 +54,17 @@ impl Driver {
                     "name": "agent-client-protocol (Rust)",
                     "transports": ["acp-http", "acp-ws"],
                     "operations": subject::operations(),
+                    "echo": true,
                 });
                 settle(id, Ok(hello));
+            }
+            "echo" => {
+                let text = params.value.unwrap_or(RawValue::NULL);
+                match json::exact(text) {
+                    Ok(value) => settle(id, Ok(Value::from_iter([("value", value)]))),
+                    // The SDK's results are `Value`s, so what those can't hold is lost before the driver has it.
+                    Err(_) => answer(id, "result", &format!(r#"{{"value":{text}}}"#)),
+                }
             }
             "create" => {
                 let subject = Subject::new(from_str(request.params.get())?);
@@ -117,7 +129,7 @@ fn settle(id: u64, outcome: Outcome) {
     }
 }
 
-fn answer(id: u64, key: &str, value: &Value) {
+fn answer(id: u64, key: &str, value: &impl Display) {
     let line = format!(r#"{{"jsonrpc":"2.0","id":{id},"{key}":{value}}}"#);
     println!("{line}");
 }

@@ -31,6 +31,9 @@ impl WorldStep for Attempts {
             (.., Some(ms)) if ms > MAX_OUTLAST_MS => {
                 Err(format!("`withinMs` is limited to {MAX_OUTLAST_MS}"))
             }
+            _ if !scope.mentions("daemon.reach") && !scope.mentions("daemon.shutdown") => {
+                Err("no earlier step begins an outage, so there are no attempts to count".into())
+            }
             (_, most, within) => {
                 scope.script(Role { bounds: most.is_some() && within.is_none(), ..Role::asserts() })
             }

@@ -93,6 +93,7 @@ impl WorldStep for Emit {
             notes::PERMISSION => scope.need_operation(operation::PERMISSION),
             kind => scope.need_fetch(&format!("qwen's event `{kind}`")),
         }
+        scope.emit(self.notes.names());
         let count = self.notes.names().count();
         scope.send(count, self.size.max(self.text.len()).saturating_mul(count))?;
         self.bind_id.iter().try_for_each(|name| scope.bind(name))?;
@@ -131,13 +132,16 @@ impl WorldStep for Emit {
 #[serde(deny_unknown_fields)]
 pub(crate) struct SendFrame {
     /// Whose stream. `rpc` may leave it out, for the connection's stream.
-    session: Option<String>,
+    pub(super) session: Option<String>,
     /// Bytes of an SSE stream, or one WebSocket message.
     raw: Option<String>,
     /// A JSON-RPC message, well framed.
     rpc: Option<Value>,
     /// This many bytes of a frame that never ends.
     flood: Option<usize>,
+    /// A conforming transport may have no such stream open, so it is no fault if none is.
+    #[serde(default)]
+    pub(super) optional: bool,
 }
 
 impl WorldStep for SendFrame {

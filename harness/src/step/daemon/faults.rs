@@ -33,9 +33,12 @@ impl WorldStep for Reach {
 pub(crate) struct Sever {
     how: Cut,
     /// All sockets by default.
-    channel: Option<Channel>,
+    pub(super) channel: Option<Channel>,
     /// Only this session's streams.
     session: Option<String>,
+    /// A conforming transport may have no such socket open, so it is no fault if none is.
+    #[serde(default)]
+    pub(super) optional: bool,
 }
 
 impl WorldStep for Sever {

@@ -1,15 +1,18 @@
 //! Steps that ask the fake what it has seen.
 
+use daemon_transport::TransportType::{AcpHttp, AcpWs, Rest};
 use fake_daemon::{Channel, FakeDaemon, Op, Operation, Target, Wire};
 use schemars::JsonSchema;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
-use crate::error::suggestion;
+use crate::error::{misspelt, suggestion};
 use crate::failure::{Came, Checked, Failure, FailureKind, Hint, expect_match};
+use crate::protocol::operation;
 use crate::stage::{BYSTANDER_HEADER, Bind, World};
 use crate::step::{Role, StepScope, WorldStep};
+use crate::subject::ACP_WIRES;
 use crate::{json, pattern};
 
 const LISTED_OPERATIONS: usize = 12;
@@ -23,6 +26,15 @@ pub(crate) struct Open {
 
 impl WorldStep for Open {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
+        let wires: &[_] = match self.channel {
+            // A faulty transport can open anything.
+            _ if self.count == 0 => &[Rest, AcpHttp, AcpWs],
+            Channel::SessionStream => &[Rest, AcpHttp],
+            Channel::ConnectionStream => &[AcpHttp],
+            Channel::Websocket => &[AcpWs],
+            _ => &[Rest, AcpHttp, AcpWs],
+        };
+        scope.on_wires(&format!("`{}`", self.channel), wires)?;
         scope.script(Role::asserts())
     }
 
@@ -71,6 +83,10 @@ impl WorldStep for Saw {
         .into_iter()
         .flatten()
         .try_for_each(pattern::validate)?;
+        self.like.refuse_mistakes(self.least(), scope)?;
+        if self.bind.values().any(|place| ["rpcId", "/rpcId"].contains(&&**place)) {
+            scope.on_wires("`rpcId`", &ACP_WIRES)?;
+        }
         scope.bind_all(&self.bind)?;
         let bounds = self.most().is_some();
         scope.script(Role { asserts: bounds || self.least() > 0, bounds, ..Role::default() })
@@ -88,6 +104,9 @@ pub(crate) struct ElsewhereSaw(Saw);
 
 impl WorldStep for ElsewhereSaw {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
+        if !scope.mentions("$elsewhere") && !scope.mentions("${elsewhere}") {
+            return Err("no earlier step uses `$elsewhere`".into());
+        }
         self.0.check(scope)
     }
 
@@ -108,7 +127,6 @@ impl Saw {
 
     /// Waits for enough operations, and returns the last.
     async fn count(&self, fake: &FakeDaemon, world: &World) -> Checked<Option<Value>> {
-        self.like.refuse_mistakes(world)?;
         let (like, least, token) = (self.like.pattern(), self.least(), world.daemon.token());
         let named =
             || received(fake).filter(|it| self.like.names(it)).map(|it| describe(it, token));
@@ -154,7 +172,7 @@ struct OperationPattern {
     /// A pattern for the body as it was sent. Of a JSON-RPC message, its `params`, `result` or `error`.
     #[serde(skip_serializing_if = "Option::is_none")]
     body: Option<Value>,
-    /// A pattern for the query as it was sent, whose values are strings.
+    /// A pattern for the query as it was sent, whose values are text. A number matches its digits.
     #[serde(skip_serializing_if = "Option::is_none")]
     query: Option<Value>,
     /// A pattern for the JSON-RPC id.
@@ -217,27 +235,78 @@ impl OperationPattern {
         let mut like = json!(self);
         like.as_object_mut().map(|like| like.remove("op"));
         like.get_mut("headers").into_iter().for_each(|it| *it = pattern::with_lower_case_keys(it));
+        like.get_mut("query").into_iter().for_each(|it| *it = pattern::over_text(it));
         like
     }
 
     /// A pattern that no operation can fit would pass any upper bound, and blame the subject for any lower one.
-    fn refuse_mistakes(&self, world: &World) -> Checked {
-        if let Some(name) = self.session.as_ref().filter(|name| world.variables.contains_key(*name))
-        {
-            return Err(Failure::scenario(format_args!(
-                "no session is named `{name}`; did you mean `${name}`?"
-            )));
+    fn refuse_mistakes(&self, least: usize, scope: &StepScope) -> Result<(), String> {
+        if let Some(name) = self.session.as_ref().filter(|name| !name.contains('$')) {
+            if scope.variable(name).is_ok() {
+                return Err(format!("no session is named `{name}`; did you mean `${name}`?"));
+            }
+            if !scope.mentions(name) {
+                return Err(format!("no earlier step names a session `{name}`"));
+            }
         }
+        let no_op =
+            matches!(&self.op, Some(Choice::Pattern(NamePattern::OneOf(it))) if it.is_empty());
+        if no_op
+            || matches!(&self.wire, Some(Choice::Pattern(NamePattern::OneOf(it))) if it.is_empty())
+        {
+            return Err("`$oneOf` can't take []".into());
+        }
+        // The fake takes any method, such as a team's own.
+        let methods = self.targets().iter().filter(|it| it.op().is_none()).map(Target::to_string);
+        for method in methods.filter(|name| !name.contains(' ') && !scope.mentions(name)) {
+            if let Some(meant) = misspelt(&method, &operation::all()).filter(|it| it.contains('/'))
+            {
+                return Err(format!("there is no method `{method}`; did you mean `{meant}`?"));
+            }
+        }
+        self.refuse_what_the_wire_lacks(least, scope)?;
         let Some(params) = &self.params else { return Ok(()) };
         let known = self.known_params();
         let known = Vec::from_iter(known.iter().map(String::as_str));
         match pattern::stray_key(params, &known) {
-            Some(name) => Err(Failure::scenario(format_args!(
+            Some(name) => Err(format!(
                 "the daemon reads no parameter `{name}` there{}",
                 suggestion(name, known)
-            ))),
+            )),
             None => Ok(()),
         }
+    }
+
+    /// A transport for ACP may make some calls over REST, so no wire lacks what REST has.
+    fn refuse_what_the_wire_lacks(&self, least: usize, scope: &StepScope) -> Result<(), String> {
+        match self.wire {
+            Some(Choice::Name(Wire::Rest)) if self.rpc_id.is_some() => {
+                return Err("`rest` has no `rpcId`".into());
+            }
+            Some(Choice::Name(Wire::AcpHttp | Wire::AcpWs))
+                if self.query.is_some() && self.op_is_a_message() =>
+            {
+                return Err("a JSON-RPC message has no `query`; use `params`".into());
+            }
+            _ if self.rpc_id.is_some() => scope.on_wires("`rpcId`", &ACP_WIRES)?,
+            _ => {}
+        }
+        // A faulty transport can send anything, so only a demand for it can't be met.
+        let ([target], 1..) = (self.targets(), least) else { return Ok(()) };
+        let wires: &[_] = match target.op() {
+            Some(Op::Upgrade) => &[AcpWs],
+            Some(Op::ConnectionStream | Op::Disconnect) => &[AcpHttp],
+            Some(Op::Initialize | Op::Authenticate) => &ACP_WIRES,
+            None if !target.to_string().contains(' ') => &ACP_WIRES,
+            _ => return Ok(()),
+        };
+        scope.on_wires(&format!("`{target}`"), wires)
+    }
+
+    fn op_is_a_message(&self) -> bool {
+        let has_method =
+            |op| Op::table().iter().any(|row| row["op"] == json!(op) && row["method"].is_string());
+        matches!(self.targets(), [target] if target.op().is_some_and(has_method))
     }
 }
 

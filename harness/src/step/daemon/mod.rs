@@ -5,5 +5,6 @@ pub(super) mod bystander;
 pub(super) mod events;
 pub(super) mod faults;
 pub(super) mod journal;
+pub(super) mod mishap;
 pub(super) mod rules;
 pub(super) mod validate;

@@ -15,15 +15,15 @@ pub(crate) struct Hold {
     /// What is held; the reply by default.
     stage: Option<Stage>,
     /// How many requests; all until `daemon.release` by default.
-    times: Option<usize>,
+    pub(super) times: Option<usize>,
     /// A conforming transport may never make this request, so it is no fault if none comes.
     #[serde(default)]
-    optional: bool,
+    pub(super) optional: bool,
 }
 
 impl WorldStep for Hold {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
-        scope.script(rule(self.times, self.optional))
+        scope.script(Role::acts())
     }
 
     async fn play(&self, world: &mut World) -> Checked {
@@ -61,15 +61,15 @@ pub(crate) struct ScriptedAnswer {
     op: Target,
     with: Answer,
     /// How many requests; all by default.
-    times: Option<usize>,
+    pub(super) times: Option<usize>,
     /// A conforming transport may never make this request, so it is no fault if none comes.
     #[serde(default)]
-    optional: bool,
+    pub(super) optional: bool,
 }
 
 impl WorldStep for ScriptedAnswer {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
-        scope.script(rule(self.times, self.optional))
+        scope.script(Role::acts())
     }
 
     async fn play(&self, world: &mut World) -> Checked {
@@ -80,8 +80,11 @@ impl WorldStep for ScriptedAnswer {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Reroute {
-    op: Target,
+    pub(super) op: Target,
     to: Channel,
+    /// A conforming transport may never make this request, so it is no fault if none comes.
+    #[serde(default)]
+    pub(super) optional: bool,
 }
 
 impl WorldStep for Reroute {
@@ -92,8 +95,4 @@ impl WorldStep for Reroute {
     async fn play(&self, world: &mut World) -> Checked {
         world.daemon.fake().map(|fake| fake.reroute(self.op.clone(), self.to))
     }
-}
-
-fn rule(times: Option<usize>, optional: bool) -> Role {
-    Role { must_fire: Some(!optional && times != Some(0)), ..Role::acts() }
 }

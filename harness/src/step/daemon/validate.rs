@@ -10,6 +10,7 @@ use crate::failure::{Came, Checked, Failure, FailureKind};
 use crate::protocol::operation::PERMISSION;
 use crate::stage::World;
 use crate::step::{Role, StepScope, WorldStep};
+use crate::subject::ACP_WIRES;
 use crate::text::cut;
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -21,6 +22,7 @@ pub(crate) struct Validate {
 
 impl WorldStep for Validate {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
+        scope.on_wires("messages that ACP defines", &ACP_WIRES)?;
         scope.script(Role::asserts())
     }
 

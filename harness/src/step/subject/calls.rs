@@ -5,9 +5,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::driver::{RequestError, decode};
+use crate::driver::{RequestError, decode_response};
 use crate::failure::{Checked, Failure, FailureKind};
-use crate::protocol::{self, Called, Feature, Fetch, Request, RpcReply, operation};
+use crate::protocol::{self, Called, Feature, Fetch, Request, RpcReply, ThrownKind, operation};
 use crate::stage::{CallResult, Effect, Footprint, PendingCall, UnderTest, World};
 use crate::step::outcome::{ExpectedOutcome, tries_again, unexpected};
 use crate::step::request::CallRequest;
@@ -91,6 +91,7 @@ impl SubjectStep for Start {
         self.request.check(scope)?;
         self.request.check_subject(scope);
         scope.define(&self.name, Handle::Call);
+        scope.read_headers.insert(self.name.clone(), self.request.read_headers());
         Ok(Role { leaves_running: true, ..Role::acts() })
     }
 
@@ -139,9 +140,16 @@ pub(crate) struct Await {
     expected: ExpectedOutcome,
 }
 
+impl Await {
+    pub(crate) fn takes_error(&self, kind: ThrownKind, typed: bool) -> bool {
+        self.expected.takes_error(kind, typed)
+    }
+}
+
 impl SubjectStep for Await {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         scope.handle(&self.call, Some(Handle::Call))?;
+        self.expected.check_read(scope.read_headers.get(&self.call).map_or(&[], Vec::as_slice))?;
         self.expected.check_subject(scope);
         self.expected.check(scope)
     }
@@ -224,8 +232,9 @@ pub(super) async fn send(
             return subject.call_method(errand, method, params);
         }
         let fetch = request.fetch(world.daemon.url(), made.token.as_deref())?;
+        let asked = request.read_headers();
         let request = |call| Request::Fetch(Fetch { transport: made.transport, call, ..fetch });
-        let read = |result| decode("fetch", result).map(CallResult::Response);
+        let read = move |result| decode_response(result, &asked).map(CallResult::Response);
         Ok(subject.start_call(errand, request, read))
     })
 }

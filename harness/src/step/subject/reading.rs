@@ -42,6 +42,9 @@ impl SubjectStep for Receive {
         if self.notes.is_empty() {
             return Err("`receive` needs `notes` or `count`".into());
         }
+        if self.or.0.is_empty() && !self.or_told {
+            self.notes.names().try_for_each(|name| scope.note(&name))?;
+        }
         if !self.or.0.is_empty() {
             scope.need_operation(operation::CLOSED);
         }
@@ -131,6 +134,9 @@ pub(crate) struct Next {
 
 impl SubjectStep for Next {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
+        if self.containing.as_deref() == Some("") {
+            return Err("`containing` is empty, so every event would do".into());
+        }
         self.is.iter().try_for_each(pattern::validate)?;
         scope.bind_all(&self.bind)?;
         scope.reads(&self.from)
@@ -173,6 +179,9 @@ pub(crate) struct Ends {
 
 impl SubjectStep for Ends {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
+        if self.with.0.is_empty() {
+            return Err("`with` needs an ending".into());
+        }
         let is_any_end = |ending: &Ending| matches!(ending, Ending::Error | Ending::Closed);
         if self.status.is_some() || !self.with.0.iter().any(is_any_end) {
             scope.need_fetch("the way in which a subscription ends");

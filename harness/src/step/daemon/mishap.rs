@@ -1,0 +1,83 @@
+//! Whether the trouble that a step scripts ever reaches the subject.
+
+use fake_daemon::{Channel, FakeDaemon, Reach, Target, Wire};
+
+use super::journal::received;
+use crate::stage::Clock;
+use crate::step::Step;
+
+pub(crate) enum Mishap {
+    /// A hold or an answer. The fake numbers these in order, and knows which have met a request.
+    Rule { optional: bool },
+    /// With the number of such requests that came before it.
+    Reroute(Target, usize),
+    /// A frame for which no stream was open.
+    Unheard,
+    /// A cut or an outage. These work together, as in "the daemon is gone", so it is enough that one strikes.
+    Network { struck: bool },
+}
+
+impl Mishap {
+    /// To be asked just before the step is played.
+    pub(crate) async fn of(step: &Step, fake: &FakeDaemon, clock: &Clock) -> Option<Self> {
+        Some(match step {
+            Step::Hold(it) => Self::Rule { optional: it.optional || it.times == Some(0) },
+            Step::Answer(it) => Self::Rule { optional: it.optional || it.times == Some(0) },
+            Step::Reroute(it) if !it.optional => Self::Reroute(it.op.clone(), posted(&it.op, fake)),
+            Step::Send(it) if !it.optional => {
+                let stream = match it.session {
+                    Some(_) => Channel::SessionStream,
+                    None => Channel::ConnectionStream,
+                };
+                // The stream may still be opening.
+                let missing =
+                    || usize::from(fake.open(stream) + fake.open(Channel::Websocket) == 0);
+                (!clock.watch(fake.changes(), missing).await).then_some(Self::Unheard)?
+            }
+            Step::Sever(it) => Self::Network {
+                struck: it.optional || fake.open(it.channel.unwrap_or_default()) > 0,
+            },
+            Step::Reach(reach) if *reach != Reach::Up => Self::Network { struck: false },
+            // This step says for itself how many attempts will do.
+            Step::Attempts(_) => Self::Network { struck: true },
+            _ => return None,
+        })
+    }
+
+    /// Those of a case's mishaps that have not struck so far.
+    pub(crate) fn unstruck<'a>(
+        all: &'a [(usize, Self)],
+        fake: &FakeDaemon,
+    ) -> Vec<&'a (usize, Self)> {
+        let network_struck = !fake.attempts().is_empty()
+            || all.iter().any(|(_, it)| matches!(it, Self::Network { struck: true }));
+        let (unfired, mut rules) = (fake.unfired(), 0);
+        Vec::from_iter(all.iter().filter(|(_, mishap)| match mishap {
+            Self::Rule { optional } => {
+                rules += 1;
+                !optional && unfired.contains(&(rules - 1))
+            }
+            Self::Reroute(op, before) => posted(op, fake) <= *before,
+            Self::Unheard => true,
+            Self::Network { .. } => !network_struck,
+        }))
+    }
+
+    pub(crate) fn complaint(&self, step: &str) -> String {
+        let missing = match self {
+            Self::Rule { .. } | Self::Reroute(..) => "request",
+            Self::Unheard => "open stream",
+            Self::Network { .. } => "connection",
+        };
+        let way_out = match step {
+            "daemon.reach" => "say so with `daemon.attempts`",
+            _ => "give it `optional: true`",
+        };
+        format!("no {missing} met this `{step}`; if none has to, {way_out}")
+    }
+}
+
+/// Only on `acp-http` has a reply more than one stream to go on.
+fn posted(op: &Target, fake: &FakeDaemon) -> usize {
+    received(fake).filter(|it| it.wire == Wire::AcpHttp && op.matches(it)).count()
+}
