@@ -81,7 +81,6 @@ fn an_expectation_that_cannot_fail_or_cannot_hold_is_refused_with_its_line() {
         ("call: {request: any, afterNote: other}", "no earlier step emits a note `other`"),
         ("next: {from: a, containing: ''}", "`containing` is empty"),
         ("next: {from: a, is: {$allOf: []}}", "`$allOf` can't take []"),
-        ("ends: {from: a, with: []}", "`with` needs an ending"),
         ("call: {request: any, readHeaders: [date], read: {etag: null}}", "doesn't ask for `etag`"),
         ("await: {call: c, read: {etag: null}}", "doesn't ask for `etag`"),
         ("call: {request: any, replyHeaders: {}}", "`replyHeaders` is empty"),
@@ -121,7 +120,19 @@ fn a_mishap_that_never_strikes_blocks_the_case_unless_it_is_optional() {
         folder
             .scenario(&format!("optional-{stem}"), &steps(&format!("{mishap}, optional: true}}")));
     }
-    folder.run("--deadline-ms 1500").exits(1).says("11 cases");
+    let over_http =
+        "daemon.answer: {op: $anyOp, with: {http: {}}}, call: {request: any, status: any}";
+    folder.write(
+        "s/ws.yaml",
+        format!("name: N\nclause: auth\ntransports: acp-ws\nsteps: [{over_http}]"),
+    );
+    let may_end =
+        "session: s, subscribe: {as: a, session: $s}, daemon.hold: events, daemon.sever: reset";
+    folder.scenario(
+        "optional-resume",
+        &format!("steps: [{may_end}, receive: {{from: a, notes: x, or: error}}]"),
+    );
+    folder.run("--deadline-ms 3000").exits(1).says("13 cases");
     for case in folder.json("r.json")["cases"].as_array().unwrap() {
         let is_optional = case["name"].as_str().unwrap().contains("optional");
         let verdict = json!([case["outcome"], case["kind"]]);

@@ -1,6 +1,6 @@
 //! Whether the trouble that a step scripts ever reaches the subject.
 
-use fake_daemon::{Channel, FakeDaemon, Reach, Target, Wire};
+use fake_daemon::{Answer, Channel, FakeDaemon, Op, Reach, Target, Wire};
 
 use super::journal::received;
 use crate::stage::Clock;
@@ -8,7 +8,9 @@ use crate::step::Step;
 
 pub(crate) enum Mishap {
     /// A hold or an answer. The fake numbers these in order, and knows which have met a request.
-    Rule { optional: bool },
+    Rule { op: Target, optional: bool, needs_http: bool },
+    /// No mishap: a subscription may end, and then it never meets those that are set for its next stream.
+    MayEnd,
     /// With the number of such requests that came before it.
     Reroute(Target, usize),
     /// A frame for which no stream was open.
@@ -21,8 +23,17 @@ impl Mishap {
     /// To be asked just before the step is played.
     pub(crate) async fn of(step: &Step, fake: &FakeDaemon, clock: &Clock) -> Option<Self> {
         Some(match step {
-            Step::Hold(it) => Self::Rule { optional: it.optional || it.times == Some(0) },
-            Step::Answer(it) => Self::Rule { optional: it.optional || it.times == Some(0) },
+            Step::Hold(it) => Self::Rule {
+                op: it.op.clone(),
+                optional: it.optional || it.times == Some(0),
+                needs_http: false,
+            },
+            Step::Answer(it) => Self::Rule {
+                op: it.op.clone(),
+                optional: it.optional || it.times == Some(0),
+                needs_http: matches!(it.with, Answer::Http { .. } | Answer::Raw { .. }),
+            },
+            Step::Receive(it) if it.allows_an_end() => Self::MayEnd,
             Step::Reroute(it) if !it.optional => Self::Reroute(it.op.clone(), posted(&it.op, fake)),
             Step::Send(it) if !it.optional => {
                 let stream = match it.session {
@@ -51,12 +62,18 @@ impl Mishap {
     ) -> Vec<&'a (usize, Self)> {
         let network_struck = !fake.attempts().is_empty()
             || all.iter().any(|(_, it)| matches!(it, Self::Network { struck: true }));
+        let may_end = all.iter().any(|(_, it)| matches!(it, Self::MayEnd));
         let (unfired, mut rules) = (fake.unfired(), 0);
         Vec::from_iter(all.iter().filter(|(_, mishap)| match mishap {
-            Self::Rule { optional } => {
+            Self::Rule { op, optional, needs_http } => {
                 rules += 1;
-                !optional && unfired.contains(&(rules - 1))
+                // A message on a WebSocket uses such an answer up, and is then performed as usual.
+                let wasted =
+                    || !fake.operations().iter().any(|it| op.matches(it) && it.route.is_some());
+                let excused = *optional || (may_end && op.op() == Some(Op::Events));
+                !excused && (unfired.contains(&(rules - 1)) || (*needs_http && wasted()))
             }
+            Self::MayEnd => false,
             Self::Reroute(op, before) => posted(op, fake) <= *before,
             Self::Unheard => true,
             Self::Network { .. } => !network_struck,
@@ -65,9 +82,10 @@ impl Mishap {
 
     pub(crate) fn complaint(&self, step: &str) -> String {
         let missing = match self {
-            Self::Rule { .. } | Self::Reroute(..) => "request",
+            Self::Rule { needs_http: true, .. } => "HTTP request",
             Self::Unheard => "open stream",
             Self::Network { .. } => "connection",
+            _ => "request",
         };
         let way_out = match step {
             "daemon.reach" => "say so with `daemon.attempts`",

@@ -11,7 +11,7 @@ use crate::step::{Role, StepScope, WorldStep};
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Hold {
-    op: Target,
+    pub(super) op: Target,
     /// What is held; the reply by default.
     stage: Option<Stage>,
     /// How many requests; all until `daemon.release` by default.
@@ -58,8 +58,8 @@ impl WorldStep for Release {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ScriptedAnswer {
-    op: Target,
-    with: Answer,
+    pub(super) op: Target,
+    pub(super) with: Answer,
     /// How many requests; all by default.
     pub(super) times: Option<usize>,
     /// A conforming transport may never make this request, so it is no fault if none comes.

@@ -42,10 +42,10 @@ impl SubjectStep for Receive {
         if self.notes.is_empty() {
             return Err("`receive` needs `notes` or `count`".into());
         }
-        if self.or.0.is_empty() && !self.or_told {
+        if !self.allows_an_end() && !self.or_told {
             self.notes.names().try_for_each(|name| scope.note(&name))?;
         }
-        if !self.or.0.is_empty() {
+        if self.allows_an_end() {
             scope.need_operation(operation::CLOSED);
         }
         if self.or_told {
@@ -95,6 +95,10 @@ impl SubjectStep for Receive {
 }
 
 impl Receive {
+    pub(crate) fn allows_an_end(&self) -> bool {
+        !self.or.0.is_empty()
+    }
+
     fn ended(&self, expected: &str, end: End) -> Checked {
         if self.or.0.iter().any(|ending| ending.covers(&end)) {
             Ok(())
@@ -179,9 +183,6 @@ pub(crate) struct Ends {
 
 impl SubjectStep for Ends {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
-        if self.with.0.is_empty() {
-            return Err("`with` needs an ending".into());
-        }
         let is_any_end = |ending: &Ending| matches!(ending, Ending::Error | Ending::Closed);
         if self.status.is_some() || !self.with.0.iter().any(is_any_end) {
             scope.need_fetch("the way in which a subscription ends");
