@@ -6,11 +6,12 @@ use fake_daemon::FakeDaemon;
 use serde_json::{Value, json};
 
 use super::early_errors::EarlyErrors;
+use super::privacy::Redactor;
 use super::race::Race;
 use crate::driver::Flaw;
-use crate::failure::{Blame, Checked, Failure, FailureKind};
+use crate::failure::{Blame, Came, Checked, Failure, FailureKind};
 use crate::scenario::{Case, PlannedStep};
-use crate::stage::{AGENT, Actor, Lane, Taken, TraceLine, Tracer, World};
+use crate::stage::{AGENT, Actor, Lane, Taken, TraceLine, Tracer, Workspace, World, too_much};
 use crate::step::{Mishap, Step};
 use crate::{literal, machine, template};
 
@@ -28,12 +29,16 @@ pub(super) struct Play<'a> {
     actor: Actor,
     world: World,
     deadline: Duration,
+    /// That of the step in progress.
+    position: usize,
     race: Race,
     /// Upper bounds that held when they were first checked.
     bounds: Vec<(usize, Step)>,
     /// Each with the position of its step.
     mishaps: Vec<(usize, Mishap)>,
     errors: EarlyErrors<'a>,
+    /// What the driver failed to relay.
+    flaws: &'a [Flaw],
 }
 
 /// What is left of a play that is over.
@@ -50,33 +55,77 @@ impl<'a> Play<'a> {
         tracer: Tracer,
         world: World,
         deadline: Duration,
+        flaws: &'a [Flaw],
     ) -> Self {
         let race = Race::new(world.variables.get("timer").and_then(|timer| timer.as_u64()));
         let (bounds, mishaps, errors) = (Vec::new(), Vec::new(), EarlyErrors::new(case));
-        Self { case, tracer, actor, world, deadline, race, bounds, mishaps, errors }
+        Self {
+            case,
+            tracer,
+            actor,
+            world,
+            deadline,
+            position: 0,
+            race,
+            bounds,
+            mishaps,
+            errors,
+            flaws,
+        }
     }
 
     pub(super) async fn all_steps(
         &mut self,
         supports_replay: bool,
-        flaws: &[Flaw],
+        workspace: Option<&Workspace>,
     ) -> Result<(), Stopped> {
-        let Err((position, failure)) = self.steps(supports_replay).await else { return Ok(()) };
-        let failure = self.errors.explain(position, failure);
-        let failure = self.attribute(failure);
-        let holds = |flaw: &&Flaw| {
-            let mut played = self.case.steps[..=position].iter();
-            played.any(|step| self.filled(step).is_ok_and(|step| flaw.affects(&step)))
+        let (Some(workspace), Some(memory)) = (workspace, self.world.daemon.memory().cloned())
+        else {
+            let played = self.steps(supports_replay).await;
+            return played.map_err(|(position, failure)| (position, self.attribute(failure)));
         };
-        match flaws.iter().filter(|_| failure.blames_the_rule()).find(holds) {
-            Some(flaw) => Err((position, failure.because(FailureKind::DriverBroke, flaw))),
-            None => Err((position, failure)),
+        let playing = async {
+            let played = self.steps(supports_replay).await;
+            self.unless_circumstances(played).await
+        };
+        let failure = tokio::select! {
+            biased;
+            why = workspace.halted() => why,
+            () = memory.exceeded() => too_much(),
+            played = playing => return played,
+        };
+        Err((self.position, failure))
+    }
+
+    /// Looks behind what a case saw of a real daemon, for a cause that is nobody's fault.
+    async fn unless_circumstances(&mut self, played: Result<(), Stopped>) -> Result<(), Stopped> {
+        let is_flooded = matches!(&self.actor, Actor::Clients(clients) if clients.is_flooded());
+        // What was left unread could be why a check failed, or why one for an absence passed.
+        let seeks_absence =
+            || ["$not", "heard"].iter().any(|it| self.case.source.text.contains(it));
+        let is_unsure = self.world.daemon.memory().is_some_and(|memory| {
+            memory.is_exceeded() || memory.has_abridged() && (played.is_err() || seeks_absence())
+        });
+        if is_flooded || is_unsure {
+            return Err((self.position, too_much()));
         }
+        let Err((position, mut failure)) = played else { return Ok(()) };
+        if let Came::Cause(_, cause) = &*failure.came
+            && cause.kind == FailureKind::Unavailable
+        {
+            failure = cause.clone();
+        }
+        if failure.kind.blame() != Blame::Circumstances {
+            let available = self.world.daemon.check_available(&failure).await;
+            failure = available.err().unwrap_or(failure);
+        }
+        Err((position, self.attribute(failure)))
     }
 
     async fn steps(&mut self, supports_replay: bool) -> Result<(), Stopped> {
         let steps = self.case.steps.iter().enumerate();
         for (position, planned) in steps.filter(|(_, step)| step.runs_if(supports_replay)) {
+            self.position = position;
             if planned.role.acts {
                 self.check_bounds_again().await?;
             }
@@ -162,8 +211,9 @@ impl<'a> Play<'a> {
     }
 
     /// Looks behind a failure for a cause that isn't the subject's breach of this rule.
-    fn attribute(&self, failure: Failure) -> Failure {
-        if matches!(failure.kind.blame(), Blame::Others | Blame::Nobody)
+    fn attribute(&mut self, failure: Failure) -> Failure {
+        let failure = self.errors.explain(self.position, failure);
+        if !matches!(failure.kind.blame(), Blame::Rule | Blame::Obstacle)
             && failure.kind != FailureKind::Bystander
         {
             return failure;
@@ -172,6 +222,15 @@ impl<'a> Play<'a> {
         let want = if let Actor::Subject(subject) = &self.actor { subject.want() } else { None };
         if let Some(cause) = want.or(trouble).or_else(machine::want_of_descriptors) {
             return failure.because(FailureKind::Harness, cause);
+        }
+        let is_at_stake = |flaw: &&Flaw| {
+            let mut played = self.case.steps[..=self.position].iter();
+            played.any(|step| self.filled(step).is_ok_and(|step| flaw.affects(&step)))
+        };
+        if let Some(flaw) =
+            self.flaws.iter().filter(|_| failure.blames_the_rule()).find(is_at_stake)
+        {
+            return failure.because(FailureKind::DriverBroke, flaw);
         }
         // A transport that loses its token fails whatever it tries next, which says nothing about any other clause.
         let sets_credentials = |step: &PlannedStep| {
@@ -206,6 +265,10 @@ impl<'a> Play<'a> {
             Actor::Nobody => {}
         }
         Ok(())
+    }
+
+    pub(super) fn redactor(&self) -> Redactor {
+        Redactor::new(self.case, &self.world)
     }
 
     pub(super) fn trace(&self) -> Vec<TraceLine> {

@@ -149,7 +149,7 @@ fn few_descriptors_mean_fewer_cases_at_once() {
 fn a_case_that_runs_out_of_descriptors_is_an_error() {
     let many = "setup: [session: s]\nsteps:\n- repeat: {times: 60, steps: [subscribe: {as: a$i, session: $s}]}\n- state: {type: rest}";
     let folder = Folder::with(&[("a", many)]);
-    run_with_descriptors(&folder, 64).exits(1).says("1 error");
+    run_with_descriptors(&folder, 64).exits(2).says("1 error");
     assert_eq!(folder.json("r.json")["cases"][0]["kind"], "harness");
 }
 
@@ -157,7 +157,7 @@ fn a_case_that_runs_out_of_descriptors_is_an_error() {
 fn a_driver_that_runs_out_of_descriptors_is_an_error() {
     let folder = Folder::with(&[("a", PASSES)]);
     let throw = r#"printf '{"jsonrpc":"2.0","id":%s,"error":{"code":1,"message":"connect EMFILE","data":{"kind":"other"}}}\n' $id"#;
-    folder.run(folder.sh_driver(throw)).exits(1).says("the machine ran short");
+    folder.run(folder.sh_driver(throw)).exits(2).says("the machine ran short");
     assert_eq!(folder.outcomes(), ["error"]);
 }
 

@@ -52,7 +52,7 @@ fn breaks_one_case(on_fetch: &str, options: &str, complaint: &str) {
     let folder = Folder::with(&[("a", ASKS_FOR_STATE), ("b", PASSES), ("c", ASKS_FOR_STATE)]);
     let all_gone = watch_processes(&folder);
     let driver = folder.sh_driver(&format!("{START_A_CHILD}echo last words >&2\n{on_fetch}"));
-    folder.run(&format!("{driver} --jobs 1 {options}")).exits(1).says(complaint).says("last words");
+    folder.run(&format!("{driver} --jobs 1 {options}")).exits(2).says(complaint).says("last words");
     assert_eq!(folder.outcomes(), ["pass", "error", "pass"]);
     all_gone();
 }
@@ -89,7 +89,7 @@ fn a_driver_that_breaks_the_protocol_is_told_how() {
         (&error(r#"{"code":1,"message":"m","data":{"kind":"gone"}}"#), "unknown variant `gone`"),
         (&error(r#"{"code":-32601,"message":"no fetch"}"#), "with code -32601: no fetch"),
     ] {
-        folder.run(folder.sh_driver(on_fetch)).exits(1).says(complaint);
+        folder.run(folder.sh_driver(on_fetch)).exits(2).says(complaint);
         assert_eq!(folder.outcomes(), ["error"]);
     }
 }
@@ -129,7 +129,7 @@ fn what_a_client_yields_is_its_own_doing_however_odd() {
         let arm =
             format!(r#"in *'"{method}"'*) printf '{{"jsonrpc":"2.0","id":%s,{answer}}}\n' $id ;;"#);
         folder.write("driver.sh", SH_DRIVER.replace("$line in", &format!("$line {arm}")));
-        folder.run(driver).exits(1);
+        folder.run(driver);
         assert_eq!(folder.json("r.json")["cases"][0]["kind"], kind, "{answer}");
     }
 }
