@@ -2,6 +2,7 @@
 
 mod access;
 mod drivers;
+mod early_errors;
 mod fit;
 mod play;
 mod privacy;
@@ -221,6 +222,7 @@ impl Runner {
     /// Tries again, with a longer timer, only a case that may have lost the race against it.
     async fn attempts(&self, case: &Arc<Case>, seat: &Seat) -> CaseResult {
         let (started, mut notices, mut scales) = (Instant::now(), Vec::new(), TIMER_SCALES.iter());
+        notices.extend(self.drivers.iter().flat_map(Drivers::take_notices));
         let (mut attempts, mut timer_ms) = (1, case.timer_ms);
         loop {
             let attempt = self.attempt(case, seat.clock(), timer_ms).await;
@@ -273,7 +275,8 @@ impl Runner {
             None => 1,
         };
         let deadline = self.deadline * patience + 2 * Duration::from_millis(timer_ms.unwrap_or(0));
-        let mut play = Play::new(case, actor, tracer, world, deadline);
+        let flaws = self.drivers.as_ref().map_or(&[][..], Drivers::flaws);
+        let mut play = Play::new(case, actor, tracer, world, deadline, flaws);
         let mut stopped =
             play.all_steps(!case.needs.typed && self.replays(case.transport), real).await.err();
         let mut lost_race =

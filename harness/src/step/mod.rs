@@ -18,6 +18,7 @@ use serde::Deserialize;
 
 pub(crate) use self::client::vacuity::check_expectations;
 use self::client::{connecting, hearing};
+pub(crate) use self::daemon::mishap::Mishap;
 use self::daemon::{attempts, bystander, events, faults, journal, rules, validate};
 pub(crate) use self::parse::name_in;
 pub(crate) use self::routes::any_call_variables;

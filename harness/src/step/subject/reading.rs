@@ -42,7 +42,10 @@ impl SubjectStep for Receive {
         if self.notes.is_empty() {
             return Err("`receive` needs `notes` or `count`".into());
         }
-        if !self.or.0.is_empty() {
+        if !self.allows_an_end() && !self.or_told {
+            self.notes.names().try_for_each(|name| scope.note(&name))?;
+        }
+        if self.allows_an_end() {
             scope.need_operation(operation::CLOSED);
         }
         if self.or_told {
@@ -92,6 +95,10 @@ impl SubjectStep for Receive {
 }
 
 impl Receive {
+    pub(crate) fn allows_an_end(&self) -> bool {
+        !self.or.0.is_empty()
+    }
+
     fn ended(&self, expected: &str, end: End) -> Checked {
         if self.or.0.iter().any(|ending| ending.covers(&end)) {
             Ok(())
@@ -131,6 +138,9 @@ pub(crate) struct Next {
 
 impl SubjectStep for Next {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
+        if self.containing.as_deref() == Some("") {
+            return Err("`containing` is empty, so every event would do".into());
+        }
         self.is.iter().try_for_each(pattern::validate)?;
         scope.bind_all(&self.bind)?;
         scope.reads(&self.from)
