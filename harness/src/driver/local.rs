@@ -315,7 +315,7 @@ fn relay_event(event: Option<&DaemonEvent>, told: Option<&str>) -> Result<Value,
     let mut result = json!({"done": true});
     if let Some(event) = event {
         result = json!({"event": {"v": event.version(), "type": event.event_type()}});
-        result["event"]["data"] = fake_daemon::json::parse(event.raw_data())
+        result["event"]["data"] = crate::stage::parse_relayed(event.raw_data())
             .map_err(|cause| RequestError::Broken(format!("can't relay an event: {cause}")))?;
         event.id().into_iter().for_each(|id| result["event"]["id"] = id.into());
     }

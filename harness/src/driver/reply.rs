@@ -31,7 +31,7 @@ pub(super) fn encode(id: &Value, outcome: Result<Value, RequestError>) -> Value 
 pub(super) fn parse(line: &str) -> Result<(u64, Result<Value, RequestError>), String> {
     const HINT: &str = "logs belong on stderr, and a message on one line";
     let complaint = |what: &str| format!("wrote a line that {what}: {}", cut(line, 200));
-    let mut message = match fake_daemon::json::parse(line) {
+    let mut message = match crate::stage::parse_relayed(line) {
         Ok(Value::Object(message)) => message,
         Ok(_) => return Err(complaint(&format!("is not a JSON object ({HINT})"))),
         Err(cause) => return Err(complaint(&format!("is not a JSON object ({cause}; {HINT})"))),

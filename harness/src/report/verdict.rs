@@ -68,7 +68,10 @@ impl Verdict<'_> {
                 return ("Does not conform".into(), Outcome::Fail);
             }
             () if has(Outcome::Blocked) || has(Outcome::Error) => {
-                return ("Not shown to conform: some cases never reached their rules".into(), Outcome::Blocked);
+                return (
+                    "Not shown to conform: some cases never reached their rules".into(),
+                    Outcome::Blocked,
+                );
             }
             () if !self.conforms() => return ("The baseline is stale".into(), Outcome::Fail),
             () if has(Outcome::Known) => ("Matches its baseline", Outcome::Known),

@@ -259,7 +259,7 @@ impl Runner {
         let redacts = real.is_some_and(|real| !real.daemon().show_values);
         let actor = match (&driver, real.zip(memory.clone())) {
             (Some(driver), _) => {
-                let link = DriverLink::new(driver.clone(), tracer.clone(), redacts);
+                let link = DriverLink::new(driver.clone(), tracer.clone(), redacts, memory.clone());
                 Actor::Subject(
                     UnderTest::new(link, &world, case.transport, case.needs.typed).into(),
                 )

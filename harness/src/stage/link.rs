@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use futures::FutureExt;
 
+use super::memory::MemoryShare;
 use super::trace::{Lane, TRACED_BYTES, Tracer};
 use crate::driver::{Driver, DriverReply, RequestError};
 use crate::protocol::{Request, Thrown};
@@ -18,6 +19,8 @@ struct Tap {
     tracer: Tracer,
     /// Makes the message of what the subject throws a JSON string, so that it is withheld like the daemon's own words.
     quotes_errors: bool,
+    /// Set on a real daemon.
+    memory: Option<Arc<MemoryShare>>,
     want: OnceLock<String>,
 }
 
@@ -28,8 +31,13 @@ pub(crate) fn new_handle(kind: &str) -> String {
 }
 
 impl DriverLink {
-    pub(crate) fn new(driver: Arc<dyn Driver>, tracer: Tracer, quotes_errors: bool) -> Self {
-        Self(Arc::new(Tap { driver, tracer, quotes_errors, want: OnceLock::new() }))
+    pub(crate) fn new(
+        driver: Arc<dyn Driver>,
+        tracer: Tracer,
+        quotes_errors: bool,
+        memory: Option<Arc<MemoryShare>>,
+    ) -> Self {
+        Self(Arc::new(Tap { driver, tracer, quotes_errors, memory, want: OnceLock::new() }))
     }
 
     pub(crate) fn send(&self, request: Request) -> DriverReply {
@@ -44,7 +52,12 @@ impl DriverLink {
         let link = self.clone();
         let traced = self.0.driver.send(request).map(move |mut outcome| {
             let text = match &mut outcome {
-                Ok(result) => json::brief(result, TRACED_BYTES),
+                Ok(result) => {
+                    if let Some(memory) = &link.0.memory {
+                        memory.count_value(result);
+                    }
+                    json::brief(result, TRACED_BYTES)
+                }
                 Err(RequestError::Thrown(thrown)) => {
                     if link.0.quotes_errors {
                         thrown.message = json::write(&thrown.message);
@@ -52,7 +65,12 @@ impl DriverLink {
                     link.look_for_want(thrown);
                     format!("threw {thrown}")
                 }
-                Err(RequestError::Misbehaved(how)) => format!("the client {how}"),
+                Err(RequestError::Misbehaved(how)) => {
+                    if link.0.quotes_errors {
+                        *how = format!("misbehaved: {}", json::write(how));
+                    }
+                    format!("the client {how}")
+                }
                 Err(RequestError::Broken(how)) => format!("the driver {how}"),
             };
             link.0.tracer.record(Lane::FromTransport, channel, text);

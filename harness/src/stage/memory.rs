@@ -17,7 +17,9 @@ use crate::json;
 const LIMIT: usize = 192 << 20;
 /// A list or a map that would take more is left unread, since a case seldom asks about one.
 const MAX_COLLECTION: usize = 16 << 20;
-const UNREAD: &str = r#""(too large to read)""#;
+/// The same in what a driver relays, where a scenario may have put that much on purpose.
+const MAX_RELAYED_COLLECTION: usize = 96 << 20;
+const UNREAD: &str = "(too large to read)";
 /// What `serde_json` allocates for a map, for a list, and for each further item.
 const MAP: usize = 704;
 const LIST: usize = 160;
@@ -46,9 +48,22 @@ impl MemoryShare {
         self.take(2 * (text.len() + MAP));
     }
 
+    /// Counts what a driver has relayed.
+    pub(super) fn count_value(&self, value: &Value) {
+        let bytes = json::descendants(value).map(|node| match node {
+            Value::Object(fields) => MAP + fields.keys().map(String::len).sum::<usize>(),
+            Value::String(text) => {
+                self.abridged.fetch_or(text == UNREAD, Relaxed);
+                ITEM + text.len()
+            }
+            _ => ITEM,
+        });
+        self.take(bytes.sum());
+    }
+
     /// `None` if it is no JSON, or past the limit.
     pub(crate) fn parse(&self, text: &str) -> Option<Value> {
-        let (short, bytes) = abridged(text);
+        let (short, bytes) = abridged(text, MAX_COLLECTION);
         self.abridged.fetch_or(short.len() < text.len(), Relaxed);
         // A frame holds its message twice.
         self.take(2 * bytes).then(|| json::parse(&short).ok())?
@@ -83,6 +98,16 @@ impl Drop for MemoryShare {
     }
 }
 
+/// Reads JSON that has come through a client.
+pub(crate) fn parse_relayed(text: &str) -> serde_json::Result<Value> {
+    let at_most = [('{', MAP), ('[', LIST), (',', ITEM)]
+        .map(|(sign, bytes)| text.matches(sign).count() * bytes);
+    if at_most.iter().sum::<usize>() <= MAX_RELAYED_COLLECTION {
+        return fake_daemon::json::parse(text);
+    }
+    fake_daemon::json::parse(&abridged(text, MAX_RELAYED_COLLECTION).0)
+}
+
 /// For whichever limit on a daemon's messages was passed.
 pub(crate) fn too_much() -> Failure {
     let limits = format!(
@@ -96,7 +121,7 @@ pub(crate) fn too_much() -> Failure {
 }
 
 /// `text` without its largest collections, and the memory that the structure of the rest will take.
-fn abridged(text: &str) -> (Cow<'_, str>, usize) {
+fn abridged(text: &str, max_collection: usize) -> (Cow<'_, str>, usize) {
     let (mut unread, mut open, mut bytes) = (Vec::<(usize, usize)>::new(), Vec::new(), 0);
     let (mut in_string, mut escaped) = (false, false);
     for (at, byte) in text.bytes().enumerate() {
@@ -112,7 +137,7 @@ fn abridged(text: &str) -> (Cow<'_, str>, usize) {
                 bytes += if byte == b'{' { MAP } else { LIST };
             }
             b'}' | b']' => {
-                let too_large = |(_, before): &(usize, usize)| bytes - before > MAX_COLLECTION;
+                let too_large = |(_, before): &(usize, usize)| bytes - before > max_collection;
                 if let Some((start, before)) = open.pop().filter(too_large) {
                     unread.retain(|(inner, _)| *inner < start);
                     unread.push((start, at + 1));
@@ -128,7 +153,7 @@ fn abridged(text: &str) -> (Cow<'_, str>, usize) {
     }
     let (mut short, mut copied) = (String::new(), 0);
     for (start, end) in unread {
-        short.extend([&text[copied..start], UNREAD]);
+        short.extend([&text[copied..start], "\"", UNREAD, "\""]);
         copied = end;
     }
     ((short + &text[copied..]).into(), bytes)

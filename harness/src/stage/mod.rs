@@ -28,7 +28,7 @@ pub(crate) use self::clock::Clock;
 pub(crate) use self::daemon::{Daemon, Errand};
 pub(crate) use self::footprint::{Effect, Footprint};
 pub(crate) use self::link::{DriverLink, new_handle};
-pub(crate) use self::memory::{MemoryShare, too_much};
+pub(crate) use self::memory::{MemoryShare, parse_relayed, too_much};
 pub(crate) use self::plain_acp::{ACP_PATH, PlainAcp, initialize_params};
 pub(crate) use self::prompts::{MODEL_FAILED, sends_a_prompt};
 pub(crate) use self::real::{
