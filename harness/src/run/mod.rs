@@ -6,6 +6,7 @@ mod early_errors;
 mod fit;
 mod play;
 mod privacy;
+mod prompts;
 mod race;
 mod result;
 mod retries;
@@ -38,7 +39,7 @@ use crate::stage::{
     AGENT, Actor, Clients, Clock, Daemon, DriverLink, Tracer, UnderTest, Workspace, World,
 };
 use crate::template::Variables;
-use crate::{machine, runtime, text};
+use crate::{json, machine, runtime, text};
 
 pub(crate) const DEFAULT_DEADLINE: Duration = Duration::from_secs(5);
 /// Scales the deadline of `slow` scenarios.
@@ -137,6 +138,11 @@ impl Runner {
         self.workspace.as_ref()?.halt_reason()
     }
 
+    /// What the client says of itself. `None` in an audit.
+    pub(crate) fn hello(&self) -> Option<&crate::protocol::Hello> {
+        self.drivers.as_ref().map(Drivers::hello)
+    }
+
     pub(crate) fn transports(&self) -> &[TransportType] {
         self.drivers.as_ref().map_or(&TransportType::ALL, |drivers| &drivers.hello().transports)
     }
@@ -175,10 +181,11 @@ impl Runner {
     /// Starts cases in their order, and yields results as they finish. Dropping the stream stops those in progress.
     pub(crate) fn run_all<I>(self: &Arc<Self>, cases: I) -> impl Stream<Item = CaseResult> + use<I>
     where
-        I: IntoIterator<Item = Arc<Case>>,
+        I: IntoIterator<Item = Arc<Case>, IntoIter: Clone>,
     {
-        let (runner, watched) = (self.clone(), self.clone());
-        let cases = cases.into_iter().take_while(move |_| watched.halt_reason().is_none());
+        let (runner, watched, cases) = (self.clone(), self.clone(), cases.into_iter());
+        self.announce_prompts(cases.clone());
+        let cases = cases.take_while(move |_| watched.halt_reason().is_none());
         let started = futures::stream::iter(cases).then(move |case| runner.clone().start(case));
         Box::pin(started).buffer_unordered(self.capacity())
     }
@@ -304,6 +311,9 @@ impl Runner {
         let Remains { variables, taken, notices } = play.clean_up().await;
         let mut result = CaseResult { bound: variables, taken, memory, notices, ..result };
         if let Some(real) = real {
+            let mut reasons =
+                result.taken.iter().filter_map(|it| json::find(&it.value, "stopReason"));
+            result.completed_a_turn = reasons.any(|reason| reason == "end_turn");
             if let Some(info) = result.bound.get(AGENT).and_then(|agent| agent.get("agentInfo")) {
                 real.note_agent(info);
             }
@@ -340,6 +350,7 @@ impl Runner {
             variables,
             notes: Default::default(),
             excused: false,
+            in_set_up: false,
         })
     }
 
@@ -370,7 +381,9 @@ impl Runner {
             ));
         }
         let skipped = results.iter().all(|result| result.outcome == Outcome::Skip);
-        skipped.then(|| "no case ran: all were skipped".into())
+        skipped
+            .then(|| "no case ran: all were skipped".into())
+            .or_else(|| prompts::every_turn_failed(results))
     }
 
     /// Ends the drivers that are kept for further cases, and names what is left on a real daemon.

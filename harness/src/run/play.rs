@@ -125,7 +125,7 @@ impl<'a> Play<'a> {
     async fn steps(&mut self, supports_replay: bool) -> Result<(), Stopped> {
         let steps = self.case.steps.iter().enumerate();
         for (position, planned) in steps.filter(|(_, step)| step.runs_if(supports_replay)) {
-            self.position = position;
+            (self.position, self.world.in_set_up) = (position, planned.setup);
             if planned.role.acts {
                 self.check_bounds_again().await?;
             }
@@ -149,7 +149,9 @@ impl<'a> Play<'a> {
             let url = self.world.daemon.start_elsewhere().await?;
             self.world.variables.insert("elsewhere".into(), url.into());
         }
-        let step = self.filled(planned).and_then(Step::parse).map_err(Failure::scenario)?;
+        let body = self.filled(planned).map_err(Failure::scenario)?;
+        self.world.daemon.screen(&body).await?;
+        let step = Step::parse(body).map_err(Failure::scenario)?;
         self.tracer.record_json(Lane::Scenario, format!("line {}", planned.line), &planned.body);
         self.world.clock.begin_step(planned.deadline.unwrap_or(self.deadline));
         if let Ok(fake) = self.world.daemon.fake() {

@@ -15,6 +15,7 @@ use super::footprint::{Effect, Footprint};
 use super::memory::{MemoryShare, too_much};
 use super::notes;
 use super::owned::OwnedResources;
+use super::prompts::PromptGuard;
 use super::real::{BYSTANDER_HEADER, Listing, Workspace};
 use crate::error::{Error, root_cause};
 use crate::failure::{Came, Checked, Failure, FailureKind};
@@ -38,6 +39,7 @@ pub(crate) struct Daemon {
     origins: Option<Vec<String>>,
     /// Every session that a request named or a reply reported.
     sessions: HashMap<String, Belief>,
+    pub(super) guard: PromptGuard,
 }
 
 enum DaemonKind {
@@ -91,8 +93,8 @@ impl Daemon {
     ) -> Self {
         let address = workspace.daemon().address.clone();
         let kind = DaemonKind::Real(OwnedResources::new(workspace.clone(), unique, wire));
-        let memory = Some(workspace.memory_share());
-        Self { memory, ..Self::new(address.request_url, address.token, http, kind) }
+        let (memory, guard) = (Some(workspace.memory_share()), PromptGuard::new(unique));
+        Self { memory, guard, ..Self::new(address.request_url, address.token, http, kind) }
     }
 
     pub(crate) fn served(fake: Arc<FakeDaemon>, token: Option<String>, http: &Client) -> Self {
@@ -100,8 +102,8 @@ impl Daemon {
     }
 
     fn new(url: String, token: Option<String>, http: &Client, kind: DaemonKind) -> Self {
-        let (memory, elsewhere, origins, sessions) = Default::default();
-        Self { url, token, http: http.clone(), memory, kind, elsewhere, origins, sessions }
+        let (memory, elsewhere, origins, sessions, guard) = Default::default();
+        Self { url, token, http: http.clone(), memory, kind, elsewhere, origins, sessions, guard }
     }
 
     pub(crate) fn url(&self) -> &str {
@@ -144,14 +146,6 @@ impl Daemon {
         self.memory.as_ref().map_or_else(|| json::parse(body).ok(), |memory| memory.parse(body))
     }
 
-    /// Takes a real daemon's "not now" in place of what a step has `judged` of that answer.
-    pub(crate) fn unless_busy(&self, busy: Option<Busy>, judged: Checked) -> Checked {
-        // `status: 4xx` must not pass on a 429.
-        let counts =
-            |busy: &Busy| self.real().is_some() && !(judged.is_ok() && busy.is_mere_refusal);
-        busy.filter(counts).map_or(judged, |busy| Err(busy.into()))
-    }
-
     /// Fails if a real daemon's own trouble would explain this failure.
     pub(crate) async fn check_available(&mut self, failure: &Failure) -> Checked {
         let DaemonKind::Real(owned) = &mut self.kind else { return Ok(()) };
@@ -192,6 +186,17 @@ impl Daemon {
     /// What went wrong in the fakes themselves.
     pub(crate) fn troubles(&self) -> Vec<String> {
         self.fake().into_iter().chain(&self.elsewhere).flat_map(FakeDaemon::troubles).collect()
+    }
+
+    /// The mode in which the user says that a plain ACP agent asks for permission.
+    pub(crate) fn asking_mode(&self) -> Option<&str> {
+        self.real()?.daemon().acp.as_ref()?.mode.as_deref()
+    }
+
+    /// Every step passes here before it is played, so that no prompt or vote can harm a real daemon's workspace.
+    pub(crate) async fn screen(&mut self, step: &Value) -> Checked {
+        let DaemonKind::Real(owned) = &mut self.kind else { return Ok(()) };
+        self.guard.screen(step, owned).await
     }
 
     /// Every request passes here before it is sent, whoever sends it.
@@ -318,7 +323,11 @@ impl Daemon {
     pub(crate) async fn clean_up(&mut self) -> Vec<String> {
         match &mut self.kind {
             DaemonKind::Fake(_) | DaemonKind::Served(_) => Vec::new(),
-            DaemonKind::Real(owned) => owned.clean_up().await,
+            DaemonKind::Real(owned) => {
+                let mut left = owned.clean_up().await;
+                left.extend(self.guard.clean_up(owned.workspace()).await);
+                left
+            }
         }
     }
 }

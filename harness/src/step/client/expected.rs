@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::failure::{Came, Checked, Excerpt, Failure, FailureKind, either, expect_match};
 use crate::many::Many;
 use crate::protocol::operation;
-use crate::stage::{Bind, Busy, World};
+use crate::stage::{AGENT, Bind, Busy, World};
 use crate::step::words::Status;
 use crate::step::{Role, StepScope};
 use crate::text::cut;
@@ -73,14 +73,17 @@ impl ExpectedAnswer {
     pub(super) fn judge_http(&self, answer: &Answer, usual: Status, world: &mut World) -> Checked {
         let judged = self.match_http(answer, usual, world);
         let is_named = self.status.0.contains(&Status::Exactly(answer.status.into()));
-        world.daemon.unless_busy(busy(answer).filter(|_| !(is_named && judged.is_ok())), judged)
+        // A step that asks for such a status judges it, unless it is a proxy's page or a throttle's.
+        let is_own = answer.json.as_ref().is_some_and(|it| it["code"] != "rate_limit_exceeded");
+        world
+            .unless_busy(busy(answer).filter(|_| !(is_named && (is_own || judged.is_ok()))), judged)
     }
 
     pub(super) fn judge_reply(&self, frame: &Value, world: &mut World) -> Checked {
         let (judged, error) = (self.match_reply(frame, world), &frame["message"]["error"]);
         let is_named = self.rpc_error.as_ref().is_some_and(|it| it.get("data").is_some());
         let busy = Busy::of_rpc_error(error).filter(|_| !(is_named && judged.is_ok()));
-        world.daemon.unless_busy(busy, judged)
+        world.unless_busy(busy, judged)
     }
 
     fn match_http(&self, answer: &Answer, usual: Status, world: &mut World) -> Checked {
@@ -107,7 +110,7 @@ impl ExpectedAnswer {
 
     fn match_reply(&self, frame: &Value, world: &mut World) -> Checked {
         let message = &frame["message"];
-        if message["error"]["code"] == AUTHENTICATION_REQUIRED && frame["to"] == "session/new" {
+        if frame["to"] == "session/new" && wants_authentication(&message["error"], world) {
             return Err(Failure::inapplicable("the agent wants its client to authenticate"));
         }
         match (message.get("error"), &self.rpc_error) {
@@ -138,6 +141,13 @@ impl ExpectedAnswer {
 
 pub(super) fn busy(answer: &Answer) -> Option<Busy> {
     Busy::of_answer(answer.status.into(), &answer.headers, answer.json.as_ref())
+}
+
+/// JSON-RPC leaves the code to servers, and many use it for any error. So there must be another sign.
+fn wants_authentication(error: &Value, world: &World) -> bool {
+    let has_a_method = world.variables[AGENT]["authMethods"].get(0).is_some();
+    let says_so = error.to_string().to_lowercase().contains("auth");
+    error["code"] == AUTHENTICATION_REQUIRED && (has_a_method || says_so)
 }
 
 pub(super) fn unexpected(wanted: &str, answer: &Answer) -> Failure {
