@@ -68,9 +68,9 @@ async fn use_reference(job: Job, url: String) -> Report {
 
 /// Follows one batch, looking at the transcript whenever it changes.
 async fn keep_transcript(client: DaemonClient) -> Report {
-    fn said(transcript: &Transcript) -> &str {
+    fn agent_text(transcript: &Transcript) -> &str {
         match transcript.entries().last() {
-            Some(Entry::Agent(said)) => said,
+            Some(Entry::Agent(agent_text)) => agent_text,
             _ => "",
         }
     }
@@ -78,10 +78,12 @@ async fn keep_transcript(client: DaemonClient) -> Report {
     println!("{}", session.id());
     let mut view = session.view();
     for (marker, line) in [(PING, "live"), (LAST, "batch")] {
-        view.until(|transcript| said(transcript).ends_with(marker).then_some(())).await.unwrap();
+        view.until(|transcript| agent_text(transcript).ends_with(marker).then_some(()))
+            .await
+            .unwrap();
         println!("{line}");
     }
-    let text_bytes = view.read(|it| said(it).trim_start_matches(PING).len() - LAST.len());
+    let text_bytes = view.read(|it| agent_text(it).trim_start_matches(PING).len() - LAST.len());
     Report { text_bytes, ..Report::default() }
 }
 

@@ -14,7 +14,7 @@ use crate::job::{Client, Job, LAST, PING, Report, peak_mib};
 
 const SDK_CONSUMER: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/harness/drivers/qwen-sdk/bench.ts");
-const GIVE_UP_AFTER: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 pub(crate) async fn measure(job: Job) {
     let mut config = Config::default();
@@ -34,11 +34,7 @@ pub(crate) async fn measure(job: Job) {
     let signal = |signal| kill_process(Pid::from_raw(id as i32).unwrap(), signal).unwrap();
     let mut lines = BufReader::new(consumer.stdout.take().unwrap()).lines();
     let mut line = async || {
-        timeout(GIVE_UP_AFTER, lines.next_line())
-            .await
-            .unwrap()
-            .unwrap()
-            .expect("the consumer goes on")
+        timeout(TIMEOUT, lines.next_line()).await.unwrap().unwrap().expect("the consumer goes on")
     };
 
     let session = line().await;

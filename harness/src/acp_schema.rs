@@ -14,13 +14,13 @@ static DOCUMENT: LazyLock<Value> = LazyLock::new(|| {
 
 type ByMethod = (Schemas, HashMap<&'static str, SchemaIndex>);
 
-static OF_CLIENTS: LazyLock<ByMethod> = LazyLock::new(|| compile(false));
-static OF_AGENTS: LazyLock<ByMethod> = LazyLock::new(|| compile(true));
+static CLIENT_SCHEMAS: LazyLock<ByMethod> = LazyLock::new(|| compile(false));
+static AGENT_SCHEMAS: LazyLock<ByMethod> = LazyLock::new(|| compile(true));
 
-fn compile(of_agent: bool) -> ByMethod {
+fn compile(from_agent: bool) -> ByMethod {
     let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
     compiler.add_resource("urn:acp", DOCUMENT.clone()).expect(VALID);
-    let by_method = messages(of_agent).map(|(name, method)| {
+    let by_method = messages(from_agent).map(|(name, method)| {
         (method, compiler.compile(&format!("urn:acp#/$defs/{name}"), &mut schemas).expect(VALID))
     });
     let by_method = by_method.collect();
@@ -28,11 +28,11 @@ fn compile(of_agent: bool) -> ByMethod {
 }
 
 /// The name of the type and the method of each message that one side sends.
-fn messages(of_agent: bool) -> impl Iterator<Item = (&'static str, &'static str)> {
+fn messages(from_agent: bool) -> impl Iterator<Item = (&'static str, &'static str)> {
     DOCUMENT["$defs"].as_object().into_iter().flatten().filter_map(move |(name, schema)| {
         // `x-side` is the side that serves the method.
         let agent_sends = (schema["x-side"] == "agent") == is_response(name);
-        Some((name.as_str(), schema["x-method"].as_str()?)).filter(|_| agent_sends == of_agent)
+        Some((name.as_str(), schema["x-method"].as_str()?)).filter(|_| agent_sends == from_agent)
     })
 }
 
@@ -47,34 +47,34 @@ pub(crate) fn methods() -> impl Iterator<Item = &'static str> {
 
 /// Checks a call's params, or the answer to the agent's request. `None` if ACP doesn't define the method.
 pub(crate) fn validate(method: &str, sent: &Value) -> Option<Result<(), String>> {
-    judge(&OF_CLIENTS, method, sent)
+    validate_with(&CLIENT_SCHEMAS, method, sent)
 }
 
 /// As [`validate`], for an agent's result, or for the params of its own message.
 pub(crate) fn validate_agent(method: &str, sent: &Value) -> Option<Result<(), String>> {
-    judge(&OF_AGENTS, method, sent)
+    validate_with(&AGENT_SCHEMAS, method, sent)
 }
 
-fn judge(
+fn validate_with(
     (schemas, by_method): &ByMethod,
     method: &str,
     sent: &Value,
 ) -> Option<Result<(), String>> {
     let verdict = schemas.validate(sent, *by_method.get(method)?);
-    Some(verdict.map_err(|misfit| causes(&misfit).join("; ")))
+    Some(verdict.map_err(|error| causes(&error).join("; ")))
 }
 
 /// The innermost complaints. A choice among tagged forms has one for each wrong tag, which says nothing.
-fn causes(misfit: &ValidationError) -> Vec<String> {
+fn causes(error: &ValidationError) -> Vec<String> {
     let wrong_tag = |form: &&ValidationError| {
         let mut complaints = form.causes.iter().chain([*form]);
         complaints.any(|it| matches!(it.kind, ErrorKind::Const { .. }))
     };
-    let is_choice = matches!(misfit.kind, ErrorKind::OneOf(_) | ErrorKind::AnyOf);
-    let inner = misfit.causes.iter().filter(|form| !(is_choice && wrong_tag(form)));
+    let is_choice = matches!(error.kind, ErrorKind::OneOf(_) | ErrorKind::AnyOf);
+    let inner = error.causes.iter().filter(|form| !(is_choice && wrong_tag(form)));
     match Vec::from_iter(inner.flat_map(causes)) {
         none if none.is_empty() => {
-            vec![format!("at '{}': {}", misfit.instance_location, misfit.kind)]
+            vec![format!("at '{}': {}", error.instance_location, error.kind)]
         }
         inner => inner,
     }

@@ -36,7 +36,7 @@ pub(crate) struct Rule {
     pub(crate) edition: Edition,
     #[serde(default)]
     pub(crate) from: Origin,
-    pub(crate) source: Grounds,
+    pub(crate) source: RuleSources,
     /// Why no case names it.
     pub(crate) no_case: Option<String>,
 }
@@ -55,7 +55,7 @@ pub(crate) enum Origin {
 /// What a rule rests on.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub(crate) struct Grounds {
+pub(crate) struct RuleSources {
     /// Sections of the `DaemonTransport` proposal.
     pub(crate) proposal: Many<String>,
     /// Names or URLs.

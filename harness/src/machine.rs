@@ -17,7 +17,7 @@ const DESCRIPTORS_PER_CASE: u64 = 24;
 const SPARE_DESCRIPTORS: u64 = 64;
 
 /// What the system calls a want of descriptors, buffers or ports, in the words that runtimes pass on.
-const SIGNS_OF_WANT: [&str; 7] = [
+const EXHAUSTION_MESSAGES: [&str; 7] = [
     "Too many open files",
     "EMFILE",
     "ENFILE",
@@ -62,37 +62,37 @@ pub(crate) fn cases_within_descriptors() -> usize {
 }
 
 /// Says so if this process has nearly used up its file descriptors.
-pub(crate) fn want_of_descriptors() -> Option<String> {
+pub(crate) fn descriptor_shortage() -> Option<String> {
     let limit = descriptor_limit()?;
     let short = match fs::read_dir("/dev/fd") {
         Ok(open) => open.count() as u64 > limit - limit / 8,
-        Err(cause) => tells_of_want(&cause.to_string()),
+        Err(cause) => is_resource_exhaustion(&cause.to_string()),
     };
     short.then(|| format!("the harness ran short of file descriptors (`ulimit -n` is {limit})"))
 }
 
-pub(crate) fn tells_of_want(message: &str) -> bool {
-    SIGNS_OF_WANT.iter().any(|sign| message.contains(sign))
+pub(crate) fn is_resource_exhaustion(message: &str) -> bool {
+    EXHAUSTION_MESSAGES.iter().any(|sign| message.contains(sign))
 }
 
 /// How long a process's threads have run, and how long they have been ready to run while others had the cores.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Effort {
+pub(crate) struct CpuTime {
     pub(crate) ran: Duration,
     pub(crate) queued: Duration,
 }
 
-impl Effort {
+impl CpuTime {
     /// With that of its descendants. Only Linux tells; elsewhere it stays at zero.
     pub(crate) fn of_process(id: u32) -> Self {
-        let mut effort = Self::default();
+        let mut time = Self::default();
         for thread in threads(id) {
             if let [ran, queued, ..] = numbers(&thread.join("schedstat"))[..] {
-                effort.ran += Duration::from_nanos(ran);
-                effort.queued += Duration::from_nanos(queued);
+                time.ran += Duration::from_nanos(ran);
+                time.queued += Duration::from_nanos(queued);
             }
         }
-        effort
+        time
     }
 }
 

@@ -92,7 +92,7 @@ pub(crate) fn matches(pattern: &Value, actual: &Value) -> bool {
 /// The first place where a value doesn't match.
 pub(crate) struct Mismatch<'a> {
     /// The way there, from the inside out.
-    way: Vec<String>,
+    reversed_path: Vec<String>,
     pub(crate) pattern: &'a Value,
     pub(crate) actual: Option<&'a Value>,
 }
@@ -100,11 +100,11 @@ pub(crate) struct Mismatch<'a> {
 impl Mismatch<'_> {
     /// Such as `.agents[0].name`.
     pub(crate) fn path(&self) -> String {
-        self.way.iter().rev().map(String::as_str).collect()
+        self.reversed_path.iter().rev().map(String::as_str).collect()
     }
 
     fn under(mut self, step: String) -> Self {
-        self.way.push(step);
+        self.reversed_path.push(step);
         self
     }
 }
@@ -132,7 +132,7 @@ pub(crate) fn mismatch<'a>(pattern: &'a Value, actual: Option<&'a Value>) -> Opt
         }
         (None, ..) => actual.is_some_and(|actual| equal(pattern, actual)),
     };
-    (!matched).then_some(Mismatch { way: Vec::new(), pattern, actual })
+    (!matched).then_some(Mismatch { reversed_path: Vec::new(), pattern, actual })
 }
 
 /// For a pattern over headers.
@@ -159,11 +159,11 @@ pub(crate) fn over_text(pattern: &Value) -> Value {
 }
 
 /// A key that a pattern asks about, though the map that it is for can have only the `possible` ones.
-pub(crate) fn stray_key<'a>(pattern: &'a Value, possible: &[&str]) -> Option<&'a str> {
+pub(crate) fn unknown_key<'a>(pattern: &'a Value, possible: &[&str]) -> Option<&'a str> {
     match (operator(pattern), pattern) {
         (Some(("$keys", _)), _) => None,
-        (Some((_, operand)), _) => stray_key(operand, possible),
-        (None, Value::Array(choices)) => choices.iter().find_map(|it| stray_key(it, possible)),
+        (Some((_, operand)), _) => unknown_key(operand, possible),
+        (None, Value::Array(choices)) => choices.iter().find_map(|it| unknown_key(it, possible)),
         (None, Value::Object(fields)) => {
             fields.keys().map(String::as_str).find(|key| !possible.contains(key))
         }

@@ -15,26 +15,26 @@ use crate::error::Error;
 
 pub(crate) const HIDDEN: &str = "[token]";
 /// A text that was cut short may end in the start of a secret; from this much on, that is hidden too.
-const TELLING_PREFIX_CHARS: usize = 4;
+const MIN_PREFIX_CHARS: usize = 4;
 /// Fragments of a shorter secret's encodings would turn up in ordinary words.
 const MIN_ENCODED_BYTES: usize = 8;
 /// Servers refuse longer headers.
 const MAX_BYTES: usize = 16 << 10;
 
 /// What finds each secret, by the secret's length and text.
-static FINDERS: RwLock<BTreeMap<(usize, String), Regex>> = RwLock::new(BTreeMap::new());
+static PATTERNS: RwLock<BTreeMap<(usize, String), Regex>> = RwLock::new(BTreeMap::new());
 
 /// From now on, [`hide`] hides this secret.
-pub(crate) fn keep(secret: &str) {
-    keep_with_tail(secret, "");
+pub(crate) fn register(secret: &str) {
+    register_with_tail(secret, "");
 }
 
 /// Keeps a token, and refuses one that no header can carry.
-pub(crate) fn keep_token(token: &str) -> Result<(), Error> {
+pub(crate) fn register_token(token: &str) -> Result<(), Error> {
     if token.len() > MAX_BYTES {
         return Err(Error::new(format!("the token is longer than {} KiB", MAX_BYTES >> 10)));
     }
-    keep(token.trim());
+    register(token.trim());
     let complaint = match token.chars().find(|c| c.is_control()) {
         None => return Ok(()),
         Some('\r') => {
@@ -51,42 +51,42 @@ pub(crate) fn new_token() -> String {
     static STEM: LazyLock<String> = LazyLock::new(|| {
         // A multiple of three bytes, so that its base64 is the start of the whole token's.
         let stem = format!("t{}", Uuid::new_v4().simple());
-        keep_with_tail(&stem, "[0-9a-z]*");
+        register_with_tail(&stem, "[0-9a-z]*");
         stem
     });
     format!("{}{}", *STEM, LAST.fetch_add(1, Ordering::Relaxed))
 }
 
 pub(crate) fn hide(text: &str) -> String {
-    let finders = FINDERS.read().unwrap_or_else(PoisonError::into_inner);
+    let patterns = PATTERNS.read().unwrap_or_else(PoisonError::into_inner);
     // The longest goes first, since it may hold another.
-    finders.values().rev().fold(text.to_owned(), |text, finder| {
+    patterns.values().rev().fold(text.to_owned(), |text, pattern| {
         // Text may pass through here twice, and a secret may be a part of the word that replaces it.
-        let parts = text.split(HIDDEN).map(|part| without(part, finder));
+        let parts = text.split(HIDDEN).map(|part| hide_matches(part, pattern));
         parts.collect::<Vec<_>>().join(HIDDEN)
     })
 }
 
 /// A finder takes the end of its text for a cut, so it gets the pieces before each ellipsis, and a last one that is
 /// padded.
-fn without(text: &str, finder: &Regex) -> String {
+fn hide_matches(text: &str, pattern: &Regex) -> String {
     let padded = format!("{text}\0");
-    let pieces = Vec::from_iter(padded.split('…').map(|piece| finder.replace_all(piece, HIDDEN)));
+    let pieces = Vec::from_iter(padded.split('…').map(|piece| pattern.replace_all(piece, HIDDEN)));
     let mut hidden = pieces.join("…");
     hidden.pop();
     hidden
 }
 
 /// `tail` is a regular expression for what follows the secret, and is hidden with it.
-fn keep_with_tail(secret: &str, tail: &str) {
-    let (secret, mut finders) = (
+fn register_with_tail(secret: &str, tail: &str) {
+    let (secret, mut patterns) = (
         &secret[..secret.floor_char_boundary(MAX_BYTES)],
-        FINDERS.write().unwrap_or_else(PoisonError::into_inner),
+        PATTERNS.write().unwrap_or_else(PoisonError::into_inner),
     );
     if secret.is_empty() {
         return;
     }
-    finders.entry((secret.len(), secret.into())).or_insert_with(|| {
+    patterns.entry((secret.len(), secret.into())).or_insert_with(|| {
         let encoded = encodings(secret).into_iter().map(|it| spelling(&it, false));
         let spellings = Vec::from_iter([spelling(secret, true)].into_iter().chain(encoded));
         RegexBuilder::new(&format!("(?i-u)(?:{}){tail}", spellings.join("|")))
@@ -112,10 +112,10 @@ fn encodings(secret: &str) -> Vec<String> {
 
 /// A regular expression for `text` with any character escaped for a URL, JSON or HTML, or cut short. Letters and digits
 /// may be escaped only if `wholly`.
-fn spelling(text: &str, wholly: bool) -> String {
+fn spelling(text: &str, escape_all: bool) -> String {
     let spell = |(at, c): (usize, char)| {
         let mut ways = vec![regex::escape(&c.to_string())];
-        if wholly || !c.is_ascii_alphanumeric() {
+        if escape_all || !c.is_ascii_alphanumeric() {
             let (code, bytes) = (u32::from(c), c.to_string().into_bytes());
             ways.push(bytes.iter().map(|byte| format!("%(?:25)*{byte:02x}")).collect());
             ways.push(format!(r"\\+(?:u00|x|u|u0){code:02x}|&#0*{code};|&#x0*{code:x};"));
@@ -124,7 +124,7 @@ fn spelling(text: &str, wholly: bool) -> String {
             ways.insert(0, format!(r"&[a-z]+;|\\+{}", ways[0]));
         }
         ways.extend((c == ' ').then(|| r"\+".into()));
-        ways.extend((at >= TELLING_PREFIX_CHARS).then(|| r"[%\\]?\z".into()));
+        ways.extend((at >= MIN_PREFIX_CHARS).then(|| r"[%\\]?\z".into()));
         format!("(?:{})", ways.join("|"))
     };
     text.chars().enumerate().map(spell).collect()
@@ -136,7 +136,7 @@ mod tests {
 
     #[test]
     fn a_secret_is_hidden_however_it_is_spelt() {
-        keep(r#"se"cret/1 é"#);
+        register(r#"se"cret/1 é"#);
         for spelt in [
             r#"se"cret/1 é"#,
             r#"SE"CRET/1 é"#,
@@ -156,7 +156,7 @@ mod tests {
 
     #[test]
     fn a_secret_that_is_cut_short_is_hidden_once_it_tells() {
-        keep("token-of-mine");
+        register("token-of-mine");
         let text = "token-of…, tok… and token-of";
         assert_eq!(hide(text), "[token]…, tok… and token-of");
         assert_eq!(hide(&hide(text)), hide(text));

@@ -57,6 +57,6 @@ pub(crate) fn check_stdout() -> Result<(), Error> {
 }
 
 /// As `eprint!`, but it never panics.
-pub(crate) fn complain(text: &str) {
+pub(crate) fn show_stderr(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }

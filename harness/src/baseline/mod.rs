@@ -168,13 +168,13 @@ impl Baseline {
     pub(crate) fn judge(&self, result: &mut CaseResult) {
         let Some(outcome) = Expected::of(result.outcome) else { return };
         let name = &result.case.name;
-        if let Some(entry) = self.accepting(name, outcome) {
+        if let Some(entry) = self.entry_accepting(name, outcome) {
             if outcome != Expected::Pass {
                 result.known =
                     Some(Known { observed: result.outcome, reason: entry.reason.clone() });
                 result.outcome = Outcome::Known;
             }
-        } else if let Some(entry) = self.covering(name).next() {
+        } else if let Some(entry) = self.entries_for(name).next() {
             let place = &entry.place;
             result.stale = match outcome {
                 Expected::Pass => Some(format!("{place}: `{name}` passes now; take it out")),
@@ -214,13 +214,13 @@ impl Baseline {
     }
 
     /// In the order of the file.
-    fn covering<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a BaselineEntry> {
+    fn entries_for<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a BaselineEntry> {
         let entries = self.globs.owners(name).into_iter().map(|position| &self.entries[position]);
         entries.filter(move |entry| !entry.except.contains(name))
     }
 
-    fn accepting<'a>(&'a self, name: &'a str, outcome: Expected) -> Option<&'a BaselineEntry> {
-        self.covering(name).find(|entry| entry.expected().contains(&outcome))
+    fn entry_accepting<'a>(&'a self, name: &'a str, outcome: Expected) -> Option<&'a BaselineEntry> {
+        self.entries_for(name).find(|entry| entry.expected().contains(&outcome))
     }
 }
 

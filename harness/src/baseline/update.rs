@@ -43,8 +43,8 @@ impl Baseline {
         let client_yaml = client_to_yaml(&abilities);
 
         // Writing anew loses comments, so the old text is kept where it can be.
-        let holds = old.edition == Some(edition) && known == known_to_yaml(&old.entries);
-        let kept = source.as_ref().filter(|_| holds).map(|source| match abilities == old.client {
+        let is_unchanged = old.edition == Some(edition) && known == known_to_yaml(&old.entries);
+        let kept = source.as_ref().filter(|_| is_unchanged).map(|source| match abilities == old.client {
             true => source.text.clone(),
             false => format!("{}\n{client_yaml}", source.text.trim_end()),
         });
@@ -127,11 +127,11 @@ impl Baseline {
             patterns.retain(|pattern| {
                 let glob = WildMatch::new(pattern);
                 let has = |case: &Arc<Case>| case.edition <= edition && glob.matches(&case.name);
-                let is_spent = || {
+                let is_exhausted = || {
                     let mut own = cases.iter().chain(&*built_in).filter(|case| has(case));
                     built_in.iter().any(has) && own.all(|case| except.contains(&case.name))
                 };
-                !(except.contains(pattern) || touched.contains(&**pattern) && is_spent())
+                !(except.contains(pattern) || touched.contains(&**pattern) && is_exhausted())
             });
             except.retain(|name| {
                 self.globs.matching(name).any(|glob| patterns.iter().any(|it| it == glob))

@@ -35,7 +35,7 @@ pub(super) async fn diff(Arguments { subject, contract, real }: Arguments) -> Re
         () = interrupted() => return Err(Error::new("interrupted")),
     };
     let kinds = shapes::among(&results);
-    show(&(report::shapes(&kinds) + &report::asides(&results)));
+    show(&(report::shapes(&kinds) + &report::notices_and_skips(&results)));
     Ok(kinds
         .values()
         .all(|shapes| shapes.by_transport.values().all(|shape| shapes.agrees_with(shape))))

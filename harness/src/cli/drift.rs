@@ -90,18 +90,18 @@ pub(super) async fn drift(
         None if options.save.is_none() => show(&report::drift::record(&record)),
         None => {}
     }
-    show(&(report::drift::obstacles(&record) + &report::asides(&results)));
+    show(&(report::drift::obstacles(&record) + &report::notices_and_skips(&results)));
     identity.iter().for_each(|identity| show(&report::daemon(identity)));
     let mut breaks = false;
     if let Some((old, comparison)) = old.zip(comparison) {
         breaks = comparison.breaking() > 0;
         // A lost feature, or an agent that no longer asks for permission, looks like a model that went its own way.
-        let gave_up = results.iter().find(|result| {
+        let now_skipped = results.iter().find(|result| {
             result.outcome == Outcome::Skip
                 && runner.skip_reason(&result.case).is_none()
                 && old.tour(result.case.transport, drift::tour_name(result)).is_some()
         });
-        if let Some(tour) = gave_up.filter(|_| !breaks) {
+        if let Some(tour) = now_skipped.filter(|_| !breaks) {
             return Err(Error::new(format!(
                 "no verdict: the file has `{}`, but now {}; run it again, or if the daemon has changed for good, save a new file",
                 tour.name(),
@@ -137,7 +137,7 @@ async fn play(
     let tours = tours.into_iter().take_while(|_| !stopping.is_cancelled());
     let stopped = interruption.then(async |()| {
         stopping.cancel();
-        report::complain(
+        report::show_stderr(
             "Letting the running tours remove their sessions. Interrupt again to stop now.\n",
         );
         interrupted_again().await;

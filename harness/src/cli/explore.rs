@@ -57,7 +57,7 @@ pub(super) async fn explore(arguments: Arguments) -> Result<bool, Error> {
     let searching = async {
         let runner = arguments.subject.start(None).await?;
         arguments.subject.check_transports(&runner)?;
-        scope.search(runner, &mut tally, |progress| arguments.tell(&bar, &progress)).await
+        scope.search(runner, &mut tally, |progress| arguments.show_progress(&bar, &progress)).await
     };
     let searched = tokio::select! {
         biased;
@@ -73,7 +73,7 @@ pub(super) async fn explore(arguments: Arguments) -> Result<bool, Error> {
 }
 
 impl Arguments {
-    fn tell(&self, bar: &ProgressBar, progress: &SearchProgress<'_>) -> Result<(), Error> {
+    fn show_progress(&self, bar: &ProgressBar, progress: &SearchProgress<'_>) -> Result<(), Error> {
         let (cases, in_a_log) = (self.cases.get(), bar.is_hidden());
         match progress {
             SearchProgress::Ran(done)

@@ -27,7 +27,7 @@ pub(super) fn exact(text: &str) -> Result<String, String> {
 }
 
 /// The real daemon won't start like this either.
-pub(super) fn check_guarded(origins: &[String], has_token: bool) -> Result<(), Error> {
+pub(super) fn check_wildcard_has_token(origins: &[String], has_token: bool) -> Result<(), Error> {
     if has_token || origins.iter().all(|origin| origin != ANY) {
         return Ok(());
     }

@@ -174,8 +174,8 @@ impl Arguments {
     fn why_left_out(&self, case: &Case, coverage: Coverage) -> Option<String> {
         if !self.is_chosen(case) {
             // To choose from a whole suite is to leave out most of it, and the headline says so.
-            let is_news = !self.cases.sources.add_scenarios.is_empty();
-            return is_news.then(|| "not chosen by the filter or --transport".into());
+            let is_worth_noting = !self.cases.sources.add_scenarios.is_empty();
+            return is_worth_noting.then(|| "not chosen by the filter or --transport".into());
         }
         let rules = "--rules acp checks only rules that have `from: acp`";
         coverage.why_left_out(case).or_else(|| (!self.has_wanted_rule(case)).then(|| rules.into()))
@@ -215,7 +215,7 @@ impl Arguments {
         let stopped = interruption.then(async |()| {
             stopping.cancel();
             if self.daemon.is_some() {
-                report::complain(
+                report::show_stderr(
                     "Letting the running cases remove their sessions. Interrupt again to stop now.\n",
                 );
                 interrupted_again().await;
@@ -226,10 +226,10 @@ impl Arguments {
         let finishing = runner.run_all(rounds).take_until(stopped);
         let judged = finishing.map(|mut result| {
             baseline.inspect(|baseline| baseline.judge(&mut result));
-            let news = seen.insert((result.name().to_owned(), result.outcome));
-            progress.record(&result, news);
-            if !news {
-                result.shed_details();
+            let is_new = seen.insert((result.name().to_owned(), result.outcome));
+            progress.record(&result, is_new);
+            if !is_new {
+                result.drop_details();
             }
             result
         });

@@ -36,12 +36,12 @@ pub(super) struct Arguments {
 
 pub(super) async fn serve(arguments: Arguments) -> Result<bool, Error> {
     // First, since a complaint about the script quotes its line.
-    arguments.token.as_deref().map(crate::secret::keep_token).transpose()?;
+    arguments.token.as_deref().map(crate::secret::register_token).transpose()?;
     let script = Script::load(arguments.script.as_deref())?;
     let mut config = script.daemon.clone();
     config.port = arguments.port.unwrap_or(0);
     config.token = arguments.token.filter(|token| !token.is_empty());
-    origin::check_guarded(&arguments.allow_origin, config.token.is_some())?;
+    origin::check_wildcard_has_token(&arguments.allow_origin, config.token.is_some())?;
     config.allowed_origins = Some(arguments.allow_origin);
     config.use_real_limits();
     let token = config.token.clone();

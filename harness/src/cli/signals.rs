@@ -15,7 +15,7 @@ mod unix {
     use rustix::process::Signal;
     use tokio::signal::unix::{SignalKind, signal};
 
-    const DELIBERATE: [Signal; 3] = [Signal::INT, Signal::TERM, Signal::QUIT];
+    const STOP_SIGNALS: [Signal; 3] = [Signal::INT, Signal::TERM, Signal::QUIT];
 
     /// Completes when the user or the system asks this process to stop, or its terminal closes. It listens at once,
     /// before it is polled.
@@ -23,20 +23,20 @@ mod unix {
         // Once this has a handler, a write past the limit on file sizes fails, and doesn't kill.
         let _ = signal(SignalKind::from_raw(Signal::XFSZ.as_raw()));
         let hang_up = (!is_ignored(Signal::HUP)).then_some(Signal::HUP);
-        any_of(DELIBERATE.into_iter().chain(hang_up))
+        any_of(STOP_SIGNALS.into_iter().chain(hang_up))
     }
 
     /// A closing terminal may hang up twice, which is no wish to skip the clean-up.
     pub(in crate::cli) async fn interrupted_again() {
-        any_of(DELIBERATE).await;
+        any_of(STOP_SIGNALS).await;
     }
 
     fn any_of(signals: impl IntoIterator<Item = Signal>) -> impl Future<Output = ()> {
         let handlers = signals.into_iter().flat_map(|it| signal(SignalKind::from_raw(it.as_raw())));
         let mut handlers: Vec<_> = handlers.collect();
         std::future::poll_fn(move |context| {
-            let came = handlers.iter_mut().any(|handler| handler.poll_recv(context).is_ready());
-            if came { std::task::Poll::Ready(()) } else { std::task::Poll::Pending }
+            let received = handlers.iter_mut().any(|handler| handler.poll_recv(context).is_ready());
+            if received { std::task::Poll::Ready(()) } else { std::task::Poll::Pending }
         })
     }
 

@@ -83,7 +83,7 @@ impl SubjectOptions {
     }
 
     pub(super) async fn start(&self, real: Option<RealDaemon>) -> Result<Arc<Runner>, Error> {
-        origin::check_guarded(&self.allow_origin, !self.no_token)?;
+        origin::check_wildcard_has_token(&self.allow_origin, !self.no_token)?;
         let access = Access { origins: self.allow_origin.clone(), no_token: self.no_token };
         let launcher = self
             .driver

@@ -14,12 +14,12 @@ use crate::failure::FailureKind;
 use crate::output::{lock_for_update, write_file};
 use crate::protocol::operation::INITIALIZE;
 use crate::run::{CaseResult, Outcome};
-use crate::stage::Taken;
+use crate::stage::TakenMessage;
 use crate::yaml::{MAX_FILE_BYTES, Source};
 
 const FORMAT_VERSION: u32 = 1;
 /// These say nothing of the release, but that it has reached a limit.
-const BUSY: [u16; 2] = [429, 503];
+const BUSY_STATUSES: [u16; 2] = [429, 503];
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -144,13 +144,13 @@ impl Tour {
         }
         let (reader, mut messages) =
             (TourReader::new(&result.bound, token), BTreeMap::<_, MessageShape>::new());
-        for Taken { wire, label, value } in &result.taken {
+        for TakenMessage { wire, label, value } in &result.taken {
             let answer = label
                 .rsplit_once(' ')
                 .and_then(|(route, status)| Some((route, status.parse::<u16>().ok()?)));
             let status =
                 answer.map_or(value["error"]["data"]["httpStatus"].clone(), |it| it.1.into());
-            if BUSY.iter().any(|busy| status == *busy) {
+            if BUSY_STATUSES.iter().any(|busy| status == *busy) {
                 return Err(unplayed(&format!("the daemon is too busy ({status})")));
             }
             // A tour may prepare over REST, whatever its wire.
@@ -158,7 +158,7 @@ impl Tour {
                 continue;
             }
             let shape = messages
-                .entry(reader.steady(answer.map_or(label.as_str(), |it| it.0)))
+                .entry(reader.mask_ids(answer.map_or(label.as_str(), |it| it.0)))
                 .or_default();
             if answer.is_some() {
                 shape.insert("status".into(), status.to_string().into());

@@ -24,18 +24,18 @@ const CONSTANTS: [&str; 9] = [
     "errorKind",
 ];
 /// Lists of names, each of which is a promise.
-const VOCABULARIES: [&str; 4] = ["features", "methods", "supported", "transports"];
+const NAME_LISTS: [&str; 4] = ["features", "methods", "supported", "transports"];
 /// Lists whose items all count. In any other, the user decides what there is, so only a tour's own items do.
-const UNIFORM: [&str; 5] = ["availableModes", "content", "entries", "locations", "options"];
+const UNIFORM_LISTS: [&str; 5] = ["availableModes", "content", "entries", "locations", "options"];
 /// Lists that the workspace or the model may leave empty. In any other, to lose all items is a change.
 const MAY_BE_EMPTY: [&str; 3] = ["content[]", "entries[]", "locations[]"];
 /// Lists that also have built-in items, which count too, and the word that marks those.
-const MARKED: [(&str, &str); 2] =
+const BUILT_IN_MARKERS: [(&str, &str); 2] =
     [("availableCommands", "builtin-command"), ("configOptions", "mode")];
 /// Fields that the model fills as it pleases.
-const OPAQUE: [&str; 2] = ["rawInput", "rawOutput"];
+const OPAQUE_FIELDS: [&str; 2] = ["rawInput", "rawOutput"];
 /// Fields that come and go with the number of sessions, or with the moment.
-const UNSTEADY: [&str; 2] = ["nextCursor", "hasRunningBackgroundTasks"];
+const VOLATILE_FIELDS: [&str; 2] = ["nextCursor", "hasRunningBackgroundTasks"];
 /// A shorter value could be part of a name by chance.
 const MIN_ID_BYTES: usize = 8;
 
@@ -116,7 +116,7 @@ impl<'a> TourReader<'a> {
     }
 
     /// `text`, with the name of each id in its place.
-    pub(super) fn steady(&self, text: &str) -> String {
+    pub(super) fn mask_ids(&self, text: &str) -> String {
         let named = self.varying.iter().fold(text.to_owned(), |text, (name, value)| {
             text.replace(value, &format!("{{{name}}}"))
         });
@@ -129,12 +129,12 @@ impl<'a> TourReader<'a> {
 
     /// For a part of a path, in which some signs have a meaning.
     fn word(&self, text: &str) -> String {
-        self.steady(text).replace('[', "%5B").replace(']', "%5D").replace('.', "\\.")
+        self.mask_ids(text).replace('[', "%5B").replace(']', "%5D").replace('.', "\\.")
     }
 
     fn read_fields(&self, prefix: &str, object: &Value, shape: &mut MessageShape) {
         for (key, value) in object.as_object().into_iter().flatten() {
-            if !UNSTEADY.contains(&key.as_str()) {
+            if !VOLATILE_FIELDS.contains(&key.as_str()) {
                 self.read_value(&format!("{prefix}{}", self.word(key)), key, value, shape);
             }
         }
@@ -145,7 +145,7 @@ impl<'a> TourReader<'a> {
         let is_constant = CONSTANTS.contains(&key) && !path.contains('[');
         let name = match value {
             Value::String(text) if is_constant => {
-                format!("'{}'", self.steady(text).replace('|', "%7C"))
+                format!("'{}'", self.mask_ids(text).replace('|', "%7C"))
             }
             Value::Number(number) if is_constant => number.to_string(),
             _ if json::wide_number(value).is_some() => "number".into(),
@@ -156,13 +156,13 @@ impl<'a> TourReader<'a> {
             Value::Array(_) => "list".into(),
             Value::Object(_) => "object".into(),
         };
-        let has_fields = name == "object" && !OPAQUE.contains(&key);
+        let has_fields = name == "object" && !OPAQUE_FIELDS.contains(&key);
         shape.entry(path.into()).or_default().0.insert(name);
         if has_fields {
             self.read_fields(&format!("{path}."), value, shape);
         }
         for item in value.as_array().into_iter().flatten() {
-            match item.as_str().filter(|_| VOCABULARIES.contains(&key)) {
+            match item.as_str().filter(|_| NAME_LISTS.contains(&key)) {
                 Some(name) => {
                     self.read_value(&format!("{path}[{}]", self.word(name)), "", item, shape)
                 }
@@ -178,9 +178,9 @@ impl<'a> TourReader<'a> {
         let is_own = |&(name, id): &(&str, &str)| {
             !AUDIT_VARIABLES.contains(&name) && json::mentions(item, id)
         };
-        UNIFORM.contains(&list)
-            || VOCABULARIES.contains(&list)
-            || json::strings(item).any(|word| MARKED.contains(&(list, word)))
+        UNIFORM_LISTS.contains(&list)
+            || NAME_LISTS.contains(&list)
+            || json::strings(item).any(|word| BUILT_IN_MARKERS.contains(&(list, word)))
             || self.varying.iter().any(is_own)
     }
 }

@@ -11,70 +11,70 @@ pub(crate) struct Probe {
     name: &'static str,
     /// As JSON. Every number is one that a double holds, as the daemon's are.
     sample: fn() -> String,
-    is_one: fn(&Value) -> bool,
+    matches: fn(&Value) -> bool,
 }
 
 pub(crate) static PROBES: &[Probe] = &[
-    Probe { name: "nulls", sample: || r#"{"a":null,"b":[null]}"#.into(), is_one: Value::is_null },
-    Probe { name: "empty values", sample: || r#"{"a":[],"b":{},"c":""}"#.into(), is_one: is_empty },
+    Probe { name: "nulls", sample: || r#"{"a":null,"b":[null]}"#.into(), matches: Value::is_null },
+    Probe { name: "empty values", sample: || r#"{"a":[],"b":{},"c":""}"#.into(), matches: is_empty },
     Probe {
         name: "false and 0",
         sample: || r#"{"a":false,"b":0}"#.into(),
-        is_one: |it| it == false || it == 0,
+        matches: |it| it == false || it == 0,
     },
     Probe {
         name: "text beyond ASCII",
         sample: || r#""é中🦀 e\u0301 \ufeff\uffff""#.into(),
-        is_one: |it| has_character(it, |c| !c.is_ascii()),
+        matches: |it| has_character(it, |c| !c.is_ascii()),
     },
     Probe {
         name: "half a surrogate pair",
         sample: || r#"["cut \ud83d","\ude00 cut"]"#.into(),
-        is_one: |it| text(it).is_some_and(|text| json::restore(text.into()) != text),
+        matches: |it| text(it).is_some_and(|text| json::restore(text.into()) != text),
     },
     Probe {
         name: "Unicode's line separators",
         sample: || r#""a\u2028b\u2029c\u0085d""#.into(),
-        is_one: |it| has_character(it, |c| matches!(c, '\u{2028}' | '\u{2029}' | '\u{85}')),
+        matches: |it| has_character(it, |c| matches!(c, '\u{2028}' | '\u{2029}' | '\u{85}')),
     },
     Probe {
         name: "control characters",
         sample: || r#""a\u0000b\u001bc\u007fd\r\ne""#.into(),
-        is_one: |it| has_character(it, |c| c.is_control() && c != '\n'),
+        matches: |it| has_character(it, |c| c.is_control() && c != '\n'),
     },
     Probe {
         name: "dates in text",
         sample: || r#""2024-01-02T03:04:05.000+02:00""#.into(),
-        is_one: |it| text(it).is_some_and(|text| text.starts_with("20") && text.contains('T')),
+        matches: |it| text(it).is_some_and(|text| text.starts_with("20") && text.contains('T')),
     },
     Probe {
         name: "odd keys",
         sample: || r#"{"":1,"__proto__":{"a":2}}"#.into(),
-        is_one: |it| it.get("").or(it.get("__proto__")).is_some(),
+        matches: |it| it.get("").or(it.get("__proto__")).is_some(),
     },
     Probe {
         name: "integers past 32 bits",
         sample: || "[2147483648,-2147483649,9007199254740991]".into(),
-        is_one: |it| magnitude(it) > i32::MAX.into(),
+        matches: |it| magnitude(it) > i32::MAX.into(),
     },
     Probe {
         name: "integers past 64 bits",
         sample: || "[18446744073709552000,-100000000000000000000]".into(),
-        is_one: |it| magnitude(it) >= i64::MAX as f64,
+        matches: |it| magnitude(it) >= i64::MAX as f64,
     },
     Probe {
         name: "doubles",
         sample: || "[0.30000000000000004,0.9999999999999999,5e-324,1.7976931348623157e308]".into(),
-        is_one: Value::is_f64,
+        matches: Value::is_f64,
     },
     // Each stands for all depths above the one before it.
-    Probe { name: "100 levels of nesting", sample: || nested(100), is_one: |it| depth(it) > 16 },
-    Probe { name: "200 levels of nesting", sample: || nested(200), is_one: |it| depth(it) > 116 },
-    Probe { name: "900 levels of nesting", sample: || nested(900), is_one: |it| depth(it) > 216 },
+    Probe { name: "100 levels of nesting", sample: || nested(100), matches: |it| depth(it) > 16 },
+    Probe { name: "200 levels of nesting", sample: || nested(200), matches: |it| depth(it) > 116 },
+    Probe { name: "900 levels of nesting", sample: || nested(900), matches: |it| depth(it) > 216 },
 ];
 
 /// A probe that a driver failed.
-pub(crate) struct Flaw {
+pub(crate) struct EchoFailure {
     probe: &'static Probe,
     /// Completes "it …".
     what_happened: String,
@@ -92,12 +92,12 @@ impl Probe {
         }))
     }
 
-    pub(crate) fn failed(&'static self, what_happened: String) -> Flaw {
-        Flaw { probe: self, what_happened }
+    pub(crate) fn failed(&'static self, what_happened: String) -> EchoFailure {
+        EchoFailure { probe: self, what_happened }
     }
 }
 
-impl Flaw {
+impl EchoFailure {
     /// Whether a step, with its variables filled in, holds such a value.
     pub(crate) fn affects(&self, step: &Value) -> bool {
         let arguments = step.as_object().into_iter().flat_map(|step| step.values());
@@ -106,11 +106,11 @@ impl Flaw {
         let mut data = arguments.filter(|(key, value)| {
             !(*key == "headers" || value.is_null() || value.is_boolean() || is_empty(value))
         });
-        data.any(|(_, value)| json::descendants(value).any(self.probe.is_one))
+        data.any(|(_, value)| json::descendants(value).any(self.probe.matches))
     }
 }
 
-impl std::fmt::Display for Flaw {
+impl std::fmt::Display for EchoFailure {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (name, sample) = (self.probe.name, crate::text::cut(&(self.probe.sample)(), 80));
         write!(f, "the driver doesn't relay {name}: in `echo`, {sample} {}", self.what_happened)
@@ -158,9 +158,9 @@ mod tests {
     fn a_flaw_affects_a_step_that_holds_its_sample_and_no_plain_step() {
         let plain = json!({"call": {"request": "GET /a", "body": null, "reply": {"a": [1, "b"]}}});
         for probe in PROBES {
-            let (flaw, sample) = (probe.failed(String::new()), json::parse(&(probe.sample)()));
-            assert!(flaw.affects(&json!({"check": {"is": sample.unwrap()}})), "{flaw}");
-            assert!(!flaw.affects(&plain), "{flaw}");
+            let (echo_failure, sample) = (probe.failed(String::new()), json::parse(&(probe.sample)()));
+            assert!(echo_failure.affects(&json!({"check": {"is": sample.unwrap()}})), "{echo_failure}");
+            assert!(!echo_failure.affects(&plain), "{echo_failure}");
         }
     }
 }

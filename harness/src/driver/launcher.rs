@@ -42,9 +42,9 @@ impl Launcher {
         clock.follow(driver.process(), false);
         clock.begin_step(deadline);
         let hello = driver.send(Request::Hello { version: protocol::VERSION });
-        let greeting = clock.until_due(hello).await;
-        let misspelling = greeting.iter().flatten().find_map(misspelling);
-        let complaint = match greeting
+        let reply = clock.until_deadline(hello).await;
+        let misspelling = reply.iter().flatten().find_map(misspelling);
+        let complaint = match reply
             .map(|result| result.and_then(|hello| decode::<Hello>("hello", hello)))
         {
             Some(Ok(hello)) if hello.version != protocol::VERSION => {

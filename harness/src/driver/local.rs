@@ -28,11 +28,11 @@ pub(super) struct LocalDriver {
 
 #[derive(Default)]
 struct Handles {
-    transports: HashMap<String, Held>,
+    transports: HashMap<String, TransportEntry>,
     targets: HashMap<String, Target>,
 }
 
-struct Held {
+struct TransportEntry {
     endpoint: Endpoint,
     /// Empty while negotiation goes on, and for a typed client.
     transport: Option<SharedTransport>,
@@ -92,7 +92,7 @@ impl LocalDriver {
             Request::Prompt { transport: owner, call, session_id, request } => {
                 let prompt = self.subject.prompt.as_ref().ok_or_else(|| undeclared("client"))?;
                 let (endpoint, transport) =
-                    (handles.held(&owner)?.endpoint.clone(), handles.transport(&owner)?);
+                    (handles.entry(&owner)?.endpoint.clone(), handles.transport(&owner)?);
                 let cancel = handles.register(&owner, &call);
                 let turn = prompt(PromptCall { endpoint, transport, session_id, request, cancel });
                 return handles.spawn(&owner, async { Ok(turn.await?) });
@@ -112,7 +112,7 @@ impl LocalDriver {
             }
             Request::Abort { target } => handles.target(&target)?.abort.cancel(),
             Request::Leave { subscription } => handles.target(&subscription)?.events = None,
-            Request::Dispose { transport } => match &handles.held(&transport)?.typed {
+            Request::Dispose { transport } => match &handles.entry(&transport)?.typed {
                 Some(relay) => relay.close(),
                 None => handles.transport(&transport)?.dispose(),
             },
@@ -144,7 +144,7 @@ impl LocalDriver {
             }
             let make = |callbacks| (typed.make)(endpoint.clone(), create.kind, callbacks);
             let typed = Some(Arc::new(Relay::new(make)));
-            handles.transports.insert(name, Held { endpoint, transport: None, typed, released });
+            handles.transports.insert(name, TransportEntry { endpoint, transport: None, typed, released });
             return Ok(future::ok(json!({})).boxed());
         }
         let making = match create.via {
@@ -173,11 +173,11 @@ impl LocalDriver {
                 ))
             }
         };
-        let held = Held { endpoint, transport: None, typed: None, released };
-        let held = handles.transports.entry(name.clone()).insert_entry(held).into_mut();
+        let entry = TransportEntry { endpoint, transport: None, typed: None, released };
+        let entry = handles.transports.entry(name.clone()).insert_entry(entry).into_mut();
         let negotiation = match making {
             future::Either::Left(transport) => {
-                held.transport = Some(transport);
+                entry.transport = Some(transport);
                 return Ok(future::ok(json!({})).boxed());
             }
             future::Either::Right(negotiation) => negotiation,
@@ -186,7 +186,7 @@ impl LocalDriver {
         handles.spawn(&name.clone(), async move {
             let transport = negotiation.await?;
             match lock(&shared).transports.get_mut(&name) {
-                Some(held) => held.transport = Some(transport),
+                Some(entry) => entry.transport = Some(transport),
                 None => transport.dispose(),
             }
             Ok(json!({}))
@@ -195,20 +195,20 @@ impl LocalDriver {
 }
 
 impl Handles {
-    fn held(&self, name: &str) -> Result<&Held, RequestError> {
+    fn entry(&self, name: &str) -> Result<&TransportEntry, RequestError> {
         self.transports.get(name).ok_or_else(|| unknown(name))
     }
 
     fn transport(&self, name: &str) -> Result<SharedTransport, RequestError> {
-        self.held(name)?.transport.clone().ok_or_else(|| unknown(name))
+        self.entry(name)?.transport.clone().ok_or_else(|| unknown(name))
     }
 
     fn typed(&self, name: &str) -> Result<Arc<Relay>, RequestError> {
-        self.held(name)?.typed.clone().ok_or_else(|| undeclared("operations"))
+        self.entry(name)?.typed.clone().ok_or_else(|| undeclared("operations"))
     }
 
     fn respond(&self, Respond { request, result }: &Respond) -> Result<(), RequestError> {
-        for relay in self.transports.values().flat_map(|held| &held.typed) {
+        for relay in self.transports.values().flat_map(|entry| &entry.typed) {
             if relay.respond(request, result.as_ref())? {
                 return Ok(());
             }
@@ -242,18 +242,18 @@ impl Handles {
         options.connect_timeout = request.connect_timeout_ms.map(Duration::from_millis);
         options.cancel = Some(self.register(&request.transport, &request.subscription));
         options.epoch.clone_from(&request.epoch);
-        let told = self.target(&request.subscription)?.epoch.clone();
-        let options = options.with_on_epoch(move |epoch| *lock(&told) = Some(epoch.into()));
+        let reported = self.target(&request.subscription)?.epoch.clone();
+        let options = options.with_on_epoch(move |epoch| *lock(&reported) = Some(epoch.into()));
         let events = transport.subscribe_events(&request.session_id, options);
         self.target(&request.subscription)?.events = Some(Arc::new(events.into()));
         Ok(())
     }
 
     fn release(&mut self, name: &str) {
-        let Some(held) = self.transports.remove(name) else { return };
-        held.released.cancel();
-        held.transport.inspect(|transport| transport.dispose());
-        held.typed.inspect(|relay| relay.release());
+        let Some(entry) = self.transports.remove(name) else { return };
+        entry.released.cancel();
+        entry.transport.inspect(|transport| transport.dispose());
+        entry.typed.inspect(|relay| relay.release());
         for (_, target) in self.targets.extract_if(|_, target| target.owner == name) {
             target.abort.cancel();
         }
@@ -265,7 +265,7 @@ impl Handles {
         owner: &str,
         work: impl Future<Output = Result<Value, RequestError>> + Send + 'static,
     ) -> Result<DriverReply, RequestError> {
-        let task = tokio::spawn(self.held(owner)?.released.clone().run_until_cancelled_owned(work));
+        let task = tokio::spawn(self.entry(owner)?.released.clone().run_until_cancelled_owned(work));
         let reply =
             task.map(|joined| match joined.map_err(tokio::task::JoinError::try_into_panic) {
                 Ok(Some(result)) => result,
@@ -311,7 +311,7 @@ async fn relay_fetch(
 }
 
 /// The event's data is taken as text, of which `DaemonEvent::data` can't hold all.
-fn relay_event(event: Option<&DaemonEvent>, told: Option<&str>) -> Result<Value, RequestError> {
+fn relay_event(event: Option<&DaemonEvent>, reported: Option<&str>) -> Result<Value, RequestError> {
     let mut result = json!({"done": true});
     if let Some(event) = event {
         result = json!({"event": {"v": event.version(), "type": event.event_type()}});
@@ -319,7 +319,7 @@ fn relay_event(event: Option<&DaemonEvent>, told: Option<&str>) -> Result<Value,
             .map_err(|cause| RequestError::Broken(format!("can't relay an event: {cause}")))?;
         event.id().into_iter().for_each(|id| result["event"]["id"] = id.into());
     }
-    let epoch = told.or(event.and_then(DaemonEvent::epoch));
+    let epoch = reported.or(event.and_then(DaemonEvent::epoch));
     epoch.into_iter().for_each(|epoch| result["epoch"] = epoch.into());
     Ok(result)
 }

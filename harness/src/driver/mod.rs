@@ -12,7 +12,7 @@ use futures::future::BoxFuture;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub(crate) use self::echo::{Flaw, PROBES};
+pub(crate) use self::echo::{EchoFailure, PROBES};
 pub(crate) use self::launcher::Launcher;
 pub(crate) use self::stdio::serve_stdio;
 pub use self::typed::{Callbacks, TypedClient};

@@ -21,9 +21,9 @@ use crate::lock::lock;
 use crate::protocol::{MAX_LINE_BYTES, Request};
 
 const STDERR_KEPT_BYTES: usize = 16 << 10;
-const LONGEST_WORD: usize = 2 << 10;
+const MAX_WORD_BYTES: usize = 2 << 10;
 /// How long a dying driver gets to deliver its last output and its exit status.
-const LAST_WORDS: Duration = Duration::from_millis(500);
+const EXIT_GRACE: Duration = Duration::from_millis(500);
 
 pub(super) struct ProcessDriver {
     requests: mpsc::UnboundedSender<String>,
@@ -160,7 +160,7 @@ async fn keep_stderr(mut stderr: ChildStderr, shared: Arc<SharedProcess>) {
         kept.extend(&chunk[..length]);
         if let excess @ 1.. = kept.len().saturating_sub(STDERR_KEPT_BYTES) {
             // The rest of a word that is cut goes too: it could be the end of a token.
-            let word = kept.range(excess..).take(LONGEST_WORD);
+            let word = kept.range(excess..).take(MAX_WORD_BYTES);
             let rest = word.take_while(|byte| !byte.is_ascii_whitespace()).count();
             kept.drain(..excess + rest);
         }
@@ -178,13 +178,13 @@ async fn supervise(
     let how = tokio::select! {
         read = &mut reading => match read {
             Err(how) => how,
-            Ok(()) => timeout(LAST_WORDS, child.wait()).await.map_or_else(|_| "closed its stdout".into(), exited),
+            Ok(()) => timeout(EXIT_GRACE, child.wait()).await.map_or_else(|_| "closed its stdout".into(), exited),
         },
         // A child of the driver may keep the pipe open.
-        status = child.wait() => timeout(LAST_WORDS, reading).await.ok().and_then(Result::err).unwrap_or_else(|| exited(status)),
+        status = child.wait() => timeout(EXIT_GRACE, reading).await.ok().and_then(Result::err).unwrap_or_else(|| exited(status)),
     };
     shared.end_process_tree();
-    let _ = timeout(LAST_WORDS, logging).await;
+    let _ = timeout(EXIT_GRACE, logging).await;
     let mut state = shared.lock();
     for (_, answer) in state.pending.drain() {
         let _ = answer.send(Err(RequestError::Broken(how.clone())));

@@ -47,7 +47,7 @@ enum Callback {
 impl Callbacks {
     /// Reports the params of a `session/update`.
     pub fn update(&self, params: JsonText) {
-        self.hear(Callback::Update(params));
+        self.push(Callback::Update(params));
     }
 
     /// Reports the params of a `session/request_permission` at once. The future gives what the handler is to return, or
@@ -60,7 +60,7 @@ impl Callbacks {
         let (name, (handler, answer)) =
             (format!("r{}", ASKED.fetch_add(1, SeqCst)), oneshot::channel());
         lock(&self.0.handlers).insert(name.clone(), handler);
-        self.hear(Callback::Permission(params, name));
+        self.push(Callback::Permission(params, name));
         async { answer.await.ok() }
     }
 
@@ -69,7 +69,7 @@ impl Callbacks {
         _ = self.0.queue.send(Callback::Closed);
     }
 
-    fn hear(&self, callback: Callback) {
+    fn push(&self, callback: Callback) {
         self.0.heard.fetch_add(1, SeqCst);
         _ = self.0.queue.send(callback);
     }

@@ -23,7 +23,7 @@ impl Cause {
         Self {
             transport: failure.script.transport,
             kind_of_step: failure.step().kind(),
-            traits: failure.script.traits_up_to(failure.culprit).collect(),
+            traits: failure.script.traits_up_to(failure.failed_at).collect(),
             blame: failure.step().blame,
         }
     }

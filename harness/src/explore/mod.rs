@@ -26,7 +26,7 @@ pub use self::finding::Finding;
 use self::model::Setting;
 use self::search::Search;
 pub(crate) use self::search::{SearchProgress, SearchTally};
-use self::trial::Bench;
+use self::trial::TrialRunner;
 use crate::clause::Clause;
 use crate::driver::Launcher;
 use crate::error::{Error, suggestion};
@@ -156,7 +156,7 @@ impl SearchScope {
         &self,
         runner: Arc<Runner>,
         tally: &mut SearchTally,
-        tell: impl FnMut(SearchProgress<'_>) -> Result<(), Error>,
+        on_progress: impl FnMut(SearchProgress<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         if !runner.has_fetch() {
             return Err(Error::new("no case ran: exploring needs a subject with `fetch`"));
@@ -182,9 +182,9 @@ impl SearchScope {
             return Err(Error::new("no case ran: the number of cases is 0"));
         }
         let Self { seed, cases, jobs, max_findings, .. } = *self;
-        let bench = Bench::new(runner, jobs.min(tokio::sync::Semaphore::MAX_PERMITS));
-        Search { bench, settings, seed, cases, max_findings, folder: self.folder.clone() }
-            .run(tally, tell)
+        let trials = TrialRunner::new(runner, jobs.min(tokio::sync::Semaphore::MAX_PERMITS));
+        Search { trials, settings, seed, cases, max_findings, folder: self.folder.clone() }
+            .run(tally, on_progress)
             .await
     }
 

@@ -114,8 +114,8 @@ impl GeneratedScript {
     }
 
     /// A scenario that checks one step, with those before it as its set-up.
-    pub(super) fn ending_at(&self, culprit: usize) -> Outline {
-        let step = &self.steps[culprit];
+    pub(super) fn ending_at(&self, failed_at: usize) -> Outline {
+        let step = &self.steps[failed_at];
         let steps = match (step.name, step.arguments.as_str()) {
             // That step always counts as set-up.
             ("session", Some(name)) => vec![json!({"call": {
@@ -133,8 +133,8 @@ impl GeneratedScript {
             clause: step.blame.clause(),
             transport: self.transport,
             level: step.blame.level,
-            daemon: self.daemon_up_to(culprit),
-            setup: self.steps[..culprit].iter().map(ScriptStep::body).collect(),
+            daemon: self.daemon_up_to(failed_at),
+            setup: self.steps[..failed_at].iter().map(ScriptStep::body).collect(),
             steps,
         }
     }

@@ -12,7 +12,7 @@ use super::known::{Cause, KnownCauses};
 use super::model::{self, Setting};
 use super::plan;
 use super::shrink::shrink;
-use super::trial::{Bench, FailedTrial, Patience};
+use super::trial::{TrialRunner, FailedTrial, DeadlineLength};
 use crate::error::Error;
 use crate::yaml::Source;
 
@@ -38,7 +38,7 @@ pub(crate) struct SearchTally {
 }
 
 pub(super) struct Search {
-    pub(super) bench: Bench,
+    pub(super) trials: TrialRunner,
     /// Cases take these in turn.
     pub(super) settings: Vec<Setting>,
     pub(super) seed: u64,
@@ -52,30 +52,30 @@ impl Search {
     pub(super) async fn run(
         &self,
         tally: &mut SearchTally,
-        mut tell: impl FnMut(SearchProgress<'_>) -> Result<(), Error>,
+        mut on_progress: impl FnMut(SearchProgress<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let known = Arc::new(RwLock::new(KnownCauses::default()));
         let attempts = futures::stream::iter(0..self.cases).map(|case| {
             let (setting, known) = (self.setting(case).clone(), known.clone());
             let script = model::script(&setting, &plan::actions(&plan::generate(self.seed, case)));
-            self.bench.attempt(script, move |script, step| {
+            self.trials.attempt(script, move |script, step| {
                 let is_known = setting.skipped.contains(script.steps[step].blame.clause())
                     || known.read().unwrap_or_else(PoisonError::into_inner).explains(script, step);
-                if is_known { Patience::Little } else { Patience::Full }
+                if is_known { DeadlineLength::Short } else { DeadlineLength::Full }
             })
         });
-        let mut attempts = pin!(attempts.buffered(self.bench.jobs.saturating_mul(LOOKAHEAD)));
+        let mut attempts = pin!(attempts.buffered(self.trials.jobs.saturating_mul(LOOKAHEAD)));
         while tally.findings.len() < self.max_findings
             && let Some(attempt) = attempts.next().await
         {
             if let Some(failure) = attempt?.filter(|failure| !failure.step().excused) {
-                match self.follow_up(tally.cases, failure, &known, &mut tell).await? {
-                    Some(finding) => tell(SearchProgress::Found(tally.findings.push_mut(finding)))?,
+                match self.follow_up(tally.cases, failure, &known, &mut on_progress).await? {
+                    Some(finding) => on_progress(SearchProgress::Found(tally.findings.push_mut(finding)))?,
                     None => tally.cut_short += 1,
                 }
             }
             tally.cases += 1;
-            tell(SearchProgress::Ran(tally.cases))?;
+            on_progress(SearchProgress::Ran(tally.cases))?;
         }
         Ok(())
     }
@@ -86,7 +86,7 @@ impl Search {
 
     /// A user may have edited an earlier finding, so a file that holds anything else is left alone.
     fn free_path(&self, stem: &str, failure: &FailedTrial) -> Result<String, Error> {
-        let case = failure.script.ending_at(failure.culprit).into_case(format!("{stem}.yaml"))?;
+        let case = failure.script.ending_at(failure.failed_at).into_case(format!("{stem}.yaml"))?;
         let names = (2..u32::MAX).map(|number| format!("{stem}-{number}"));
         let mut paths =
             [stem.into()].into_iter().chain(names).map(|it| self.folder.join(it + ".yaml"));
@@ -102,16 +102,16 @@ impl Search {
         case: usize,
         failure: FailedTrial,
         known: &RwLock<KnownCauses>,
-        tell: &mut impl FnMut(SearchProgress<'_>) -> Result<(), Error>,
+        on_progress: &mut impl FnMut(SearchProgress<'_>) -> Result<(), Error>,
     ) -> Result<Option<Finding>, Error> {
         let known = || known.write().unwrap_or_else(PoisonError::into_inner);
         let (setting, blame) = (self.setting(case), failure.step().blame);
-        if !setting.reports(failure.step()) || known().explains(&failure.script, failure.culprit) {
+        if !setting.reports(failure.step()) || known().explains(&failure.script, failure.failed_at) {
             return Ok(None);
         }
-        tell(SearchProgress::Shrinking(setting.transport))?;
+        on_progress(SearchProgress::Shrinking(setting.transport))?;
         let plan = plan::generate(self.seed, case);
-        let shrunk = shrink(&self.bench, setting, plan, &failure).await?;
+        let shrunk = shrink(&self.trials, setting, plan, &failure).await?;
         // Only the first failure is sure to have had the full deadline, so it stands if the shrunk one doesn't.
         for (failure, is_sure) in shrunk.map(|it| (it, false)).into_iter().chain([(failure, true)])
         {
@@ -122,7 +122,7 @@ impl Search {
             }
             let name = format!("{}-{}-{case}", failure.step().blame.clause(), self.seed);
             let path = self.free_path(&name, &failure)?;
-            let finding = Finding::confirm(&self.bench, failure, path).await?;
+            let finding = Finding::confirm(&self.trials, failure, path).await?;
             if is_sure || finding.confirmed > 0 {
                 known().learn(cause);
                 return Ok(Some(finding));

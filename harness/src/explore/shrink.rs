@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::model::{self, Setting};
 use super::plan::{self, ActionTree, PlannedAction};
 use super::script::GeneratedScript;
-use super::trial::{Bench, FailedTrial, Patience};
+use super::trial::{TrialRunner, FailedTrial, DeadlineLength};
 use crate::error::Error;
 use crate::scenario::Level;
 
@@ -24,7 +24,7 @@ const CHANCES: usize = 8;
 const READABLE_STEPS: usize = 10;
 
 struct Shrinker<'a> {
-    bench: &'a Bench,
+    trials: &'a TrialRunner,
     setting: &'a Setting,
     original: &'a FailedTrial,
     shrunk: Option<FailedTrial>,
@@ -36,7 +36,7 @@ struct Shrinker<'a> {
 
 /// Gives `None` if nothing simpler fails.
 pub(super) async fn shrink(
-    bench: &Bench,
+    trials: &TrialRunner,
     setting: &Setting,
     mut plan: Vec<ActionTree>,
     original: &FailedTrial,
@@ -44,7 +44,7 @@ pub(super) async fn shrink(
     plan.truncate(original.step().action + 1);
     let script = model::script(setting, &plan::actions(&plan));
     let mut shrinker = Shrinker {
-        bench,
+        trials,
         setting,
         original,
         shrunk: None,
@@ -56,7 +56,7 @@ pub(super) async fn shrink(
     shrinker.replace_actions(&mut plan).await?;
     shrinker.simplify_actions(&mut plan).await?;
     shrinker.remove_actions(&mut plan).await?;
-    if shrinker.is_steady && shrinker.best().culprit >= READABLE_STEPS {
+    if shrinker.is_steady && shrinker.best().failed_at >= READABLE_STEPS {
         shrinker.is_steady = false;
         shrinker.rejected.clear();
         shrinker.remove_actions(&mut plan).await?;
@@ -161,7 +161,7 @@ impl Shrinker<'_> {
             .filter(|(_, script)| self.is_promising(script) && distinct.insert(script.bodies()))
             .collect();
         let copies = if self.is_steady { 1 } else { CHANCES };
-        for batch in untried.chunks(self.bench.jobs.div_ceil(copies)) {
+        for batch in untried.chunks(self.trials.jobs.div_ceil(copies)) {
             let attempts = batch.iter().map(|(_, script)| self.failures(script, copies));
             for ((position, script), mut failures) in
                 batch.iter().zip(try_join_all(attempts).await?)
@@ -195,25 +195,25 @@ impl Shrinker<'_> {
         script: &GeneratedScript,
         copies: usize,
     ) -> Result<Vec<FailedTrial>, Error> {
-        let waited = self.original.waited_in_vain();
+        let waited = self.original.timed_out();
         let kind = self.original.step().kind();
-        let patience = move |script: &GeneratedScript, step: usize| {
+        let length = move |script: &GeneratedScript, step: usize| {
             if waited && script.steps[step].kind() == kind {
-                Patience::Little
+                DeadlineLength::Short
             } else {
-                Patience::Some
+                DeadlineLength::Medium
             }
         };
-        let attempts = (0..copies).map(|_| self.bench.attempt(script.clone(), patience));
+        let attempts = (0..copies).map(|_| self.trials.attempt(script.clone(), length));
         let failures = try_join_all(attempts).await?.into_iter().flatten();
-        Ok(failures.filter(|failure| self.will_do(failure)).collect())
+        Ok(failures.filter(|failure| self.is_acceptable(failure)).collect())
     }
 
     /// The clause may change: that is how an upset that had no part in the failure sheds the blame.
-    fn will_do(&self, failure: &FailedTrial) -> bool {
+    fn is_acceptable(&self, failure: &FailedTrial) -> bool {
         let (step, best) = (failure.step(), self.best().step());
         failure.has_symptom_of(self.original)
-            && failure.culprit <= self.best().culprit
+            && failure.failed_at <= self.best().failed_at
             && !step.excused
             && (step.blame.level == Level::Must || best.blame.level == Level::Should)
     }

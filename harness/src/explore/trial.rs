@@ -14,7 +14,7 @@ use crate::scenario::Case;
 
 /// The runner, shared by the search and by shrinking, which together use no more than `jobs` drivers.
 #[derive(Clone)]
-pub(super) struct Bench {
+pub(super) struct TrialRunner {
     runner: Arc<Runner>,
     free_jobs: Arc<Semaphore>,
     pub(super) jobs: usize,
@@ -22,25 +22,25 @@ pub(super) struct Bench {
 
 /// How long a step may wait. A miss of less than the full deadline is never reported by itself.
 #[derive(Clone, Copy)]
-pub(super) enum Patience {
+pub(super) enum DeadlineLength {
     Full,
     /// For a step that is expected to pass, in a run that only guides shrinking.
-    Some,
+    Medium,
     /// For a step that is expected to wait in vain.
-    Little,
+    Short,
 }
 
 pub(super) struct FailedTrial {
     pub(super) script: GeneratedScript,
     /// The position of the step that failed.
-    pub(super) culprit: usize,
+    pub(super) failed_at: usize,
     pub(super) kind: FailureKind,
     pub(super) result: CaseResult,
 }
 
 impl FailedTrial {
     pub(super) fn step(&self) -> &ScriptStep {
-        &self.script.steps[self.culprit]
+        &self.script.steps[self.failed_at]
     }
 
     pub(super) fn broke_the_driver(&self) -> bool {
@@ -48,7 +48,7 @@ impl FailedTrial {
     }
 
     /// Whether the step waited out its deadline: for an answer, a count or a state.
-    pub(super) fn waited_in_vain(&self) -> bool {
+    pub(super) fn timed_out(&self) -> bool {
         match self.kind {
             FailureKind::Timeout | FailureKind::TooFew => true,
             FailureKind::TooMany => self.step().name == "daemon.open",
@@ -62,17 +62,17 @@ impl FailedTrial {
     }
 }
 
-impl Bench {
+impl TrialRunner {
     pub(super) fn new(runner: Arc<Runner>, jobs: usize) -> Self {
         Self { runner, free_jobs: Arc::new(Semaphore::new(jobs)), jobs }
     }
 
-    fn deadline(&self, patience: Patience) -> Duration {
+    fn deadline(&self, length: DeadlineLength) -> Duration {
         let full = self.runner.deadline();
-        let (part, least_ms) = match patience {
-            Patience::Full => return full,
-            Patience::Some => (4, 1000),
-            Patience::Little => (16, 150),
+        let (part, least_ms) = match length {
+            DeadlineLength::Full => return full,
+            DeadlineLength::Medium => (4, 1000),
+            DeadlineLength::Short => (16, 150),
         };
         (full / part).max(Duration::from_millis(least_ms)).min(full)
     }
@@ -81,17 +81,17 @@ impl Bench {
     pub(super) fn attempt<H>(
         &self,
         script: GeneratedScript,
-        patience: H,
+        length: H,
     ) -> impl Future<Output = Result<Option<FailedTrial>, Error>> + use<H>
     where
-        H: Fn(&GeneratedScript, usize) -> Patience + Send + 'static,
+        H: Fn(&GeneratedScript, usize) -> DeadlineLength + Send + 'static,
     {
-        self.spawn(move |bench| async move {
+        self.spawn(move |trials| async move {
             let mut case = script.whole().into_case("explored.yaml".into())?;
             for (position, step) in case.steps.iter_mut().enumerate() {
-                step.deadline = Some(bench.deadline(patience(&script, position)));
+                step.deadline = Some(trials.deadline(length(&script, position)));
             }
-            let result = bench.runner.run(&Arc::new(case)).await;
+            let result = trials.runner.run(&Arc::new(case)).await;
             if result.outcome == Outcome::Pass {
                 return Ok(None);
             }
@@ -101,7 +101,7 @@ impl Bench {
                     Err(Error::new(result.message))
                 }
                 Some((kind, number)) => {
-                    Ok(Some(FailedTrial { script, culprit: number - 1, kind, result }))
+                    Ok(Some(FailedTrial { script, failed_at: number - 1, kind, result }))
                 }
             }
         })
@@ -109,7 +109,7 @@ impl Bench {
 
     /// Runs a case as `run` would.
     pub(super) fn run(&self, case: Arc<Case>) -> impl Future<Output = Result<CaseResult, Error>> {
-        self.spawn(|bench| async move { Ok(bench.runner.run(&case).await) })
+        self.spawn(|trials| async move { Ok(trials.runner.run(&case).await) })
     }
 
     fn spawn<T, F, W>(&self, work: W) -> impl Future<Output = Result<T, Error>> + use<T, F, W>
@@ -118,10 +118,10 @@ impl Bench {
         F: Future<Output = Result<T, Error>> + Send,
         W: FnOnce(Self) -> F + Send + 'static,
     {
-        let (bench, free_jobs) = (self.clone(), self.free_jobs.clone());
+        let (trials, free_jobs) = (self.clone(), self.free_jobs.clone());
         let task = AbortOnDropHandle::new(tokio::spawn(async move {
             let _job = free_jobs.acquire().await;
-            work(bench).await
+            work(trials).await
         }));
         async { task.await.map_err(|cause| Error::new(format!("the harness failed: {cause}")))? }
     }

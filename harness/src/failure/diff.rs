@@ -32,16 +32,16 @@ pub(crate) enum Mark {
 }
 
 pub(crate) fn against_pattern(pattern: &Value, actual: &Value) -> Vec<DiffLine> {
-    lines(Want::Like(pattern), actual)
+    lines(Expectation::Like(pattern), actual)
 }
 
 pub(crate) fn against_value(expected: &Value, actual: &Value) -> Vec<DiffLine> {
-    lines(Want::Exactly(expected), actual)
+    lines(Expectation::Exactly(expected), actual)
 }
 
-fn lines(want: Want, actual: &Value) -> Vec<DiffLine> {
+fn lines(want: Expectation, actual: &Value) -> Vec<DiffLine> {
     let mut lines = Vec::new();
-    Place { key: None, want, actual: Some(actual) }.write(0, &mut lines);
+    Node { key: None, want, actual: Some(actual) }.write(0, &mut lines);
     if lines.len() > MAX_LINES {
         lines.truncate(MAX_LINES);
         lines.push(DiffLine { mark: Mark::Same, text: "… the rest is left out".into() });
@@ -50,14 +50,14 @@ fn lines(want: Want, actual: &Value) -> Vec<DiffLine> {
 }
 
 #[derive(Clone, Copy)]
-enum Want<'a> {
+enum Expectation<'a> {
     Like(&'a Value),
     Exactly(&'a Value),
     Anything,
     Nothing,
 }
 
-impl<'a> Want<'a> {
+impl<'a> Expectation<'a> {
     fn is_met_by(self, actual: Option<&Value>) -> bool {
         match self {
             Self::Like(pattern) => pattern::mismatch(pattern, actual).is_none(),
@@ -82,7 +82,7 @@ impl<'a> Want<'a> {
     }
 
     /// What is wanted of each field or item of `actual`, if they can be judged one by one.
-    fn parts(self, actual: &'a Value) -> Option<Vec<Place<'a>>> {
+    fn parts(self, actual: &'a Value) -> Option<Vec<Node<'a>>> {
         let (wanted, inner, of_others): (_, fn(&'a Value) -> Self, _) = match self {
             Self::Like(pattern) => (pattern, Self::Like, Self::Anything),
             Self::Exactly(value) => (value, Self::Exactly, Self::Nothing),
@@ -91,19 +91,19 @@ impl<'a> Want<'a> {
         let operator = pattern::operator(wanted).filter(|_| matches!(self, Self::Like(_)));
         Some(match (operator, wanted, actual) {
             (Some(("$each", each)), _, Value::Array(found)) => {
-                found.iter().map(|item| Place::item(inner(each), Some(item))).collect()
+                found.iter().map(|item| Node::item(inner(each), Some(item))).collect()
             }
             (Some(("$keys", Value::Array(known))), _, Value::Object(found)) => {
                 let fields = found.iter().map(|(key, field)| {
                     let allowed = known.iter().any(|it| it == key);
                     let want = if allowed { Self::Anything } else { Self::Nothing };
-                    Place { key: Some(key), want, actual: Some(field) }
+                    Node { key: Some(key), want, actual: Some(field) }
                 });
                 fields.collect()
             }
             (None, Value::Object(fields), Value::Object(found)) => {
                 let keys: BTreeSet<_> = fields.keys().chain(found.keys()).collect();
-                let fields = keys.into_iter().map(|key| Place {
+                let fields = keys.into_iter().map(|key| Node {
                     key: Some(key),
                     want: fields.get(key).map_or(of_others, inner),
                     actual: found.get(key),
@@ -119,25 +119,25 @@ impl<'a> Want<'a> {
 }
 
 /// Pairs the items that match at the ends first, so that one item too few or too many doesn't mark all that follow it.
-fn aligned<'a>(wanted: &[Want<'a>], found: &'a [Value]) -> Vec<Place<'a>> {
+fn aligned<'a>(wanted: &[Expectation<'a>], found: &'a [Value]) -> Vec<Node<'a>> {
     let from_the_end = wanted.iter().rev().zip(found.iter().rev());
     let tail = from_the_end.take_while(|(want, item)| want.is_met_by(Some(item))).count();
     let (wanted, (found, same)) =
         (&wanted[..wanted.len() - tail], found.split_at(found.len() - tail));
     let front = (0..wanted.len().max(found.len()))
-        .map(|at| Place::item(wanted.get(at).copied().unwrap_or(Want::Nothing), found.get(at)));
-    front.chain(same.iter().map(|item| Place::item(Want::Anything, Some(item)))).collect()
+        .map(|at| Node::item(wanted.get(at).copied().unwrap_or(Expectation::Nothing), found.get(at)));
+    front.chain(same.iter().map(|item| Node::item(Expectation::Anything, Some(item)))).collect()
 }
 
 /// A field, an item or the whole value.
-struct Place<'a> {
+struct Node<'a> {
     key: Option<&'a str>,
-    want: Want<'a>,
+    want: Expectation<'a>,
     actual: Option<&'a Value>,
 }
 
-impl<'a> Place<'a> {
-    fn item(want: Want<'a>, actual: Option<&'a Value>) -> Self {
+impl<'a> Node<'a> {
+    fn item(want: Expectation<'a>, actual: Option<&'a Value>) -> Self {
         Self { key: None, want, actual }
     }
 
@@ -164,7 +164,7 @@ impl<'a> Place<'a> {
             write_parts(parts, depth + 1, lines);
             return lines.push(unmarked(depth, close));
         }
-        if let Want::Like(wanted) | Want::Exactly(wanted) = want {
+        if let Expectation::Like(wanted) | Expectation::Exactly(wanted) = want {
             let mark = if self.actual.is_some() { Mark::Expected } else { Mark::Missing };
             lines.push(line(mark, wanted));
         }
@@ -172,9 +172,9 @@ impl<'a> Place<'a> {
     }
 }
 
-fn write_parts(mut parts: Vec<Place>, depth: usize, lines: &mut Vec<DiffLine>) {
+fn write_parts(mut parts: Vec<Node>, depth: usize, lines: &mut Vec<DiffLine>) {
     parts.retain(|part| part.actual.is_some() || !part.is_right());
-    let right: Vec<_> = parts.iter().map(Place::is_right).collect();
+    let right: Vec<_> = parts.iter().map(Node::is_right).collect();
     let is_shown = |at: usize| {
         right[at.saturating_sub(CONTEXT)..right.len().min(at + CONTEXT + 1)].contains(&false)
     };

@@ -105,7 +105,7 @@ impl FailureKind {
 pub(crate) struct Failure {
     pub(crate) kind: FailureKind,
     pub(crate) expected: Expected,
-    pub(crate) came: Box<Came>,
+    pub(crate) actual: Box<Actual>,
 }
 
 #[derive(Debug, Clone)]
@@ -114,7 +114,7 @@ pub(crate) enum Expected {
     Fact(String),
     Match(Box<Comparison>),
     /// Only that the case could be played.
-    NoTrouble,
+    Unstated,
 }
 
 /// A value that doesn't match its pattern.
@@ -128,7 +128,7 @@ pub(crate) struct Comparison {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) enum Came {
+pub(crate) enum Actual {
     /// The step waited this long since the last sign of progress.
     Nothing(Duration),
     /// The step still made progress when it reached its ceiling.
@@ -157,7 +157,7 @@ pub(crate) enum Came {
         hint: Option<Hint>,
     },
     /// Something that was said in words already, by the daemon, the driver or the system.
-    Said(String),
+    Message(String),
     /// A real daemon's "not now", and the pause that it asked for.
     Busy {
         why: String,
@@ -189,39 +189,39 @@ impl Excerpt {
 }
 
 impl Failure {
-    pub(crate) fn new(kind: FailureKind, expected: impl Display, came: Came) -> Self {
-        Self { kind, expected: Expected::Fact(expected.to_string()), came: came.into() }
+    pub(crate) fn new(kind: FailureKind, expected: impl Display, actual: Actual) -> Self {
+        Self { kind, expected: Expected::Fact(expected.to_string()), actual: actual.into() }
     }
 
-    pub(crate) fn trouble(kind: FailureKind, what: impl Display) -> Self {
-        Self::of_came(kind, Came::Said(what.to_string()))
+    pub(crate) fn message(kind: FailureKind, what: impl Display) -> Self {
+        Self::from_actual(kind, Actual::Message(what.to_string()))
     }
 
-    pub(crate) fn of_came(kind: FailureKind, came: Came) -> Self {
-        Self { kind, expected: Expected::NoTrouble, came: came.into() }
+    pub(crate) fn from_actual(kind: FailureKind, actual: Actual) -> Self {
+        Self { kind, expected: Expected::Unstated, actual: actual.into() }
     }
 
     pub(crate) fn scenario(mistake: impl Display) -> Self {
-        Self::trouble(FailureKind::Scenario, mistake)
+        Self::message(FailureKind::Scenario, mistake)
     }
 
     /// `reason` completes "skipped:".
     pub(crate) fn inapplicable(reason: &str) -> Self {
-        Self::trouble(FailureKind::Inapplicable, reason)
+        Self::message(FailureKind::Inapplicable, reason)
     }
 
     pub(crate) fn harness(what: impl Display) -> Self {
-        Self::trouble(FailureKind::Harness, what)
+        Self::message(FailureKind::Harness, what)
     }
 
     /// For a request to the driver that has no result.
     pub(crate) fn from_request_error(expected: impl Display, error: RequestError) -> Self {
         match error {
             RequestError::Thrown(thrown) => {
-                Self::new(FailureKind::Threw, expected, Came::Thrown(thrown))
+                Self::new(FailureKind::Threw, expected, Actual::Thrown(thrown))
             }
             RequestError::Misbehaved(how) => {
-                Self::new(FailureKind::Value, expected, Came::Said(format!("the client {how}")))
+                Self::new(FailureKind::Value, expected, Actual::Message(format!("the client {how}")))
             }
             RequestError::Broken(how) => Self::broken(&how),
         }
@@ -229,12 +229,12 @@ impl Failure {
 
     /// `how` completes "the driver …".
     pub(crate) fn broken(how: &str) -> Self {
-        Self::trouble(FailureKind::DriverBroke, format_args!("the driver {how}"))
+        Self::message(FailureKind::DriverBroke, format_args!("the driver {how}"))
     }
 
     /// This failure, as the mere consequence of another.
     pub(crate) fn because(self, kind: FailureKind, cause: impl Display) -> Self {
-        Self::of_came(kind, Came::Cause(cause.to_string(), self))
+        Self::from_actual(kind, Actual::Cause(cause.to_string(), self))
     }
 
     pub(crate) fn of_kind(self, kind: FailureKind) -> Self {
@@ -246,23 +246,23 @@ impl Failure {
     }
 
     pub(crate) fn retry_after(&self) -> Option<Duration> {
-        match &*self.came {
-            Came::Busy { retry_after, .. } => *retry_after,
-            Came::Cause(_, consequence) => consequence.retry_after(),
+        match &*self.actual {
+            Actual::Busy { retry_after, .. } => *retry_after,
+            Actual::Cause(_, consequence) => consequence.retry_after(),
             _ => None,
         }
     }
 
     /// The HTTP status in an error that the subject threw.
     pub(crate) fn thrown_status(&self) -> Option<i64> {
-        let (Came::Thrown(thrown) | Came::End(Some(thrown))) = &*self.came else { return None };
+        let (Actual::Thrown(thrown) | Actual::End(Some(thrown))) = &*self.actual else { return None };
         thrown.status
     }
 
     pub(crate) fn comparison(&self) -> Option<&Comparison> {
         match &self.expected {
             Expected::Match(comparison) => Some(comparison),
-            Expected::Fact(_) | Expected::NoTrouble => None,
+            Expected::Fact(_) | Expected::Unstated => None,
         }
     }
 }
@@ -278,6 +278,6 @@ pub(crate) fn expect_match(name: &str, expected: &Value, actual: &Value) -> Chec
     Err(Failure {
         kind: FailureKind::Value,
         expected: Expected::Match(comparison.into()),
-        came: Came::Value(mismatch.actual.map(Excerpt::of)).into(),
+        actual: Actual::Value(mismatch.actual.map(Excerpt::of)).into(),
     })
 }

@@ -4,13 +4,13 @@ use std::fmt::{Display, Formatter, Result};
 
 use serde_json::Value;
 
-use super::{Came, Excerpt, Expected, Failure, FailureKind, Hint};
+use super::{Actual, Excerpt, Expected, Failure, FailureKind, Hint};
 
 impl Display for Failure {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         match &self.expected {
-            Expected::NoTrouble => self.came.fmt(f),
-            expected => write!(f, "expected {expected}, but {}", self.came),
+            Expected::Unstated => self.actual.fmt(f),
+            expected => write!(f, "expected {expected}, but {}", self.actual),
         }
     }
 }
@@ -20,12 +20,12 @@ impl Display for Expected {
         match self {
             Self::Fact(fact) => f.write_str(fact),
             Self::Match(it) => write!(f, "`{}` to be {}", it.field, it.pattern),
-            Self::NoTrouble => f.write_str("the case to be played"),
+            Self::Unstated => f.write_str("the case to be played"),
         }
     }
 }
 
-impl Display for Came {
+impl Display for Actual {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         match self {
             Self::Nothing(waited) => {
@@ -55,7 +55,7 @@ impl Display for Came {
             Self::Count { seen, hint: Some(Hint::Latest(names)) } => {
                 write!(f, "it saw {seen}; its last operations were [{}]", names.join(", "))
             }
-            Self::Said(words) | Self::Busy { why: words, retry_after: None } => f.write_str(words),
+            Self::Message(words) | Self::Busy { why: words, retry_after: None } => f.write_str(words),
             Self::Busy { why, retry_after: Some(pause) } => {
                 write!(f, "{why}, and asks for a pause of {} s", pause.as_secs())
             }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::clause::{Clause, Grounds, Origin, Rule};
+use crate::clause::{Clause, RuleSources, Origin, Rule};
 use crate::edition::Edition;
 use crate::json::name_of;
 
@@ -56,7 +56,7 @@ fn cells(rule: &Rule) -> [String; 6] {
     cells.map(|cell| super::one_line(&cell).replace('|', "\\|"))
 }
 
-fn sources(Grounds { proposal, spec, daemon, report }: &Grounds) -> String {
+fn sources(RuleSources { proposal, spec, daemon, report }: &RuleSources) -> String {
     let sections = (!proposal.0.is_empty()).then(|| format!("Proposal {}", proposal.0.join(", ")));
     let pages = spec.0.iter().chain(&report.0).map(|page| match page.strip_prefix("https://") {
         Some(address) => format!("[{}]({page})", address.trim_start_matches("github.com/")),

@@ -37,7 +37,7 @@ pub(crate) fn json(verdict: &Verdict) -> String {
             "step": result.step_name(),
             "field": failure.and_then(Failure::comparison).map(|it| hide(&it.field)),
             "expected": failure.map(|failure| hide(&failure.expected.to_string())),
-            "actual": failure.map(|failure| hide(&failure.came.to_string())),
+            "actual": failure.map(|failure| hide(&failure.actual.to_string())),
             "attempts": result.attempts,
             "notices": result.notices,
             "durationMs": result.duration.as_millis() as u64,

@@ -31,14 +31,14 @@ impl Progress {
     }
 
     /// `news` is false if an earlier round gave this case the same outcome.
-    pub(crate) fn record(&mut self, result: &CaseResult, news: bool) {
+    pub(crate) fn record(&mut self, result: &CaseResult, is_new: bool) {
         *self.tally.entry(result.outcome).or_default() += 1;
         self.bar.inc(1);
         let (in_a_log, finished) = (self.bar.is_hidden(), self.bar.position() as usize);
         if !in_a_log {
             self.bar.set_message(anstream::adapter::strip_str(&counts(&self.tally)).to_string());
         }
-        if (in_a_log && self.rounds == 1) || (news && result.outcome.fails_the_run(true)) {
+        if (in_a_log && self.rounds == 1) || (is_new && result.outcome.fails_the_run(true)) {
             self.bar.suspend(|| show(&line(result)));
         }
         if in_a_log && self.rounds > 1 && finished.is_multiple_of(self.cases) {

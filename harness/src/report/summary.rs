@@ -37,7 +37,7 @@ pub(crate) fn daemon(identity: &Identity) -> String {
 }
 
 /// What is worth knowing of results that give no verdict.
-pub(crate) fn asides(results: &[CaseResult]) -> String {
+pub(crate) fn notices_and_skips(results: &[CaseResult]) -> String {
     let skips = skips(results).into_iter();
     let skips = skips.map(|(reason, count)| format!("{count} skipped: {}\n", one_line(reason)));
     notices(results) + &skips.collect::<String>()

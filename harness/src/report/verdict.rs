@@ -59,7 +59,7 @@ impl Verdict<'_> {
         let is_skipped = |result: &&CaseResult| result.outcome == Outcome::Skip;
         // A transport lacks nothing for not being a typed client too.
         let mut gaps = self.results.iter().filter(is_skipped);
-        let has_gaps = gaps.any(|result| result.case.needs.other_kind.is_none());
+        let has_gaps = gaps.any(|result| result.case.needs.wrong_kind.is_none());
         let cases = self.results.len() / self.scope.rounds;
         let played = cases - self.results.iter().filter(is_skipped).count() / self.scope.rounds;
         let (words, tone) = match () {

@@ -9,7 +9,7 @@ use daemon_transport::TransportType;
 use fake_daemon::{Config, FakeDaemon};
 
 use super::Access;
-use crate::driver::{Driver, Flaw, Launcher, PROBES, RequestError, decode};
+use crate::driver::{Driver, EchoFailure, Launcher, PROBES, RequestError, decode};
 use crate::error::{Error, suggestion};
 use crate::failure::{Checked, Failure, FailureKind};
 use crate::lock::lock;
@@ -18,16 +18,16 @@ use crate::protocol::{Create, Hello, Request, State, operation};
 use crate::stage::{Clock, new_handle};
 
 /// Scales the deadline of drivers that start while others run, or that start a browser.
-const PATIENCE: u32 = 6;
+const STARTUP_DEADLINE_FACTOR: u32 = 6;
 /// A driver that hangs in this many cases, before it completes any, is not given more.
-const HOPELESS_AFTER: usize = 8;
+const MAX_HANGS: usize = 8;
 
 pub(super) struct Drivers {
     launcher: Launcher,
     deadline: Duration,
     hello: Hello,
     without_replay: BTreeSet<TransportType>,
-    flaws: Vec<Flaw>,
+    echo_failures: Vec<EchoFailure>,
     /// What is worth knowing about the driver, until a result has taken it.
     notices: Mutex<Vec<String>>,
     idle: Mutex<Vec<Arc<dyn Driver>>>,
@@ -42,14 +42,14 @@ impl Drivers {
         deadline: Duration,
         access: &Access,
     ) -> Result<Self, Error> {
-        let patience = if access.origins.is_empty() { 1 } else { PATIENCE };
-        let (mut driver, hello) = launcher.launch(deadline * patience).await?;
+        let factor = if access.origins.is_empty() { 1 } else { STARTUP_DEADLINE_FACTOR };
+        let (mut driver, hello) = launcher.launch(deadline * factor).await?;
         access.admit(hello.origin.as_deref())?;
-        let mut flaws = Vec::new();
+        let mut echo_failures = Vec::new();
         if hello.echo {
-            flaws = relay_test(&mut driver, &launcher, deadline).await?;
+            echo_failures = echo_test(&mut driver, &launcher, deadline).await?;
         }
-        let notices = Mutex::new(notices(&hello, &flaws));
+        let notices = Mutex::new(notices(&hello, &echo_failures));
         // Somewhere of our own for a transport to go, should it connect as it is constructed.
         let daemon = FakeDaemon::start(access.config(Config::default())).await;
         let daemon =
@@ -66,7 +66,7 @@ impl Drivers {
             deadline,
             hello,
             without_replay,
-            flaws,
+            echo_failures,
             notices,
             idle,
             hangs,
@@ -78,8 +78,8 @@ impl Drivers {
         &self.hello
     }
 
-    pub(super) fn flaws(&self) -> &[Flaw] {
-        &self.flaws
+    pub(super) fn echo_failures(&self) -> &[EchoFailure] {
+        &self.echo_failures
     }
 
     pub(super) fn take_notices(&self) -> Vec<String> {
@@ -91,20 +91,20 @@ impl Drivers {
     }
 
     pub(super) async fn check_out(&self) -> Checked<Arc<dyn Driver>> {
-        if self.hangs.load(Ordering::Relaxed) >= HOPELESS_AFTER
+        if self.hangs.load(Ordering::Relaxed) >= MAX_HANGS
             && !self.completed_a_case.load(Ordering::Relaxed)
         {
             let why =
-                format!("not run: the driver hung in {HOPELESS_AFTER} cases and completed none");
-            return Err(Failure::trouble(FailureKind::DriverHung, why));
+                format!("not run: the driver hung in {MAX_HANGS} cases and completed none");
+            return Err(Failure::message(FailureKind::DriverHung, why));
         }
         if let Some(idle) = self.idle().pop() {
             return Ok(idle);
         }
-        let launched = self.launcher.launch(self.deadline * PATIENCE).await;
+        let launched = self.launcher.launch(self.deadline * STARTUP_DEADLINE_FACTOR).await;
         launched.map(|(driver, _)| driver).map_err(|cause| match cause.to_string() {
-            want if machine::tells_of_want(&want) => Failure::harness(want),
-            fault => Failure::trouble(FailureKind::DriverBroke, fault),
+            shortage if machine::is_resource_exhaustion(&shortage) => Failure::harness(shortage),
+            fault => Failure::message(FailureKind::DriverBroke, fault),
         })
     }
 
@@ -130,19 +130,19 @@ impl Drivers {
 }
 
 /// Sends each probe by itself. A driver that one of them kills or hangs is replaced.
-async fn relay_test(
+async fn echo_test(
     driver: &mut Arc<dyn Driver>,
     launcher: &Launcher,
     deadline: Duration,
-) -> Result<Vec<Flaw>, Error> {
-    let (mut flaws, clock, mut answered) = (Vec::new(), Clock::new(), false);
+) -> Result<Vec<EchoFailure>, Error> {
+    let (mut echo_failures, clock, mut answered) = (Vec::new(), Clock::new(), false);
     for probe in PROBES {
         clock.follow(driver.process(), false);
         clock.begin_step(deadline);
-        let trouble = match clock.until_due(probe.change(&**driver)).await {
+        let trouble = match clock.until_deadline(probe.change(&**driver)).await {
             Some(Ok(change)) => {
                 answered = true;
-                flaws.extend(change.map(|change| probe.failed(change)));
+                echo_failures.extend(change.map(|change| probe.failed(change)));
                 continue;
             }
             Some(Err(RequestError::Thrown(thrown))) => format!("answered with {thrown}"),
@@ -152,15 +152,15 @@ async fn relay_test(
         if !answered {
             return Err(Error::new(format!("the driver declares `echo`, but then {trouble}")));
         }
-        flaws.push(probe.failed(format!("didn't come back, because the driver {trouble}")));
-        *driver = launcher.launch(deadline * PATIENCE).await?.0;
+        echo_failures.push(probe.failed(format!("didn't come back, because the driver {trouble}")));
+        *driver = launcher.launch(deadline * STARTUP_DEADLINE_FACTOR).await?.0;
     }
-    Ok(flaws)
+    Ok(echo_failures)
 }
 
-fn notices(hello: &Hello, flaws: &[Flaw]) -> Vec<String> {
+fn notices(hello: &Hello, echo_failures: &[EchoFailure]) -> Vec<String> {
     const UNTESTED: &str = "the driver doesn't declare `echo`, so a value that it changes would be blamed on the client; see docs/drivers.md";
-    let mut notices = Vec::from_iter(flaws.iter().map(Flaw::to_string));
+    let mut notices = Vec::from_iter(echo_failures.iter().map(EchoFailure::to_string));
     notices.extend((!hello.echo).then(|| UNTESTED.into()));
     if let Some(listed) = &hello.operations {
         let known = operation::all();

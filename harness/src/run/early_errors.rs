@@ -6,15 +6,15 @@ use futures::{FutureExt, StreamExt};
 use tokio::sync::watch;
 
 use crate::driver::RequestError;
-use crate::failure::{Came, Failure, FailureKind};
+use crate::failure::{Actual, Failure, FailureKind};
 use crate::protocol::ThrownKind;
 use crate::scenario::Case;
-use crate::stage::ErrorToCome;
+use crate::stage::ErrorFuture;
 use crate::step::Step;
 
 pub(super) struct EarlyErrors<'a> {
     case: &'a Case,
-    to_come: FuturesUnordered<BoxFuture<'static, Option<EarlyError>>>,
+    pending: FuturesUnordered<BoxFuture<'static, Option<EarlyError>>>,
     /// The first error that the scenario rules out, or else the latest.
     error: Option<EarlyError>,
     is_ruled_out: bool,
@@ -30,27 +30,27 @@ struct EarlyError {
 
 impl<'a> EarlyErrors<'a> {
     pub(super) fn new(case: &'a Case) -> Self {
-        Self { case, to_come: FuturesUnordered::new(), error: None, is_ruled_out: false }
+        Self { case, pending: FuturesUnordered::new(), error: None, is_ruled_out: false }
     }
 
     pub(super) fn follow(
         &mut self,
         position: usize,
-        error: ErrorToCome,
+        error: ErrorFuture,
         changes: Option<watch::Receiver<()>>,
     ) {
         let error = error.map(move |error| Some(EarlyError { position, error: error?, changes }));
-        self.to_come.push(error.boxed());
+        self.pending.push(error.boxed());
     }
 
     /// Returns once an error has come after which the step at this position has nothing to wait for.
-    pub(super) async fn until_hopeless(&mut self, position: usize) {
+    pub(super) async fn until_doomed(&mut self, position: usize) {
         loop {
-            self.take_all_that_came();
-            if self.is_hopeless(position) {
+            self.drain_ready();
+            if self.dooms_step(position) {
                 return;
             }
-            match self.to_come.next().await {
+            match self.pending.next().await {
                 Some(error) => self.take(error),
                 None => future::pending().await,
             }
@@ -60,7 +60,7 @@ impl<'a> EarlyErrors<'a> {
     /// Names the error in the failure of a step that waited in vain.
     pub(super) fn explain(&mut self, position: usize, failure: Failure) -> Failure {
         use FailureKind::{Threw, Timeout, TooFew, Unfired};
-        self.take_all_that_came();
+        self.drain_ready();
         let (Some(early), Timeout | TooFew | Unfired) = (&self.error, failure.kind) else {
             return failure;
         };
@@ -75,15 +75,15 @@ impl<'a> EarlyErrors<'a> {
             RequestError::Misbehaved(how) => format!("in {who}, the client had already {how}"),
         };
         let (kind, words) = match failure.kind {
-            Timeout | TooFew if self.is_hopeless(position) => (Threw, what),
-            kind => (kind, format!("{}; {what}", failure.came)),
+            Timeout | TooFew if self.dooms_step(position) => (Threw, what),
+            kind => (kind, format!("{}; {what}", failure.actual)),
         };
-        Failure { kind, came: Came::Said(words).into(), ..failure }
+        Failure { kind, actual: Actual::Message(words).into(), ..failure }
     }
 
-    fn take_all_that_came(&mut self) {
+    fn drain_ready(&mut self) {
         // Tokio's budget would hide some of many that came at once.
-        while let Some(Some(error)) = tokio::task::unconstrained(self.to_come.next()).now_or_never()
+        while let Some(Some(error)) = tokio::task::unconstrained(self.pending.next()).now_or_never()
         {
             self.take(error);
         }
@@ -119,7 +119,7 @@ impl<'a> EarlyErrors<'a> {
     }
 
     /// Other errors leave hope: an operation such as a cancel may rightly follow one.
-    fn is_hopeless(&self, position: usize) -> bool {
+    fn dooms_step(&self, position: usize) -> bool {
         let Some(early) = &self.error else { return false };
         let steps = self.case.steps.get(early.position..position).unwrap_or_default();
         let is_latest_act = steps.split_first().is_some_and(|(start, since)| {

@@ -18,15 +18,15 @@ pub(super) fn fit<'a>(
         return Err(format!("the subject has no `{missing}` transport"));
     }
     let is_typed = hello.has(operation::INITIALIZE);
-    let case = match &case.needs.other_kind {
+    let case = match &case.needs.wrong_kind {
         None if hello.has(operation::FETCH) => case,
         Some(reason) if !is_typed => return Err(reason.clone()),
         _ => case.typed.as_ref().map_err(String::clone)?,
     };
-    lack_of_subject(case, subject).or_else(|| lack_of_daemon(case, real?)).map_or(Ok(case), Err)
+    subject_skip_reason(case, subject).or_else(|| daemon_skip_reason(case, real?)).map_or(Ok(case), Err)
 }
 
-fn lack_of_subject(case: &Case, subject: &Drivers) -> Option<String> {
+fn subject_skip_reason(case: &Case, subject: &Drivers) -> Option<String> {
     let (needs, hello) = (&case.needs, subject.hello());
     let replays = |kind| !needs.typed && subject.replays(kind);
     if let Some(missing) = needs.operations.iter().find(|it| !hello.has(it)) {
@@ -42,7 +42,7 @@ fn lack_of_subject(case: &Case, subject: &Drivers) -> Option<String> {
     Some(format!("it asserts nothing unless `supportsReplay` is {replay}"))
 }
 
-pub(super) fn lack_of_daemon(case: &Case, real: &RealDaemon) -> Option<String> {
+pub(super) fn daemon_skip_reason(case: &Case, real: &RealDaemon) -> Option<String> {
     match &case.needs.fake {
         Some(reason) if case.needs.audits => Some(reason.clone()),
         Some(reason) => Some(format!("it needs the fake daemon: {reason}")),

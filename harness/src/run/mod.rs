@@ -10,7 +10,7 @@ mod prompts;
 mod race;
 mod result;
 mod retries;
-mod seats;
+mod scheduler;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -22,11 +22,11 @@ use uuid::Uuid;
 
 pub(crate) use self::access::Access;
 use self::drivers::Drivers;
-use self::play::{Play, Remains};
+use self::play::{Play, CaseOutput};
 pub use self::result::{CaseResult, Outcome};
 pub(crate) use self::result::{Evidence, Known};
 use self::retries::Retries;
-use self::seats::{Limits, Seat, Seats};
+use self::scheduler::{Limits, JobPermit, Scheduler};
 use crate::driver::Launcher;
 use crate::edition::Edition;
 use crate::error::Error;
@@ -43,9 +43,9 @@ use crate::{json, machine, runtime, text};
 
 pub(crate) const DEFAULT_DEADLINE: Duration = Duration::from_secs(5);
 /// Scales the deadline of `slow` scenarios.
-const SLOW_PATIENCE: u32 = 3;
+const SLOW_DEADLINE_FACTOR: u32 = 3;
 /// A real daemon takes seconds to make a session when it is busy.
-const REAL_DAEMON_PATIENCE: u32 = 6;
+const REAL_DEADLINE_FACTOR: u32 = 6;
 /// At once, unless it has few sessions to spare.
 const CASES_ON_A_REAL_DAEMON: usize = 8;
 /// What `$timer` is multiplied by after each race that is lost.
@@ -86,14 +86,14 @@ impl Setup {
     /// Starts the first driver, and looks at the real daemon if there is one.
     pub(crate) async fn start(self) -> Result<Arc<Runner>, Error> {
         runtime::spawn(async {
-            let workspace = OptionFuture::from(self.real.clone().map(Workspace::survey));
+            let workspace = OptionFuture::from(self.real.clone().map(Workspace::connect));
             let workspace = workspace.await.transpose()?.map(Arc::new);
-            let (seats, http) =
-                (Seats::new(self.limits(workspace.as_deref())), Daemon::http_client()?);
+            let (scheduler, http) =
+                (Scheduler::new(self.limits(workspace.as_deref())), Daemon::http_client()?);
             let drivers = self.launcher.map(|it| Drivers::start(it, self.deadline, &self.access));
             let drivers = OptionFuture::from(drivers).await.transpose()?;
             let (access, deadline, retries) = (self.access, self.deadline, Retries::default());
-            Ok(Arc::new(Runner { drivers, seats, workspace, retries, access, deadline, http }))
+            Ok(Arc::new(Runner { drivers, scheduler, workspace, retries, access, deadline, http }))
         })
         .await?
     }
@@ -113,7 +113,7 @@ impl Setup {
 pub(crate) struct Runner {
     /// `None` in an audit.
     drivers: Option<Drivers>,
-    seats: Arc<Seats>,
+    scheduler: Arc<Scheduler>,
     workspace: Option<Arc<Workspace>>,
     retries: Retries,
     access: Access,
@@ -157,7 +157,7 @@ impl Runner {
 
     /// How many cases can be open at once.
     pub(crate) fn capacity(&self) -> usize {
-        self.seats.most()
+        self.scheduler.capacity()
     }
 
     pub(crate) fn has_fetch(&self) -> bool {
@@ -172,7 +172,7 @@ impl Runner {
     fn fit<'a>(&self, case: &'a Arc<Case>) -> Result<&'a Arc<Case>, String> {
         let real = self.workspace.as_deref().map(Workspace::daemon);
         let Some(drivers) = &self.drivers else {
-            return real.and_then(|real| fit::lack_of_daemon(case, real)).map_or(Ok(case), Err);
+            return real.and_then(|real| fit::daemon_skip_reason(case, real)).map_or(Ok(case), Err);
         };
         let case = fit::fit(case, drivers, real)?;
         self.access.skip_reason(case).map_or(Ok(case), Err)
@@ -198,10 +198,10 @@ impl Runner {
     async fn start(self: Arc<Self>, case: Arc<Case>) -> impl Future<Output = CaseResult> {
         let started = async {
             let case = self.fit(&case).map_err(|reason| CaseResult::skipped(&case, reason))?;
-            let seat = runtime::spawn(self.seats.clone().take()).await;
-            let (seat, case) = (seat.map_err(|it| CaseResult::lost(case, &it))?, case.clone());
+            let permit = runtime::spawn(self.scheduler.clone().acquire()).await;
+            let (permit, case) = (permit.map_err(|it| CaseResult::lost(case, &it))?, case.clone());
             Ok(runtime::spawn(async move {
-                let play = || self.attempts(&case, &seat);
+                let play = || self.attempts(&case, &permit);
                 match &self.workspace {
                     Some(workspace) => self.retries.play(workspace, &case, play).await,
                     None => play().await,
@@ -220,12 +220,12 @@ impl Runner {
     }
 
     /// Tries again, with a longer timer, only a case that may have lost the race against it.
-    async fn attempts(&self, case: &Arc<Case>, seat: &Seat) -> CaseResult {
+    async fn attempts(&self, case: &Arc<Case>, permit: &JobPermit) -> CaseResult {
         let (started, mut notices, mut scales) = (Instant::now(), Vec::new(), TIMER_SCALES.iter());
         notices.extend(self.drivers.iter().flat_map(Drivers::take_notices));
         let (mut attempts, mut timer_ms) = (1, case.timer_ms);
         loop {
-            let attempt = self.attempt(case, seat.clock(), timer_ms).await;
+            let attempt = self.attempt(case, permit.clock(), timer_ms).await;
             let (mut result, lost_race) =
                 attempt.unwrap_or_else(|failure| (CaseResult::unplayed(case, failure), false));
             notices.append(&mut result.notices);
@@ -253,7 +253,7 @@ impl Runner {
         let (driver, tracer) = (driver.await.transpose()?, Tracer::new());
         clock.follow(driver.as_ref().and_then(|it| it.process()), case.slow && !case.long);
         if case.timer_ms.is_some() {
-            clock.race_a_timer();
+            clock.set_racing_timer();
         }
         let (real, memory) = (self.workspace.as_deref(), world.daemon.memory().cloned());
         let redacts = real.is_some_and(|real| !real.daemon().show_values);
@@ -269,18 +269,18 @@ impl Runner {
             }
             (None, None) => Actor::Nobody,
         };
-        let patience = match self.workspace {
-            Some(_) => REAL_DAEMON_PATIENCE,
-            None if case.slow => SLOW_PATIENCE,
+        let factor = match self.workspace {
+            Some(_) => REAL_DEADLINE_FACTOR,
+            None if case.slow => SLOW_DEADLINE_FACTOR,
             None => 1,
         };
-        let deadline = self.deadline * patience + 2 * Duration::from_millis(timer_ms.unwrap_or(0));
-        let flaws = self.drivers.as_ref().map_or(&[][..], Drivers::flaws);
-        let mut play = Play::new(case, actor, tracer, world, deadline, flaws);
+        let deadline = self.deadline * factor + 2 * Duration::from_millis(timer_ms.unwrap_or(0));
+        let echo_failures = self.drivers.as_ref().map_or(&[][..], Drivers::echo_failures);
+        let mut play = Play::new(case, actor, tracer, world, deadline, echo_failures);
         let mut stopped =
             play.all_steps(!case.needs.typed && self.replays(case.transport), real).await.err();
         let mut lost_race =
-            stopped.as_ref().is_some_and(|(_, failure)| play.lost_its_race(failure));
+            stopped.as_ref().is_some_and(|(_, failure)| play.lost_timer_race(failure));
         let mut trace = stopped.as_ref().map(|_| play.trace());
 
         // A missed deadline is the transport's fault only if the driver still answers.
@@ -308,7 +308,7 @@ impl Runner {
             None => CaseResult::passed(case),
             Some(stopped) => CaseResult::stopped(case, stopped, trace.unwrap_or_default(), stderr),
         };
-        let Remains { variables, taken, notices } = play.clean_up().await;
+        let CaseOutput { variables, taken, notices } = play.clean_up().await;
         let mut result = CaseResult { bound: variables, taken, memory, notices, ..result };
         if let Some(real) = real {
             let mut reasons =
@@ -318,7 +318,7 @@ impl Runner {
                 real.note_agent(info);
             }
             if !real.daemon().keep_messages {
-                result.shed_messages();
+                result.drop_messages();
             }
         }
         Ok((result, lost_race))
@@ -367,12 +367,12 @@ impl Runner {
         }
         let has = |outcome| results.iter().any(|result| result.outcome == outcome);
         // A broken MUST stands, whatever the driver or a scenario did in other cases.
-        let voids = |result: &&CaseResult| {
+        let voids_verdict = |result: &&CaseResult| {
             let blame = result.failure_kind().map(FailureKind::blame);
             result.outcome == Outcome::Error
                 && (blame == Some(Blame::Circumstances) || !has(Outcome::Fail))
         };
-        if let Some(first) = results.iter().find(voids) {
+        if let Some(first) = results.iter().find(voids_verdict) {
             let why = first.message.lines().next().unwrap_or_default();
             return Some(format!(
                 "`{}` could not be judged: {}",
@@ -390,7 +390,7 @@ impl Runner {
     pub(crate) fn close(&self) {
         self.drivers.iter().for_each(Drivers::end_idle);
         for left in self.workspace.iter().flat_map(|workspace| workspace.leftovers()) {
-            text::complain(&format!("notice: {}\n", text::printable(&left).replace('\n', " ")));
+            text::show_stderr(&format!("notice: {}\n", text::printable(&left).replace('\n', " ")));
         }
     }
 }

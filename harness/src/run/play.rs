@@ -7,18 +7,18 @@ use serde_json::{Value, json};
 
 use super::early_errors::EarlyErrors;
 use super::privacy::Redactor;
-use super::race::Race;
-use crate::driver::Flaw;
-use crate::failure::{Blame, Came, Checked, Failure, FailureKind};
+use super::race::TimerRace;
+use crate::driver::EchoFailure;
+use crate::failure::{Blame, Actual, Checked, Failure, FailureKind};
 use crate::scenario::{Case, PlannedStep};
-use crate::stage::{AGENT, Actor, Lane, Taken, TraceLine, Tracer, Workspace, World, too_much};
-use crate::step::{Mishap, Step};
+use crate::stage::{AGENT, Actor, Lane, TakenMessage, TraceLine, Tracer, Workspace, World, over_limit};
+use crate::step::{InjectedFault, Step};
 use crate::{literal, machine, template};
 
 /// Steps that wait for what a call or a subscription brings about.
 const WAITS_FOR_EFFECTS: [&str; 4] = ["daemon.saw", "daemon.open", "receive", "next"];
 /// Their deadline once an error has made that hopeless. What was sent before the error may still be on its way.
-const LAST_CHANCE: Duration = Duration::from_millis(500);
+const DOOMED_STEP_DEADLINE: Duration = Duration::from_millis(500);
 
 /// A failure, and the position of its step in the case.
 pub(super) type Stopped = (usize, Failure);
@@ -31,20 +31,20 @@ pub(super) struct Play<'a> {
     deadline: Duration,
     /// That of the step in progress.
     position: usize,
-    race: Race,
+    race: TimerRace,
     /// Upper bounds that held when they were first checked.
     bounds: Vec<(usize, Step)>,
     /// Each with the position of its step.
-    mishaps: Vec<(usize, Mishap)>,
+    faults: Vec<(usize, InjectedFault)>,
     errors: EarlyErrors<'a>,
     /// What the driver failed to relay.
-    flaws: &'a [Flaw],
+    echo_failures: &'a [EchoFailure],
 }
 
 /// What is left of a play that is over.
-pub(super) struct Remains {
+pub(super) struct CaseOutput {
     pub(super) variables: template::Variables,
-    pub(super) taken: Vec<Taken>,
+    pub(super) taken: Vec<TakenMessage>,
     pub(super) notices: Vec<String>,
 }
 
@@ -55,10 +55,10 @@ impl<'a> Play<'a> {
         tracer: Tracer,
         world: World,
         deadline: Duration,
-        flaws: &'a [Flaw],
+        echo_failures: &'a [EchoFailure],
     ) -> Self {
-        let race = Race::new(world.variables.get("timer").and_then(|timer| timer.as_u64()));
-        let (bounds, mishaps, errors) = (Vec::new(), Vec::new(), EarlyErrors::new(case));
+        let race = TimerRace::new(world.variables.get("timer").and_then(|timer| timer.as_u64()));
+        let (bounds, faults, errors) = (Vec::new(), Vec::new(), EarlyErrors::new(case));
         Self {
             case,
             tracer,
@@ -68,9 +68,9 @@ impl<'a> Play<'a> {
             position: 0,
             race,
             bounds,
-            mishaps,
+            faults,
             errors,
-            flaws,
+            echo_failures,
         }
     }
 
@@ -86,19 +86,19 @@ impl<'a> Play<'a> {
         };
         let playing = async {
             let played = self.steps(supports_replay).await;
-            self.unless_circumstances(played).await
+            self.check_circumstances(played).await
         };
         let failure = tokio::select! {
             biased;
             why = workspace.halted() => why,
-            () = memory.exceeded() => too_much(),
+            () = memory.exceeded() => over_limit(),
             played = playing => return played,
         };
         Err((self.position, failure))
     }
 
     /// Looks behind what a case saw of a real daemon, for a cause that is nobody's fault.
-    async fn unless_circumstances(&mut self, played: Result<(), Stopped>) -> Result<(), Stopped> {
+    async fn check_circumstances(&mut self, played: Result<(), Stopped>) -> Result<(), Stopped> {
         let is_flooded = matches!(&self.actor, Actor::Clients(clients) if clients.is_flooded());
         // What was left unread could be why a check failed, or why one for an absence passed.
         let seeks_absence =
@@ -107,10 +107,10 @@ impl<'a> Play<'a> {
             memory.is_exceeded() || memory.has_abridged() && (played.is_err() || seeks_absence())
         });
         if is_flooded || is_unsure {
-            return Err((self.position, too_much()));
+            return Err((self.position, over_limit()));
         }
         let Err((position, mut failure)) = played else { return Ok(()) };
-        if let Came::Cause(_, cause) = &*failure.came
+        if let Actual::Cause(_, cause) = &*failure.actual
             && cause.kind == FailureKind::Unavailable
         {
             failure = cause.clone();
@@ -136,7 +136,7 @@ impl<'a> Play<'a> {
             }
         }
         self.check_bounds_again().await?;
-        self.check_mishaps_struck().await
+        self.check_faults_fired().await
     }
 
     fn filled(&self, planned: &PlannedStep) -> Result<Value, String> {
@@ -155,8 +155,8 @@ impl<'a> Play<'a> {
         self.tracer.record_json(Lane::Scenario, format!("line {}", planned.line), &planned.body);
         self.world.clock.begin_step(planned.deadline.unwrap_or(self.deadline));
         if let Ok(fake) = self.world.daemon.fake() {
-            let mishap = Mishap::of(&step, fake, &self.world.clock).await;
-            self.mishaps.extend(mishap.map(|mishap| (position, mishap)));
+            let fault = InjectedFault::of(&step, fake, &self.world.clock).await;
+            self.faults.extend(fault.map(|fault| (position, fault)));
         }
         if let (true, Actor::Subject(subject)) = (planned.role.ends_sockets, &mut self.actor) {
             subject.catch_up().await?;
@@ -164,18 +164,18 @@ impl<'a> Play<'a> {
         let began = Instant::now();
         let (changes, clock) =
             (self.world.daemon.fake().ok().map(FakeDaemon::changes), self.world.clock.clone());
-        let hurry = async {
-            self.errors.until_hopeless(position).await;
-            clock.begin_step(clock.deadline().min(LAST_CHANCE));
+        let shorten_deadline = async {
+            self.errors.until_doomed(position).await;
+            clock.begin_step(clock.deadline().min(DOOMED_STEP_DEADLINE));
             std::future::pending().await
         };
         let played = tokio::select! {
             biased;
             played = step.play(&mut self.actor, &mut self.world) => played,
-            never = hurry, if WAITS_FOR_EFFECTS.contains(&planned.name()) => never,
+            never = shorten_deadline, if WAITS_FOR_EFFECTS.contains(&planned.name()) => never,
         };
         if let Actor::Subject(subject) = &mut self.actor {
-            for error in subject.take_errors_to_come() {
+            for error in subject.take_error_futures() {
                 self.errors.follow(position, error, changes.clone());
             }
         }
@@ -199,17 +199,17 @@ impl<'a> Play<'a> {
     }
 
     /// A case whose mishap never struck has passed for some other reason.
-    async fn check_mishaps_struck(&mut self) -> Result<(), Stopped> {
+    async fn check_faults_fired(&mut self) -> Result<(), Stopped> {
         let (Ok(fake), clock) = (self.world.daemon.fake(), &self.world.clock) else {
             return Ok(());
         };
-        let unstruck = || Mishap::unstruck(&self.mishaps, fake);
+        let unfired_faults = || InjectedFault::unfired_faults(&self.faults, fake);
         // Its request may be on its way.
         clock.begin_step(self.deadline);
-        clock.watch(fake.changes(), || unstruck().len()).await;
-        let Some(&(position, ref mishap)) = unstruck().into_iter().next() else { return Ok(()) };
-        let complaint = mishap.complaint(self.case.steps[position].name());
-        Err((position, Failure::trouble(FailureKind::Unfired, complaint)))
+        clock.watch(fake.changes(), || unfired_faults().len()).await;
+        let Some(&(position, ref fault)) = unfired_faults().into_iter().next() else { return Ok(()) };
+        let complaint = fault.complaint(self.case.steps[position].name());
+        Err((position, Failure::message(FailureKind::Unfired, complaint)))
     }
 
     /// Looks behind a failure for a cause that isn't the subject's breach of this rule.
@@ -221,18 +221,18 @@ impl<'a> Play<'a> {
             return failure;
         }
         let trouble = self.world.daemon.troubles().pop().map(|it| format!("the fake daemon {it}"));
-        let want = if let Actor::Subject(subject) = &self.actor { subject.want() } else { None };
-        if let Some(cause) = want.or(trouble).or_else(machine::want_of_descriptors) {
+        let shortage = if let Actor::Subject(subject) = &self.actor { subject.shortage() } else { None };
+        if let Some(cause) = shortage.or(trouble).or_else(machine::descriptor_shortage) {
             return failure.because(FailureKind::Harness, cause);
         }
-        let is_at_stake = |flaw: &&Flaw| {
+        let affects_case = |echo_failure: &&EchoFailure| {
             let mut played = self.case.steps[..=self.position].iter();
-            played.any(|step| self.filled(step).is_ok_and(|step| flaw.affects(&step)))
+            played.any(|step| self.filled(step).is_ok_and(|step| echo_failure.affects(&step)))
         };
-        if let Some(flaw) =
-            self.flaws.iter().filter(|_| failure.blames_the_rule()).find(is_at_stake)
+        if let Some(echo_failure) =
+            self.echo_failures.iter().filter(|_| failure.blames_the_rule()).find(affects_case)
         {
-            return failure.because(FailureKind::DriverBroke, flaw);
+            return failure.because(FailureKind::DriverBroke, echo_failure);
         }
         // A transport that loses its token fails whatever it tries next, which says nothing about any other clause.
         let sets_credentials = |step: &PlannedStep| {
@@ -255,7 +255,7 @@ impl<'a> Play<'a> {
         }
     }
 
-    pub(super) fn lost_its_race(&self, failure: &Failure) -> bool {
+    pub(super) fn lost_timer_race(&self, failure: &Failure) -> bool {
         self.race.explains(failure)
     }
 
@@ -277,12 +277,12 @@ impl<'a> Play<'a> {
         self.tracer.lines(self.world.daemon.fake().map(FakeDaemon::frames).unwrap_or_default())
     }
 
-    pub(super) async fn clean_up(mut self) -> Remains {
+    pub(super) async fn clean_up(mut self) -> CaseOutput {
         self.world.clock.stop();
         let notices = self.world.daemon.clean_up().await;
         self.world.variables.remove("token");
         let taken =
             if let Actor::Clients(clients) = self.actor { clients.taken } else { Vec::new() };
-        Remains { variables: self.world.variables, taken, notices }
+        CaseOutput { variables: self.world.variables, taken, notices }
     }
 }

@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use regex::{Captures, Regex};
 use serde_json::{Value, json};
 
-use crate::failure::{Came, Expected, Failure};
+use crate::failure::{Actual, Expected, Failure};
 use crate::scenario::Case;
 use crate::stage::{Lane, TraceLine, World};
 use crate::{json, secret, template};
@@ -106,10 +106,10 @@ impl Redactor {
                 comparison.pattern.0 = self.text(&comparison.pattern.0);
                 comparison.diff.iter_mut().for_each(|line| line.text = self.text(&line.text));
             }
-            Expected::NoTrouble => {}
+            Expected::Unstated => {}
         }
-        if !matches!(*failure.came, Came::Busy { .. }) {
-            *failure.came = Came::Said(self.text(&failure.came.to_string()));
+        if !matches!(*failure.actual, Actual::Busy { .. }) {
+            *failure.actual = Actual::Message(self.text(&failure.actual.to_string()));
         }
     }
 
@@ -123,7 +123,7 @@ impl Redactor {
 
     fn text(&mut self, text: &str) -> String {
         let (mut shown, mut copied, mut key) = (String::new(), 0, None);
-        let mut keep_token = |token: Captures, redactor: &mut Self| {
+        let mut register_token = |token: Captures, redactor: &mut Self| {
             let (whole, string) = (token.get_match(), token.name("string").map(|it| it.as_str()));
             let gap = &text[copied..whole.start()];
             // A key covers its value, or the items of a list that is its value.
@@ -144,7 +144,7 @@ impl Redactor {
             shown.extend([redactor.with_names(gap), put]);
             copied = whole.end();
         };
-        TOKEN.captures_iter(text).for_each(|token| keep_token(token, self));
+        TOKEN.captures_iter(text).for_each(|token| register_token(token, self));
         shown + &self.with_names(&text[copied..])
     }
 
@@ -193,7 +193,7 @@ fn is_word(text: &str) -> bool {
 
 /// The text that stood where the scenario asks for a certain other one. An item of a list may be anybody's.
 fn checked_value(failure: &Failure) -> Option<String> {
-    let (comparison, Came::Value(Some(actual))) = (failure.comparison()?, &*failure.came) else {
+    let (comparison, Actual::Value(Some(actual))) = (failure.comparison()?, &*failure.actual) else {
         return None;
     };
     let wanted = comparison.pattern.0.trim_start_matches(r#"{"$oneOf":["#);

@@ -2,17 +2,17 @@
 
 use std::time::{Duration, Instant};
 
-use crate::failure::{Came, Failure, FailureKind};
+use crate::failure::{Actual, Failure, FailureKind};
 use crate::scenario::PlannedStep;
 use crate::template;
 
-pub(super) struct Race {
+pub(super) struct TimerRace {
     timer: Option<Duration>,
     /// When a step gave the timer to the transport, unless it is known to have been beaten since.
     armed: Option<Instant>,
 }
 
-impl Race {
+impl TimerRace {
     pub(super) fn new(timer_ms: Option<u64>) -> Self {
         Self { timer: timer_ms.map(Duration::from_millis), armed: None }
     }
@@ -37,7 +37,7 @@ impl Race {
             | FailureKind::State
             | FailureKind::TooFew
             | FailureKind::Unfired => true,
-            _ => matches!(*failure.came, Came::End(Some(_)) | Came::Thrown(_)),
+            _ => matches!(*failure.actual, Actual::End(Some(_)) | Actual::Thrown(_)),
         };
         ran_out && gave_up
     }

@@ -10,7 +10,7 @@ use crate::failure::diff::DiffLine;
 use crate::failure::{Blame, Failure, FailureKind};
 use crate::scenario::{Case, Level, PlannedStep};
 use crate::secret;
-use crate::stage::{MemoryShare, Taken, TraceLine};
+use crate::stage::{MemoryShare, TakenMessage, TraceLine};
 use crate::template::Variables;
 
 /// The verdict on one case.
@@ -78,7 +78,7 @@ pub struct CaseResult {
     /// The variables that the steps bound.
     pub(crate) bound: Variables,
     /// What an audit's steps got from the daemon.
-    pub(crate) taken: Vec<Taken>,
+    pub(crate) taken: Vec<TakenMessage>,
     /// Keeps those counted against the run's limit.
     pub(crate) memory: Option<Arc<MemoryShare>>,
     /// Whether one of them told that a turn had ended well.
@@ -163,13 +163,13 @@ impl CaseResult {
         self.known.as_ref().map_or(self.outcome, |known| known.observed)
     }
 
-    pub(super) fn shed_messages(&mut self) {
+    pub(super) fn drop_messages(&mut self) {
         (self.bound, self.taken, self.memory) = Default::default();
     }
 
     /// Frees all that is large, in a result that only repeats another.
-    pub(crate) fn shed_details(&mut self) {
-        self.shed_messages();
+    pub(crate) fn drop_details(&mut self) {
+        self.drop_messages();
         self.evidence = self.evidence.take().map(|evidence| Evidence {
             trace: Vec::new(),
             stderr: String::new(),

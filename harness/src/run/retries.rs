@@ -24,7 +24,7 @@ const MAX_CASE_TIME: Duration = Duration::from_secs(300);
 #[derive(Default)]
 pub(super) struct Retries {
     /// A repeat takes this for itself, since the run's other cases may be what keeps the daemon busy.
-    turn: RwLock<()>,
+    exclusive: RwLock<()>,
     paused: Mutex<Duration>,
 }
 
@@ -35,8 +35,8 @@ impl Retries {
         case: &Arc<Case>,
         play: impl Fn() -> Playing,
     ) -> CaseResult {
-        let shared = self.turn.read().await;
-        let mut result = watched(workspace, case, play()).await;
+        let shared = self.exclusive.read().await;
+        let mut result = with_watchdog(workspace, case, play()).await;
         drop(shared);
         let (mut pauses, mut alone) = (RETRY_PAUSES.into_iter(), None);
         while let Some(busy) =
@@ -49,7 +49,7 @@ impl Retries {
             };
             let due = Instant::now() + pause;
             if alone.is_none() {
-                alone = Some(self.turn.write().await);
+                alone = Some(self.exclusive.write().await);
             }
             if !self.may_wait_until(due) {
                 workspace.halt(busy);
@@ -58,7 +58,7 @@ impl Retries {
                 sleep_until(due).await;
                 let (mut notices, attempts) = (result.notices, result.attempts);
                 notices.push(format!("it was repeated, because {}", result.message));
-                result = watched(workspace, case, play()).await;
+                result = with_watchdog(workspace, case, play()).await;
                 result.notices.splice(..0, notices);
                 result.attempts += attempts;
             }
@@ -74,7 +74,7 @@ impl Retries {
 }
 
 /// Gives up on the case soon after the run is halted, whatever it waits for.
-async fn watched(
+async fn with_watchdog(
     workspace: &Workspace,
     case: &Arc<Case>,
     playing: impl Future<Output = CaseResult>,
@@ -87,7 +87,7 @@ async fn watched(
             let _ = workspace.check_alive().await;
         }
         let why = format!("`{}` was still going after {} s", case.name, MAX_CASE_TIME.as_secs());
-        workspace.halt(&Failure::trouble(FailureKind::Unavailable, why));
+        workspace.halt(&Failure::message(FailureKind::Unavailable, why));
         std::future::pending().await
     };
     let given_up = async {

@@ -10,10 +10,10 @@ use crate::lock::lock;
 use crate::stage::Clock;
 
 /// A case that has made no progress for this long is taken to be waiting.
-const QUIET: Duration = Duration::from_millis(250);
+const IDLE_AFTER: Duration = Duration::from_millis(250);
 /// On a machine that is overloaded, every case is quiet. So that time grows with the harness's own delay.
-const QUIET_PER_LAG: u32 = 16;
-const GLANCE: Duration = Duration::from_millis(4);
+const IDLE_LAG_FACTOR: u32 = 16;
+const POLL_INTERVAL: Duration = Duration::from_millis(4);
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Limits {
@@ -23,64 +23,64 @@ pub(super) struct Limits {
     pub(super) open: usize,
 }
 
-pub(super) struct Seats {
+pub(super) struct Scheduler {
     limits: Limits,
-    taken: Mutex<Vec<Arc<Clock>>>,
+    running: Mutex<Vec<Arc<Clock>>>,
     freed: Notify,
     /// Held by the next in line. It has how late the harness has woken of late.
-    door: tokio::sync::Mutex<Duration>,
+    queue_lock: tokio::sync::Mutex<Duration>,
 }
 
 /// A case's right to run, until it is dropped.
-pub(super) struct Seat {
-    seats: Arc<Seats>,
+pub(super) struct JobPermit {
+    scheduler: Arc<Scheduler>,
     clock: Arc<Clock>,
 }
 
-impl Seats {
+impl Scheduler {
     pub(super) fn new(limits: Limits) -> Arc<Self> {
-        let (taken, freed, door) = Default::default();
-        Arc::new(Self { limits, taken, freed, door })
+        let (running, freed, queue_lock) = Default::default();
+        Arc::new(Self { limits, running, freed, queue_lock })
     }
 
-    pub(super) fn most(&self) -> usize {
+    pub(super) fn capacity(&self) -> usize {
         self.limits.open
     }
 
     /// First come, first served.
-    pub(super) async fn take(self: Arc<Self>) -> Seat {
-        let mut lag = self.door.lock().await;
-        while !self.has_room(QUIET + *lag * QUIET_PER_LAG) {
-            let glance = Instant::now() + GLANCE;
-            let _ = timeout_at(glance, self.freed.notified()).await;
-            *lag = glance.elapsed().max(*lag * 7 / 8);
+    pub(super) async fn acquire(self: Arc<Self>) -> JobPermit {
+        let mut lag = self.queue_lock.lock().await;
+        while !self.has_room(IDLE_AFTER + *lag * IDLE_LAG_FACTOR) {
+            let wake_at = Instant::now() + POLL_INTERVAL;
+            let _ = timeout_at(wake_at, self.freed.notified()).await;
+            *lag = wake_at.elapsed().max(*lag * 7 / 8);
         }
         let clock = Arc::new(Clock::new());
-        self.taken().push(clock.clone());
-        Seat { seats: self.clone(), clock }
+        self.running().push(clock.clone());
+        JobPermit { scheduler: self.clone(), clock }
     }
 
-    fn has_room(&self, quiet: Duration) -> bool {
-        let taken = self.taken();
-        let busy = taken.iter().filter(|clock| !clock.is_waiting(quiet)).count();
-        taken.len() < self.limits.open && busy < self.limits.busy
+    fn has_room(&self, idle_after: Duration) -> bool {
+        let running = self.running();
+        let busy = running.iter().filter(|clock| !clock.is_waiting(idle_after)).count();
+        running.len() < self.limits.open && busy < self.limits.busy
     }
 
-    fn taken(&self) -> MutexGuard<'_, Vec<Arc<Clock>>> {
-        lock(&self.taken)
+    fn running(&self) -> MutexGuard<'_, Vec<Arc<Clock>>> {
+        lock(&self.running)
     }
 }
 
-impl Seat {
+impl JobPermit {
     pub(super) fn clock(&self) -> &Clock {
         &self.clock
     }
 }
 
-impl Drop for Seat {
+impl Drop for JobPermit {
     fn drop(&mut self) {
-        self.seats.taken().retain(|clock| !Arc::ptr_eq(clock, &self.clock));
-        self.seats.freed.notify_one();
+        self.scheduler.running().retain(|clock| !Arc::ptr_eq(clock, &self.clock));
+        self.scheduler.freed.notify_one();
     }
 }
 
@@ -94,27 +94,27 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_waiting_case_frees_its_job_but_not_its_driver() {
-        let seats = Seats::new(Limits { busy: 1, open: 2 });
-        let take = || timeout(MINUTE, seats.clone().take());
-        let first = take().await.unwrap();
-        assert!(take().await.is_err(), "a case whose driver is starting is busy");
+        let scheduler = Scheduler::new(Limits { busy: 1, open: 2 });
+        let acquire = || timeout(MINUTE, scheduler.clone().acquire());
+        let first = acquire().await.unwrap();
+        assert!(acquire().await.is_err(), "a case whose driver is starting is busy");
 
         first.clock().begin_step(MINUTE);
-        let second = take().await.expect("the first is waiting");
+        let second = acquire().await.expect("the first is waiting");
         second.clock().begin_step(MINUTE);
-        assert!(take().await.is_err(), "there are only two drivers");
+        assert!(acquire().await.is_err(), "there are only two drivers");
 
         drop(first);
-        assert!(take().await.is_ok());
+        assert!(acquire().await.is_ok());
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_case_that_makes_progress_keeps_its_job() {
-        let seats = Seats::new(Limits { busy: 1, open: 2 });
-        let first = seats.clone().take().await;
+        let scheduler = Scheduler::new(Limits { busy: 1, open: 2 });
+        let first = scheduler.clone().acquire().await;
         first.clock().begin_step(MINUTE);
         for _ in 0..10 {
-            assert!(timeout(QUIET / 2, seats.clone().take()).await.is_err());
+            assert!(timeout(IDLE_AFTER / 2, scheduler.clone().acquire()).await.is_err());
             first.clock().progress();
         }
     }

@@ -46,7 +46,7 @@ pub(crate) fn expand(source: Source, clauses: &[&'static Clause]) -> Result<Vec<
             )
         })?;
     let mut expander =
-        Expander { source: Arc::new(source), file: &file, clause, spent: Default::default() };
+        Expander { source: Arc::new(source), file: &file, clause, sizes: Default::default() };
     let rows = file.each.iter().map(Some).chain(file.each.is_empty().then_some(None));
     let rows: Result<Vec<_>, _> = rows.map(|row| expander.row(row)).collect();
     let cases = Vec::from_iter(rows?.into_iter().flatten());
@@ -59,7 +59,7 @@ struct Expander<'a> {
     file: &'a ScenarioFile,
     clause: &'static Clause,
     /// The steps and the bytes so far: as a subject with `fetch` plays them, and as a typed client does.
-    spent: [(usize, usize); 2],
+    sizes: [(usize, usize); 2],
 }
 
 impl Expander<'_> {
@@ -97,7 +97,7 @@ impl Expander<'_> {
         let cases = TransportType::ALL.into_iter().filter(wanted).map(|transport| {
             variables.insert("transport".into(), json!(transport));
             let daemon = self.file.daemon.as_ref().map(|settings| {
-                self.charge(&settings.value, &variables, false)
+                self.count_size(&settings.value, &variables, false)
                     .map_err(|cause| source.error_at(line_of(settings), cause))?;
                 parse(template::fill(&settings.value, &variables))
                     .map_err(|cause| source.error_at(line_of(settings), cause))
@@ -151,7 +151,7 @@ impl Expander<'_> {
             }
             rule => {
                 let mut typed = unplanned(rule, true);
-                match (self.plan(&mut typed, variables)?, typed.needs.other_kind.take()) {
+                match (self.plan(&mut typed, variables)?, typed.needs.wrong_kind.take()) {
                     (false, _) => Err("it asserts nothing of a typed client".into()),
                     (true, Some(reason)) => Err(reason),
                     (true, None) => Ok(typed.into()),
@@ -159,10 +159,10 @@ impl Expander<'_> {
             }
         };
         if !asserts || settings.typed_is(TypedWord::Only) {
-            case.needs.other_kind.get_or_insert_with(|| "it needs a typed client".into());
+            case.needs.wrong_kind.get_or_insert_with(|| "it needs a typed client".into());
         }
         let last_line = file.steps.last().map_or(1, line_of);
-        match (&case.needs.other_kind, &case.typed) {
+        match (&case.needs.wrong_kind, &case.typed) {
             (Some(_), Err(_)) if !asserts => Err((last_line, NO_ASSERTION.into())),
             (Some(one), Err(other)) => {
                 Err((last_line, format!("no subject can play `{name}`: {one}, but {other}")))
@@ -193,7 +193,7 @@ impl Expander<'_> {
         variables: &Variables,
     ) -> Result<(), String> {
         let typed = case.needs.typed;
-        self.charge(&step.body, variables, typed)?;
+        self.count_size(&step.body, variables, typed)?;
         step.body = template::fill_some(&step.body, variables);
         // After the row's variables, which may hold these, or have their names.
         if template::names(&step.body).any(|name| name.starts_with("any")) {
@@ -234,8 +234,8 @@ impl Expander<'_> {
     }
 
     /// Counts what a step will grow to before it does, so that a small file can't take much time or memory.
-    fn charge(&mut self, body: &Value, variables: &Variables, typed: bool) -> Result<(), String> {
-        let (steps, bytes) = &mut self.spent[usize::from(typed)];
+    fn count_size(&mut self, body: &Value, variables: &Variables, typed: bool) -> Result<(), String> {
+        let (steps, bytes) = &mut self.sizes[usize::from(typed)];
         *steps += 1;
         for part in template::names(body).filter_map(|name| variables.get(name)).chain([body]) {
             *bytes += part.to_string().len();

@@ -86,7 +86,7 @@ impl ScenarioFile {
         let repeated =
             written.clone().filter_map(|step| step["repeat"]["steps"].as_array()).flatten();
         let names = written.chain(in_rows).chain(repeated).filter_map(Value::as_object).flatten();
-        names.into_iter().any(|(name, _)| Step::is_of_an_audit(name))
+        names.into_iter().any(|(name, _)| Step::is_audit_step(name))
     }
 }
 

@@ -58,7 +58,7 @@ pub(crate) struct Case {
 impl Case {
     /// The case as each kind of subject that can play it does.
     pub(crate) fn forms(&self) -> impl Iterator<Item = &Case> {
-        self.needs.other_kind.is_none().then_some(self).into_iter().chain(self.typed.as_deref())
+        self.needs.wrong_kind.is_none().then_some(self).into_iter().chain(self.typed.as_deref())
     }
 
     pub(crate) fn rule_id(&self) -> Option<&'static str> {

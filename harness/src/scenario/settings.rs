@@ -13,22 +13,22 @@ use crate::template::{self, Variables};
 use crate::yaml::{Spanned, line_of, lower_case, with_suggestion};
 
 /// Settings that came after the first release, whose files may have variables by these names.
-const NEWER: [&str; 5] = ["rule", "typed", "edition", "long", "pageLimit"];
+const NEWER_SETTINGS: [&str; 5] = ["rule", "typed", "edition", "long", "pageLimit"];
 
 /// A line, and what is wrong there.
 pub(super) type Mistake = (usize, String);
 
 /// A value, with the line that states it.
-type Stated<T> = Option<(usize, T)>;
+type Located<T> = Option<(usize, T)>;
 
 pub(super) struct Settings {
-    transports: Stated<Many<Transports>>,
-    rules: Stated<PerTransport<Value>>,
-    typed: Stated<Typed>,
-    levels: Stated<PerTransport<Level>>,
-    edition: Stated<Edition>,
-    long: Stated<bool>,
-    page_limits: Stated<PerTransport<PageLimit>>,
+    transports: Located<Many<Transports>>,
+    rules: Located<PerTransport<Value>>,
+    typed: Located<Typed>,
+    levels: Located<PerTransport<Level>>,
+    edition: Located<Edition>,
+    long: Located<bool>,
+    page_limits: Located<PerTransport<PageLimit>>,
 }
 
 impl Settings {
@@ -39,7 +39,7 @@ impl Settings {
         row_line: usize,
     ) -> Result<Self, Mistake> {
         let mut stated = |key: &str, shared: &Option<Spanned<Value>>| {
-            let variable = NEWER.contains(&key) && row.contains_key(key) && mentions(file, key);
+            let variable = NEWER_SETTINGS.contains(&key) && row.contains_key(key) && mentions(file, key);
             let own = if variable { None } else { row.remove(key) };
             let shared = || shared.as_ref().map(|shared| (line_of(shared), shared.value.clone()));
             own.map(|value| (row_line, value)).or_else(shared)
@@ -133,7 +133,7 @@ fn mentions(file: &ScenarioFile, variable: &str) -> bool {
     steps.flat_map(|step| template::names(&step.value)).any(|name| name == variable)
 }
 
-fn parse<T: DeserializeOwned>(key: &str, stated: Stated<Value>) -> Result<Stated<T>, Mistake> {
+fn parse<T: DeserializeOwned>(key: &str, stated: Located<Value>) -> Result<Located<T>, Mistake> {
     let Some((line, words)) = stated else { return Ok(None) };
     match serde_json::from_value(lower_case(&words)) {
         Ok(value) => Ok(Some((line, value))),

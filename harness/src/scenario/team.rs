@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use crate::clause::{Clause, Grounds, Level, Origin, Rule};
+use crate::clause::{Clause, RuleSources, Level, Origin, Rule};
 use crate::error::Error;
 use crate::many::Many;
 use crate::yaml::{Source, Spanned, in_any_case, line_of};
@@ -89,10 +89,10 @@ pub(super) fn declare(source: &Source, known: &mut Vec<&'static Clause>) -> Resu
                 text: Vec::from_iter(rule.text.split_whitespace()).join(" "),
                 level: rule.level.unwrap_or_default(),
                 from: rule.from.or(declared.value.from).unwrap_or(Origin::Team),
-                source: Grounds {
+                source: RuleSources {
                     spec: rule.source.clone(),
                     daemon: rule.observed.clone(),
-                    ..Grounds::default()
+                    ..RuleSources::default()
                 },
                 ..Rule::default()
             };

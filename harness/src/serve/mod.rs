@@ -23,7 +23,7 @@ use crate::yaml::{Spanned, line_of};
 use crate::{literal, report};
 
 /// How long a step may wait for a client, which may be someone in a debugger.
-const PATIENCE: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+const STEP_DEADLINE: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 /// A script, and the daemon that it is played on.
 pub(crate) struct Player {
@@ -73,16 +73,16 @@ impl Player {
             match &step.value {
                 Action::Wait(ms) => sleep(Duration::from_millis((*ms).into())).await,
                 Action::Daemon(body) => {
-                    if let Err(failure) = order(body, &mut world).await {
+                    if let Err(failure) = play_daemon_step(body, &mut world).await {
                         let (path, line) = (self.script.path(), line_of(step));
                         let complaint = format!("{path}:{line}: `{}`: {failure}", name_in(body));
-                        report::complain(&(report::one_line(&complaint) + "\n"));
+                        report::show_stderr(&(report::one_line(&complaint) + "\n"));
                     }
                 }
                 action => {
                     // A turn that is cancelled is over, and that is all that an error says.
                     if let Some(running) = turn.take() {
-                        turn = self.speak(running, action).await.ok().flatten();
+                        turn = self.play_action(running, action).await.ok().flatten();
                     }
                 }
             }
@@ -91,7 +91,7 @@ impl Player {
     }
 
     /// Gives the turn back if it has more to do.
-    async fn speak(&self, turn: Turn, action: &Action) -> Result<Option<Turn>, ScriptError> {
+    async fn play_action(&self, turn: Turn, action: &Action) -> Result<Option<Turn>, ScriptError> {
         let prompt = turn.prompt().to_owned();
         let filled = |text: &str| text.replace("$prompt", &prompt);
         match action {
@@ -125,9 +125,9 @@ impl Player {
     }
 }
 
-async fn order(body: &Value, world: &mut World) -> Checked {
+async fn play_daemon_step(body: &Value, world: &mut World) -> Checked {
     let mut body = template::fill(body, &world.variables);
     let step = literal::expand(&mut body).and_then(|()| Step::parse(body));
-    world.clock.begin_step(PATIENCE);
+    world.clock.begin_step(STEP_DEADLINE);
     step.map_err(Failure::scenario)?.play(&mut Actor::Nobody, world).await
 }

@@ -50,7 +50,7 @@ struct Rule {
     steps: Vec<Spanned<Action>>,
 }
 
-fn reading_pace() -> u32 {
+fn default_pace_ms() -> u32 {
     50
 }
 

@@ -23,7 +23,7 @@ impl Address {
     /// A token in the URL outranks `token`, which may come from the environment. No error quotes the URL.
     pub(crate) fn parse(text: &str, token: Option<&str>) -> Result<Self, Error> {
         let refusal = |why: &str| Error::new(format!("the daemon's URL {why}"));
-        token.map(secret::keep_token).transpose()?;
+        token.map(secret::register_token).transpose()?;
         let (scheme, rest) = text.trim().split_once("://").unwrap_or_default();
         let scheme = match scheme.to_lowercase().as_str() {
             "http" | "ws" => "http",
@@ -36,12 +36,12 @@ impl Address {
         let fields =
             [url.query(), url.fragment()].into_iter().flatten().flat_map(|it| it.split('&'));
         let own_token = fields.filter_map(|field| field.strip_prefix("token=")).map(decoded).next();
-        own_token.as_deref().map(secret::keep_token).transpose()?;
+        own_token.as_deref().map(secret::register_token).transpose()?;
         if url.query_pairs().any(|(name, _)| name != "token") {
             return Err(refusal("has a query, which no request would carry; leave it out"));
         }
         let token = own_token.or(token.map(Into::into)).filter(|token| !token.is_empty());
-        keep_login(&url);
+        register_login(&url);
         url.set_query(None);
         url.set_fragment(None);
 
@@ -55,12 +55,12 @@ impl Address {
 }
 
 /// Some services take a key as the user's name, with no password.
-fn keep_login(url: &Url) {
+fn register_login(url: &Url) {
     let (user, password) = (decoded(url.username()), url.password().map(decoded));
-    password.iter().for_each(|password| secret::keep(&format!("{user}:{password}")));
+    password.iter().for_each(|password| secret::register(&format!("{user}:{password}")));
     let key = password.unwrap_or(user);
     if key.len() >= MIN_PASSWORD_BYTES {
-        secret::keep(&key);
+        secret::register(&key);
     }
 }
 

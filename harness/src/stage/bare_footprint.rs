@@ -33,7 +33,7 @@ const READS: [&str; 22] = [
 ];
 
 /// Fields that make a request reach past its session, to the settings, the repository or another program.
-const FAR_REACHING: [&str; 4] = ["persist", "branch", "worktree", "mcpServers"];
+const UNSCOPED_FIELDS: [&str; 4] = ["persist", "branch", "worktree", "mcpServers"];
 
 impl Footprint {
     /// Of an HTTP request.
@@ -45,7 +45,7 @@ impl Footprint {
         match (verb, &path[..]) {
             ("HEAD" | "OPTIONS", _) => Self::Nothing,
             (_, ["acp"]) => body.as_ref().map_or(Self::Nothing, Self::of_message),
-            _ if body.as_ref().is_some_and(reaches_far) => Self::Anything,
+            _ if body.as_ref().is_some_and(has_unscoped_field) => Self::Anything,
             ("POST", ["session"]) if body.as_ref().is_some_and(chooses_its_id) => Self::NewSession,
             (
                 _,
@@ -84,7 +84,7 @@ impl Footprint {
         let effect = match method {
             _ if method.is_empty() || READS.contains(&method) => return Self::Nothing,
             _ if method.trim_start_matches('_').starts_with("audit/") => return Self::Nothing,
-            _ if reaches_far(params) => return Self::Anything,
+            _ if has_unscoped_field(params) => return Self::Anything,
             "session/new" => return Self::NewSession,
             "_qwen/workspace/agents/create" if params["scope"] == "workspace" => {
                 return Self::Agent(field("name"));
@@ -123,8 +123,8 @@ fn chooses_its_id(fields: &Value) -> bool {
     fields["sessionId"].is_string()
 }
 
-fn reaches_far(fields: &Value) -> bool {
-    FAR_REACHING.iter().any(|name| match &fields[name] {
+fn has_unscoped_field(fields: &Value) -> bool {
+    UNSCOPED_FIELDS.iter().any(|name| match &fields[name] {
         Value::Null | Value::Bool(false) => false,
         Value::Array(items) => !items.is_empty(),
         _ => true,

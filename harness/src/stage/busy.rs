@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::failure::{Came, Failure, FailureKind};
+use crate::failure::{Actual, Failure, FailureKind};
 
 /// With these, a daemon or a proxy before it says that it is throttling, full, or cut off.
 const BUSY_STATUSES: [i64; 4] = [429, 502, 503, 504];
@@ -66,7 +66,7 @@ impl Busy {
 
 impl From<Busy> for Failure {
     fn from(Busy { why, retry_after, .. }: Busy) -> Self {
-        let came = Came::Busy { why: format!("the daemon {why}"), retry_after };
-        Self::of_came(FailureKind::Unavailable, came)
+        let actual = Actual::Busy { why: format!("the daemon {why}"), retry_after };
+        Self::from_actual(FailureKind::Unavailable, actual)
     }
 }

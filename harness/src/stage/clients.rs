@@ -9,16 +9,16 @@ use daemon_transport::TransportType;
 use serde_json::{Value, json};
 
 use super::clock::Clock;
-use super::daemon::Errand;
-use super::memory::{MemoryShare, too_much};
+use super::daemon::PermittedRequest;
+use super::memory::{MemoryShare, over_limit};
 use super::real::Workspace;
 use super::trace::{Lane, TRACED_BYTES, Tracer};
 use crate::error::root_cause;
-use crate::failure::{Came, Checked, Excerpt, Failure, FailureKind};
+use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind};
 use crate::text::cut;
 
 /// For each request of the clean-up.
-const PARTING: Duration = Duration::from_secs(10);
+const CLEAN_UP_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(crate) struct Clients {
     pub(crate) http: Client,
@@ -29,7 +29,7 @@ pub(crate) struct Clients {
     pub(crate) asked: HashMap<String, AskedCall>,
     /// On `acp-http`, where the daemon would keep them for half an hour.
     connections: BTreeSet<String>,
-    pub(crate) taken: Vec<Taken>,
+    pub(crate) taken: Vec<TakenMessage>,
 }
 
 pub(crate) struct Member {
@@ -38,21 +38,21 @@ pub(crate) struct Member {
     /// The places of the frames that steps have taken.
     pub(crate) taken: HashSet<usize>,
     /// Sessions that only ACP can remove, since the server has no REST.
-    pub(crate) strays: Vec<String>,
+    pub(crate) sessions_to_remove: Vec<String>,
 }
 
 /// A call that has been sent.
 #[derive(Clone)]
 pub(crate) struct AskedCall {
     pub(crate) by: String,
-    pub(crate) errand: Errand,
+    pub(crate) permitted: PermittedRequest,
     /// The route or the method.
     pub(crate) label: String,
-    pub(crate) due: DueAnswer,
+    pub(crate) due: PendingAnswer,
 }
 
 #[derive(Clone)]
-pub(crate) enum DueAnswer {
+pub(crate) enum PendingAnswer {
     Answered(Answer),
     /// The id of a request, and the answer to its POST if it had one.
     Reply(Value, Option<Answer>),
@@ -62,7 +62,7 @@ pub(crate) enum DueAnswer {
 
 /// An answer or a frame that a step got, whatever the step made of it.
 #[derive(Debug, Clone)]
-pub(crate) struct Taken {
+pub(crate) struct TakenMessage {
     pub(crate) wire: TransportType,
     pub(crate) label: String,
     pub(crate) value: Value,
@@ -95,10 +95,10 @@ impl Clients {
 
     /// A client that has said nothing yet, in place of any of that name.
     pub(crate) fn add(&mut self, name: &str, wire: TransportType) -> &mut Member {
-        let (peer, (taken, strays)) = (Peer::new(self.http.clone()), Default::default());
+        let (peer, (taken, sessions_to_remove)) = (Peer::new(self.http.clone()), Default::default());
         self.members
             .entry(name.into())
-            .insert_entry(Member { peer, wire, taken, strays })
+            .insert_entry(Member { peer, wire, taken, sessions_to_remove })
             .into_mut()
     }
 
@@ -122,8 +122,8 @@ impl Clients {
             |name: &&str| !agent["agentCapabilities"]["sessionCapabilities"][name].is_null();
         let removal =
             ["delete", "close"].into_iter().find(offered).map(|it| format!("session/{it}"));
-        for (_, Member { mut peer, strays, .. }) in self.members.drain() {
-            for (session, method) in strays.iter().filter_map(|it| Some((it, removal.as_ref()?))) {
+        for (_, Member { mut peer, sessions_to_remove, .. }) in self.members.drain() {
+            for (session, method) in sessions_to_remove.iter().filter_map(|it| Some((it, removal.as_ref()?))) {
                 let params = json!({"sessionId": session});
                 let message =
                     json!({"jsonrpc": "2.0", "id": session, "method": method, "params": params});
@@ -140,13 +140,13 @@ impl Clients {
                         |all: &Vec<Value>| all.iter().any(reply) || peer.has_ended(None, all);
                     frames.wait_for(over).await.ok().map(drop)
                 };
-                let _ = tokio::time::timeout(PARTING, removing).await;
+                let _ = tokio::time::timeout(CLEAN_UP_TIMEOUT, removing).await;
             }
             self.connections.extend(peer.connection);
         }
         for id in std::mem::take(&mut self.connections) {
             let request = Request::new("DELETE /acp").header(CONNECTION_ID, Some(&id));
-            let _ = tokio::time::timeout(PARTING, self.http.call(request)).await;
+            let _ = tokio::time::timeout(CLEAN_UP_TIMEOUT, self.http.call(request)).await;
         }
     }
 }
@@ -168,10 +168,10 @@ impl Member {
                 }
                 if self.peer.has_ended(stream, &frames) {
                     let end = frames.iter().rfind(|frame| frame["type"] == "end");
-                    let came = end.map_or("no stream is open".into(), |end| {
+                    let actual = end.map_or("no stream is open".into(), |end| {
                         format!("the stream ended first: {}", Excerpt::of(end))
                     });
-                    return Err(Failure::new(FailureKind::Ending, expected, Came::Said(came)));
+                    return Err(Failure::new(FailureKind::Ending, expected, Actual::Message(actual)));
                 }
                 // A real model may go on for longer than a deadline.
                 if frames[seen..].iter().any(|frame| frame["type"] == "session_update") {
@@ -192,9 +192,9 @@ pub(crate) async fn answered<T>(
     const EXPECTED: &str = "the daemon to answer";
     clock.within(EXPECTED, exchange).await?.map_err(|cause| {
         if cause.is::<TooLarge>() {
-            return too_much();
+            return over_limit();
         }
-        let came = Came::Said(format!("the connection failed: {}", root_cause(&*cause)));
-        Failure::new(FailureKind::Threw, EXPECTED, came)
+        let actual = Actual::Message(format!("the connection failed: {}", root_cause(&*cause)));
+        Failure::new(FailureKind::Threw, EXPECTED, actual)
     })
 }

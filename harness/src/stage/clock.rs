@@ -8,20 +8,20 @@ use std::time::Duration;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout_at};
 
-use crate::failure::{Came, Checked, Failure, FailureKind};
+use crate::failure::{Actual, Checked, Failure, FailureKind};
 use crate::lock::lock;
-use crate::machine::{Effort, has_work};
+use crate::machine::{CpuTime, has_work};
 
 /// However steady its progress, a step ends after this many deadlines.
-const CEILING: u32 = 60;
+const MAX_DEADLINES: u32 = 60;
 /// A wait looks whether the harness or the driver is kept from running: after this long, and then ever less often.
-const FIRST_GLANCE: Duration = Duration::from_millis(50);
-const RAREST_GLANCE: Duration = Duration::from_millis(800);
+const FIRST_POLL: Duration = Duration::from_millis(50);
+const MAX_POLL_INTERVAL: Duration = Duration::from_millis(800);
 /// How long to watch for something that must not happen, where no later message can prove that it didn't.
 /// A longer window could only find more faults; a shorter one invents none.
 const WINDOW: Duration = Duration::from_millis(25);
 /// How much longer such a watch may last for a driver that still has work to do.
-const CATCH_UP: Duration = Duration::from_secs(1);
+const MAX_CATCH_UP: Duration = Duration::from_secs(1);
 
 /// Clones share their times, so that a task in the background can report progress.
 #[derive(Clone)]
@@ -34,7 +34,7 @@ struct Times {
     progressed: Instant,
     /// Time since then in which the harness or the driver wanted to run, and couldn't.
     excused: Duration,
-    resting: bool,
+    sleeping: bool,
     driver: Option<u32>,
     /// The case moves megabytes inside this process, where computing can't be told from waiting.
     heavy: bool,
@@ -52,7 +52,7 @@ impl Clock {
             began: None,
             progressed,
             excused,
-            resting: false,
+            sleeping: false,
             driver: None,
             heavy: false,
             raced: false,
@@ -67,7 +67,7 @@ impl Clock {
         (times.driver, times.heavy) = (driver, slow && driver.is_none());
     }
 
-    pub(crate) fn race_a_timer(&self) {
+    pub(crate) fn set_racing_timer(&self) {
         self.times().raced = true;
     }
 
@@ -89,7 +89,7 @@ impl Clock {
     }
 
     /// Does the harness's own work, such as writing out megabytes, which must not use up the subject's time.
-    pub(crate) fn not_counting<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn off_the_clock<T>(&self, work: impl FnOnce() -> T) -> T {
         let (began, done) = (Instant::now(), work());
         self.times().excused += began.elapsed();
         done
@@ -102,7 +102,7 @@ impl Clock {
     /// Whether the case only waits: on purpose, or with an idle driver and no progress for this long.
     pub(crate) fn is_waiting(&self, quiet: Duration) -> bool {
         let times = self.times();
-        times.resting
+        times.sleeping
             || (times.began.is_some()
                 && !(times.working || times.heavy)
                 && times.progressed.elapsed() >= quiet)
@@ -121,27 +121,27 @@ impl Clock {
     }
 
     /// Waits for `work` until the deadline.
-    pub(crate) async fn until_due<T>(&self, work: impl Future<Output = T>) -> Option<T> {
-        let (mut work, mut pause, mut earlier) = (pin!(work), FIRST_GLANCE, None);
+    pub(crate) async fn until_deadline<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        let (mut work, mut pause, mut earlier) = (pin!(work), FIRST_POLL, None);
         loop {
-            let glance = Instant::now() + self.left().min(pause);
-            let done = timeout_at(glance, &mut work).await.ok();
-            let mut lost = Some(glance.elapsed()).filter(|late| *late >= FIRST_GLANCE);
+            let wake_at = Instant::now() + self.left().min(pause);
+            let done = timeout_at(wake_at, &mut work).await.ok();
+            let mut lost = Some(wake_at.elapsed()).filter(|late| *late >= FIRST_POLL);
             if done.is_none() {
-                lost = lost.max(self.time_in_the_queue(&mut earlier));
+                lost = lost.max(self.run_queue_delay(&mut earlier));
             }
             self.times().excused += lost.unwrap_or_default();
             if done.is_some() || self.left().is_zero() {
                 return done;
             }
-            pause = RAREST_GLANCE.min(pause * 2);
+            pause = MAX_POLL_INTERVAL.min(pause * 2);
         }
     }
 
     /// How long the driver has waited for a core since the `earlier` glance, which this one then replaces.
-    fn time_in_the_queue(&self, earlier: &mut Option<(Instant, Effort)>) -> Option<Duration> {
+    fn run_queue_delay(&self, earlier: &mut Option<(Instant, CpuTime)>) -> Option<Duration> {
         let driver = self.times().driver?;
-        let now = Effort::of_process(driver);
+        let now = CpuTime::of_process(driver);
         let (then, before) = earlier.replace((Instant::now(), now))?;
         let (ran, queued) =
             (now.ran.saturating_sub(before.ran), now.queued.saturating_sub(before.queued));
@@ -154,7 +154,7 @@ impl Clock {
         expected: impl Display,
         work: impl Future<Output = T>,
     ) -> Checked<T> {
-        self.until_due(work).await.ok_or_else(|| self.overdue(expected))
+        self.until_deadline(work).await.ok_or_else(|| self.timeout_failure(expected))
     }
 
     /// Waits until nothing is `missing`, or the deadline passes. Each new low is progress.
@@ -165,7 +165,7 @@ impl Clock {
     ) -> bool {
         let mut least = missing();
         while least > 0 {
-            let changed = self.until_due(changes.changed()).await.is_some();
+            let changed = self.until_deadline(changes.changed()).await.is_some();
             let now = missing();
             if now < least {
                 least = now;
@@ -177,21 +177,21 @@ impl Clock {
         true
     }
 
-    pub(crate) fn overdue(&self, expected: impl Display) -> Failure {
+    pub(crate) fn timeout_failure(&self, expected: impl Display) -> Failure {
         let times = self.times();
-        let came = if times.left_below_ceiling().is_zero() {
-            Came::NoEnd(times.deadline * CEILING)
+        let actual = if times.left_below_ceiling().is_zero() {
+            Actual::NoEnd(times.deadline * MAX_DEADLINES)
         } else {
-            Came::Nothing(times.deadline)
+            Actual::Nothing(times.deadline)
         };
-        Failure::new(FailureKind::Timeout, expected, came)
+        Failure::new(FailureKind::Timeout, expected, actual)
     }
 
     /// Lets time pass, which costs no job.
-    pub(crate) async fn rest(&self, time: Duration) {
-        self.times().resting = true;
+    pub(crate) async fn sleep(&self, time: Duration) {
+        self.times().sleeping = true;
         sleep(time).await;
-        self.times().resting = false;
+        self.times().sleeping = false;
         self.progress();
     }
 
@@ -205,14 +205,14 @@ impl Clock {
         let (began, mut pause) = (Instant::now(), time);
         loop {
             let due = Instant::now() + pause;
-            self.rest(pause).await;
+            self.sleep(pause).await;
             let driver = {
                 let times = self.times();
                 times.driver.filter(|_| !times.raced)
             };
             // If the harness woke late, then so did the fake.
             let is_behind = driver.is_some_and(|id| due.elapsed() >= WINDOW / 2 || has_work(id));
-            if !is_behind || began.elapsed() >= time + CATCH_UP {
+            if !is_behind || began.elapsed() >= time + MAX_CATCH_UP {
                 return;
             }
             pause = WINDOW;
@@ -227,7 +227,7 @@ impl Clock {
 impl Times {
     fn left_below_ceiling(&self) -> Duration {
         let spent = self.began.map(|began| began.elapsed()).unwrap_or_default();
-        (self.deadline * CEILING).saturating_sub(spent)
+        (self.deadline * MAX_DEADLINES).saturating_sub(spent)
     }
 }
 
@@ -259,7 +259,7 @@ mod tests {
 
         let (clock, began) = begun();
         let failure = clock.within("all", steadily(&clock, 1000)).await.unwrap_err();
-        assert!(matches!(*failure.came, Came::NoEnd(_)), "{failure}");
+        assert!(matches!(*failure.actual, Actual::NoEnd(_)), "{failure}");
         assert_eq!(began.elapsed().as_secs(), 60);
     }
 
@@ -288,19 +288,19 @@ mod tests {
         // The thread that looks is running, so this process always has work.
         clock.follow(Some(std::process::id()), false);
         clock.window().await;
-        assert!(began.elapsed() >= CATCH_UP);
+        assert!(began.elapsed() >= MAX_CATCH_UP);
 
-        clock.race_a_timer();
+        clock.set_racing_timer();
         let began = Instant::now();
         clock.window().await;
-        assert!(began.elapsed() < CATCH_UP);
+        assert!(began.elapsed() < MAX_CATCH_UP);
     }
 
     #[test]
     fn time_in_which_the_harness_computed_does_not_count() {
         let clock = Clock::new();
         clock.begin_step(SECOND);
-        clock.not_counting(|| std::thread::sleep(WINDOW));
+        clock.off_the_clock(|| std::thread::sleep(WINDOW));
         assert!(clock.times().excused >= WINDOW);
     }
 }

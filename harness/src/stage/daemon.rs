@@ -12,13 +12,13 @@ use serde_json::Value;
 use super::busy::Busy;
 use super::clock::Clock;
 use super::footprint::{Effect, Footprint};
-use super::memory::{MemoryShare, too_much};
+use super::memory::{MemoryShare, over_limit};
 use super::notes;
 use super::owned::OwnedResources;
 use super::prompts::PromptGuard;
-use super::real::{BYSTANDER_HEADER, Listing, Workspace};
+use super::real::{BYSTANDER_HEADER, SessionList, Workspace};
 use crate::error::{Error, root_cause};
-use crate::failure::{Came, Checked, Failure, FailureKind};
+use crate::failure::{Actual, Checked, Failure, FailureKind};
 use crate::json;
 use crate::protocol::{Fetch, Response};
 
@@ -38,7 +38,7 @@ pub(crate) struct Daemon {
     /// The web pages that may call it, and so the second daemon too.
     origins: Option<Vec<String>>,
     /// Every session that a request named or a reply reported.
-    sessions: HashMap<String, Belief>,
+    sessions: HashMap<String, AssumedState>,
     pub(super) guard: PromptGuard,
 }
 
@@ -51,20 +51,20 @@ enum DaemonKind {
 
 /// What the scenario may assume of a session. Where the daemon disagrees with that, the subject is the cause.
 #[derive(Default)]
-struct Belief {
+struct AssumedState {
     loaded: bool,
     prompted: bool,
 }
 
 /// A request that has been let through.
 #[derive(Clone)]
-pub(crate) struct Errand {
+pub(crate) struct PermittedRequest {
     footprint: Footprint,
     /// A real daemon's sessions, before a call that makes another.
-    before: Option<Arc<Listing>>,
+    before: Option<Arc<SessionList>>,
 }
 
-impl Errand {
+impl PermittedRequest {
     pub(crate) fn makes_a_session(&self) -> bool {
         self.footprint == Footprint::NewSession
     }
@@ -200,29 +200,29 @@ impl Daemon {
     }
 
     /// Every request passes here before it is sent, whoever sends it.
-    pub(crate) async fn admit(&mut self, footprint: Footprint, clock: &Clock) -> Checked<Errand> {
+    pub(crate) async fn admit(&mut self, footprint: Footprint, clock: &Clock) -> Checked<PermittedRequest> {
         if let Footprint::Session(id, effect) = &footprint {
             self.sessions.entry(id.clone()).or_default().prompted |=
                 *effect == Effect::CallsTheModel;
         }
         let DaemonKind::Real(owned) = &mut self.kind else {
-            return Ok(Errand { footprint, before: None });
+            return Ok(PermittedRequest { footprint, before: None });
         };
         let before = owned.permit(&footprint).await?;
         if before.is_some() {
             // The harness's own look at the sessions doesn't count against the step.
             clock.begin_step(clock.deadline().max(NEW_SESSION_DEADLINE));
         }
-        Ok(Errand { footprint, before })
+        Ok(PermittedRequest { footprint, before })
     }
 
     /// Learns from a reply, whether or not it is the expected one, which session the call made.
-    pub(crate) async fn note_reply(&mut self, errand: &Errand, ok: bool, reply: &Value) -> Checked {
+    pub(crate) async fn note_reply(&mut self, permitted: &PermittedRequest, ok: bool, reply: &Value) -> Checked {
         let id = json::find(reply, "sessionId").and_then(Value::as_str);
         if let Some(id) = id.filter(|_| ok) {
             self.sessions.entry(id.into()).or_default().loaded = true;
         }
-        let (DaemonKind::Real(owned), Some(before)) = (&mut self.kind, &errand.before) else {
+        let (DaemonKind::Real(owned), Some(before)) = (&mut self.kind, &permitted.before) else {
             return Ok(());
         };
         // A proxy that gives up on the daemon answers without JSON, and the session may come all the same.
@@ -236,9 +236,9 @@ impl Daemon {
     }
 
     /// The call succeeded, as the scenario expects.
-    pub(crate) fn note_success(&mut self, errand: &Errand) {
+    pub(crate) fn note_success(&mut self, permitted: &PermittedRequest) {
         if let Footprint::Session(id, effect @ (Effect::Loads | Effect::Resumes | Effect::Closes)) =
-            &errand.footprint
+            &permitted.footprint
         {
             self.sessions.entry(id.clone()).or_default().loaded = *effect != Effect::Closes;
         }
@@ -246,7 +246,7 @@ impl Daemon {
 
     /// The scenario has made the daemon drop its sessions.
     pub(crate) fn note_unloading(&mut self) {
-        self.sessions.values_mut().for_each(|belief| *belief = Belief::default());
+        self.sessions.values_mut().for_each(|state| *state = AssumedState::default());
     }
 
     /// Refuses a session id that has no part in the case.
@@ -258,11 +258,11 @@ impl Daemon {
     }
 
     /// Whether the errand names a session that should be there, so that only the subject can have cost it.
-    pub(crate) fn names_a_loaded_session(&self, errand: &Errand) -> bool {
-        matches!(&errand.footprint, Footprint::Session(id, _) if self.believes(id, |it| it.loaded))
+    pub(crate) fn names_a_loaded_session(&self, permitted: &PermittedRequest) -> bool {
+        matches!(&permitted.footprint, Footprint::Session(id, _) if self.assumes(id, |it| it.loaded))
     }
 
-    fn believes(&self, session: &str, holds: fn(&Belief) -> bool) -> bool {
+    fn assumes(&self, session: &str, holds: fn(&AssumedState) -> bool) -> bool {
         self.sessions.get(session).is_some_and(holds)
     }
 
@@ -273,13 +273,13 @@ impl Daemon {
     ) -> Checked<T> {
         action(self.fake()?).map_err(|refusal| {
             let lost = match &refusal {
-                ScriptError::UnknownSession(id) => self.believes(id, |it| it.loaded),
-                ScriptError::NoTurn(id) => self.believes(id, |it| it.prompted),
+                ScriptError::UnknownSession(id) => self.assumes(id, |it| it.loaded),
+                ScriptError::NoTurn(id) => self.assumes(id, |it| it.prompted),
                 _ => false,
             };
             let kind = if lost { FailureKind::LostSession } else { FailureKind::Scenario };
-            let came = Came::Said(refusal.to_string());
-            Failure::new(kind, "the daemon to be able to take this step", came)
+            let actual = Actual::Message(refusal.to_string());
+            Failure::new(kind, "the daemon to be able to take this step", actual)
         })
     }
 
@@ -310,9 +310,9 @@ impl Daemon {
         let answer = self.http.call(request).await.map_err(|cause| {
             let what = format!("the bystander's call failed: {}", root_cause(&*cause));
             if cause.is::<TooLarge>() {
-                too_much()
+                over_limit()
             } else {
-                Failure::trouble(FailureKind::Bystander, what)
+                Failure::message(FailureKind::Bystander, what)
             }
         })?;
         let (status, ok) = (answer.status.into(), (200..300).contains(&answer.status));

@@ -12,16 +12,16 @@ use crate::protocol::{Request, Thrown};
 use crate::{json, machine};
 
 #[derive(Clone)]
-pub(crate) struct DriverLink(Arc<Tap>);
+pub(crate) struct DriverLink(Arc<LinkState>);
 
-struct Tap {
+struct LinkState {
     driver: Arc<dyn Driver>,
     tracer: Tracer,
     /// Makes the message of what the subject throws a JSON string, so that it is withheld like the daemon's own words.
     quotes_errors: bool,
     /// Set on a real daemon.
     memory: Option<Arc<MemoryShare>>,
-    want: OnceLock<String>,
+    shortage: OnceLock<String>,
 }
 
 /// A name that no other handle in this process has.
@@ -37,7 +37,7 @@ impl DriverLink {
         quotes_errors: bool,
         memory: Option<Arc<MemoryShare>>,
     ) -> Self {
-        Self(Arc::new(Tap { driver, tracer, quotes_errors, memory, want: OnceLock::new() }))
+        Self(Arc::new(LinkState { driver, tracer, quotes_errors, memory, shortage: OnceLock::new() }))
     }
 
     pub(crate) fn send(&self, request: Request) -> DriverReply {
@@ -62,7 +62,7 @@ impl DriverLink {
                     if link.0.quotes_errors {
                         thrown.message = json::write(&thrown.message);
                     }
-                    link.look_for_want(thrown);
+                    link.check_for_shortage(thrown);
                     format!("threw {thrown}")
                 }
                 Err(RequestError::Misbehaved(how)) => {
@@ -80,16 +80,16 @@ impl DriverLink {
     }
 
     /// What the machine lacked when the transport threw.
-    pub(crate) fn want(&self) -> Option<String> {
-        self.0.want.get().cloned()
+    pub(crate) fn shortage(&self) -> Option<String> {
+        self.0.shortage.get().cloned()
     }
 
     /// A want passes as other cases end, so it is looked for at once.
-    fn look_for_want(&self, thrown: &Thrown) {
-        let told = machine::tells_of_want(&thrown.message)
+    fn check_for_shortage(&self, thrown: &Thrown) {
+        let reported = machine::is_resource_exhaustion(&thrown.message)
             .then(|| format!("the machine ran short of sockets ({})", thrown.message));
-        if let Some(want) = machine::want_of_descriptors().or(told) {
-            self.0.want.get_or_init(|| want);
+        if let Some(shortage) = machine::descriptor_shortage().or(reported) {
+            self.0.shortage.get_or_init(|| shortage);
         }
     }
 }

@@ -109,7 +109,7 @@ pub(crate) fn parse_relayed(text: &str) -> serde_json::Result<Value> {
 }
 
 /// For whichever limit on a daemon's messages was passed.
-pub(crate) fn too_much() -> Failure {
+pub(crate) fn over_limit() -> Failure {
     let limits = format!(
         "{} MiB in one message, {} on a client's streams, or {} MiB of memory",
         daemon_bare_client::MAX_BYTES >> 20,
@@ -117,7 +117,7 @@ pub(crate) fn too_much() -> Failure {
         LIMIT >> 20
     );
     let what = format!("the daemon sends more than a run can hold ({limits})");
-    Failure::trouble(FailureKind::Unavailable, what)
+    Failure::message(FailureKind::Unavailable, what)
 }
 
 /// `text` without its largest collections, and the memory that the structure of the rest will take.

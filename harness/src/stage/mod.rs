@@ -23,12 +23,12 @@ mod world;
 
 pub(crate) use self::address::Address;
 pub(crate) use self::busy::Busy;
-pub(crate) use self::clients::{AskedCall, Clients, DueAnswer, Member, Taken, answered};
+pub(crate) use self::clients::{AskedCall, Clients, PendingAnswer, Member, TakenMessage, answered};
 pub(crate) use self::clock::Clock;
-pub(crate) use self::daemon::{Daemon, Errand};
+pub(crate) use self::daemon::{Daemon, PermittedRequest};
 pub(crate) use self::footprint::{Effect, Footprint};
 pub(crate) use self::link::{DriverLink, new_handle};
-pub(crate) use self::memory::{MemoryShare, parse_relayed, too_much};
+pub(crate) use self::memory::{MemoryShare, parse_relayed, over_limit};
 pub(crate) use self::plain_acp::{ACP_PATH, PlainAcp, initialize_params};
 pub(crate) use self::prompts::{MODEL_FAILED, sends_a_prompt};
 pub(crate) use self::real::{
@@ -36,7 +36,7 @@ pub(crate) use self::real::{
 };
 pub(crate) use self::subscription::{End, EventOrEnd, Subscription, Yielded};
 pub(crate) use self::trace::{Lane, TraceLine, Tracer};
-pub(crate) use self::under_test::{CallResult, ErrorToCome, PendingCall, UnderTest};
+pub(crate) use self::under_test::{CallResult, ErrorFuture, PendingCall, UnderTest};
 pub(crate) use self::world::{Bind, World};
 
 /// Who talks to the daemon.

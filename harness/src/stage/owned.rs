@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::busy::Busy;
 use super::footprint::{Effect, Footprint};
-use super::real::{Listing, TIMEOUT, Workspace, encoded};
+use super::real::{SessionList, TIMEOUT, Workspace, encoded};
 use crate::failure::{Checked, Failure, FailureKind};
 use crate::json;
 
@@ -29,19 +29,19 @@ pub(super) struct OwnedResources {
     sessions: BTreeMap<String, usize>,
     agents: BTreeSet<String>,
     /// An ACP transport may make a session over REST, and then join it.
-    clients_of_a_maker: usize,
+    max_creator_clients: usize,
     /// Sessions that appeared during a call, but may be someone else's.
-    doubtful: BTreeSet<String>,
+    unproven: BTreeSet<String>,
     /// The sessions from before a call for a new one, until that call has told its outcome.
-    unanswered: Option<Arc<Listing>>,
+    unanswered: Option<Arc<SessionList>>,
 }
 
 impl OwnedResources {
     pub(super) fn new(workspace: Arc<Workspace>, unique: &str, wire: TransportType) -> Self {
-        let (sessions, agents, doubtful, unanswered) = Default::default();
-        let clients_of_a_maker = if wire == TransportType::Rest { 1 } else { 2 };
+        let (sessions, agents, unproven, unanswered) = Default::default();
+        let max_creator_clients = if wire == TransportType::Rest { 1 } else { 2 };
         let unique = unique.into();
-        Self { workspace, unique, sessions, agents, clients_of_a_maker, doubtful, unanswered }
+        Self { workspace, unique, sessions, agents, max_creator_clients, unproven, unanswered }
     }
 
     pub(super) fn workspace(&self) -> &Workspace {
@@ -57,7 +57,7 @@ impl OwnedResources {
     }
 
     /// Refuses a request that could change what isn't the case's. For a new session, returns those there are so far.
-    pub(super) async fn permit(&mut self, footprint: &Footprint) -> Checked<Option<Arc<Listing>>> {
+    pub(super) async fn permit(&mut self, footprint: &Footprint) -> Checked<Option<Arc<SessionList>>> {
         match footprint {
             Footprint::Nothing | Footprint::Session(_, Effect::Reads) => {}
             Footprint::NewSession => return self.reserve_a_slot().await.map(Some),
@@ -72,7 +72,7 @@ impl OwnedResources {
             }
             // Noted before the call, since a broken transport may never tell that it made one.
             Footprint::Agent(name) if name.contains(&self.unique) => {
-                self.workspace.ledger().made.insert(agent(name));
+                self.workspace.resources().made.insert(agent(name));
                 self.agents.insert(name.clone());
             }
             Footprint::Unknown(name) if *name == self.unique => {}
@@ -87,10 +87,10 @@ impl OwnedResources {
     }
 
     /// The run never takes the daemon's last slot, which its user may need.
-    async fn reserve_a_slot(&mut self) -> Checked<Arc<Listing>> {
+    async fn reserve_a_slot(&mut self) -> Checked<Arc<SessionList>> {
         // Counted first: a session that is made meanwhile must be in this number or in the list.
         let wanted = {
-            let creating = &mut self.workspace.ledger().creating;
+            let creating = &mut self.workspace.resources().creating;
             creating.insert(self.unique.clone());
             creating.len()
         };
@@ -109,27 +109,27 @@ impl OwnedResources {
     /// The call for a new session is over, and the daemon won't make one late.
     pub(super) fn note_answered(&mut self) {
         self.unanswered = None;
-        self.workspace.ledger().creating.remove(&self.unique);
+        self.workspace.resources().creating.remove(&self.unique);
     }
 
     /// Takes a session for the case's own, if it appeared during the call and nobody else has joined or named it.
-    pub(super) async fn claim(&mut self, id: &str, before: &Listing) -> Checked {
+    pub(super) async fn claim(&mut self, id: &str, before: &SessionList) -> Checked {
         if before.contains_key(id) || self.workspace.found.contains_key(id) {
             return Ok(());
         }
-        self.workspace.ledger().made.insert(session(id));
-        self.workspace.ledger().unclaimed.remove(id);
+        self.workspace.resources().made.insert(session(id));
+        self.workspace.resources().unclaimed.remove(id);
         // ACP has no shared session, and a server may list none.
         if !self.workspace.is_qwen() {
             self.sessions.insert(id.into(), 1);
             return Ok(());
         }
         match self.workspace.sessions().await?.get(id) {
-            Some(new) if new.client_count <= self.clients_of_a_maker && new.title.is_none() => {
+            Some(new) if new.client_count <= self.max_creator_clients && new.title.is_none() => {
                 self.sessions.entry(id.into()).or_insert(new.client_count.max(1));
             }
-            Some(_) => _ = self.doubtful.insert(id.into()),
-            None => _ = self.workspace.ledger().made.remove(&session(id)),
+            Some(_) => _ = self.unproven.insert(id.into()),
+            None => _ = self.workspace.resources().made.remove(&session(id)),
         }
         Ok(())
     }
@@ -164,12 +164,12 @@ impl OwnedResources {
     pub(super) async fn clean_up(&mut self) -> Vec<String> {
         const IN_USE: &str = "stays, since another client may be using it";
         const STUCK: &str = "could not be removed from the daemon";
-        let mut fates = Vec::from_iter(self.doubtful.iter().map(|id| (session(id), Some(IN_USE))));
+        let mut outcomes = Vec::from_iter(self.unproven.iter().map(|id| (session(id), Some(IN_USE))));
         for name in &self.agents {
             let line = format!("DELETE /workspace/agents/{}?scope=workspace", encoded(name));
             let gone = |answer: &Answer| matches!(answer.status, 200..300 | 400 | 404);
             let is_left = self.workspace.is_qwen() && !self.remove(Request::new(&line), gone).await;
-            fates.push((agent(name), is_left.then_some(STUCK)));
+            outcomes.push((agent(name), is_left.then_some(STUCK)));
         }
         for (id, clients) in &self.sessions {
             // This closes the session and deletes its transcript.
@@ -178,7 +178,7 @@ impl OwnedResources {
                 let reply = answer.json.as_ref().unwrap_or_default();
                 ["removed", "notFound"].iter().any(|list| json::mentions(&reply[list], id))
             };
-            let fate = match self.workspace.sessions().await {
+            let problem = match self.workspace.sessions().await {
                 // Its client has removed it over ACP, if the server offers that.
                 _ if !self.workspace.is_qwen() => None,
                 // A transport that loses its body makes the shared session, which the user may have joined by now.
@@ -186,12 +186,12 @@ impl OwnedResources {
                 Ok(_) if self.remove(request, gone).await => None,
                 _ => Some(STUCK),
             };
-            fates.push((session(id), fate));
+            outcomes.push((session(id), problem));
         }
         self.note_unclaimed().await;
-        let made = &mut self.workspace.ledger().made;
-        made.retain(|thing| fates.iter().all(|(own, _)| own != thing));
-        fates.into_iter().filter_map(|(thing, fate)| Some(format!("{thing} {}", fate?))).collect()
+        let made = &mut self.workspace.resources().made;
+        made.retain(|thing| outcomes.iter().all(|(own, _)| own != thing));
+        outcomes.into_iter().filter_map(|(thing, problem)| Some(format!("{thing} {}", problem?))).collect()
     }
 
     /// A call that told no id may have made a session all the same. Nothing proves which, so it can only be named.
@@ -202,11 +202,11 @@ impl OwnedResources {
         if self.workspace.halt_reason().is_none() {
             self.note_answered();
         }
-        let mut ledger = self.workspace.ledger();
+        let mut resources = self.workspace.resources();
         for (id, listed) in now {
             let is_new = !before.contains_key(&id) && !self.workspace.found.contains_key(&id);
-            if is_new && listed.title.is_none() && !ledger.made.contains(&session(&id)) {
-                ledger.unclaimed.insert(id);
+            if is_new && listed.title.is_none() && !resources.made.contains(&session(&id)) {
+                resources.unclaimed.insert(id);
             }
         }
     }
@@ -238,5 +238,5 @@ fn foreign(what: &str) -> Failure {
     let refusal = format!(
         "there is no proof that the run made {what}, so it is left alone; does the transport send the request's body?"
     );
-    Failure::trouble(FailureKind::ForeignSession, refusal)
+    Failure::message(FailureKind::ForeignSession, refusal)
 }

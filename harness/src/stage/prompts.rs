@@ -15,7 +15,7 @@ use crate::step::name_in;
 /// Why a case is skipped whose turn ends in an error.
 pub(crate) const MODEL_FAILED: &str = "the model failed";
 /// qwen's approval modes in which a tool can run without a vote.
-const UNASKING_MODES: [&str; 3] = ["auto", "auto-edit", "yolo"];
+const AUTO_APPROVE_MODES: [&str; 3] = ["auto", "auto-edit", "yolo"];
 /// The keyword that makes a scripted model write.
 const WRITE_FILE: &str = "WRITE_FILE";
 
@@ -25,7 +25,7 @@ pub(crate) struct PromptGuard {
     file: String,
     /// The frames and events with a permission request from which steps have bound something.
     requests: Vec<Value>,
-    chose_unasking_mode: bool,
+    chose_auto_approve: bool,
     asked_for_the_file: bool,
 }
 
@@ -118,7 +118,7 @@ impl PromptGuard {
                 vote.map_err(Failure::inapplicable)?;
             }
         }
-        self.chose_unasking_mode |= json::strings(bodies).any(|it| UNASKING_MODES.contains(&it));
+        self.chose_auto_approve |= json::strings(bodies).any(|it| AUTO_APPROVE_MODES.contains(&it));
         let Some(session) = outgoing.prompted() else { return Ok(()) };
         let writes = json::mentions(bodies, &self.file) || json::mentions(bodies, WRITE_FILE);
         if own.workspace().is_qwen() {
@@ -126,7 +126,7 @@ impl PromptGuard {
             if writes {
                 expect_no_allow_rule(own.workspace()).await?;
             }
-            self.make_it_ask(&session, own.workspace()).await?;
+            self.require_approval(&session, own.workspace()).await?;
             // The daemon logs even a prompt without text in a ledger file, which it deletes only with a saved
             // session. A name gets the session saved.
             if json::find(bodies, "type").is_some() && json::find(bodies, "text").is_none() {
@@ -161,15 +161,15 @@ impl PromptGuard {
     }
 
     /// A new session has the approval mode of the user's settings, which by default is `auto`.
-    async fn make_it_ask(&self, session: &str, workspace: &Workspace) -> Checked {
+    async fn require_approval(&self, session: &str, workspace: &Workspace) -> Checked {
         let context = workspace.call(Request::new(&format!("GET /session/{session}/context")));
         let context = context.await?.json.unwrap_or_default();
         let mode = json::find(&context, "currentModeId").and_then(Value::as_str);
-        let Some(mode) = mode.filter(|mode| UNASKING_MODES.contains(mode)) else { return Ok(()) };
+        let Some(mode) = mode.filter(|mode| AUTO_APPROVE_MODES.contains(mode)) else { return Ok(()) };
         let change = Request::new(&format!("POST /session/{session}/approval-mode"));
         let change = change.body(json!({"mode": "default"}));
         let named = workspace.daemon().acp.as_ref().and_then(|acp| acp.mode.as_deref());
-        let is_chosen = self.chose_unasking_mode || named == Some(mode);
+        let is_chosen = self.chose_auto_approve || named == Some(mode);
         if !is_chosen && workspace.call(change).await?.status == 200 {
             return Ok(());
         }

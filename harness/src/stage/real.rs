@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::address::Address;
 use super::busy::Busy;
-use super::memory::{MemoryInUse, MemoryShare, too_much};
+use super::memory::{MemoryInUse, MemoryShare, over_limit};
 use super::plain_acp::{ACP_PATH, PlainAcp};
 use crate::error::{Error, root_cause};
 use crate::failure::{Checked, Failure, FailureKind};
@@ -61,20 +61,20 @@ pub(crate) struct Workspace {
     daemon: RealDaemon,
     http: Client,
     folder: String,
-    pub(super) found: Listing,
+    pub(super) found: SessionList,
     /// Null if it has only ACP.
     capabilities: Value,
     /// That of a plain ACP server, which names itself only to the cases.
     agent_identity: OnceLock<Identity>,
     memory: MemoryInUse,
-    ledger: Mutex<Ledger>,
+    resources: Mutex<RunResources>,
     halt_reason: OnceLock<String>,
     halted: CancellationToken,
 }
 
 /// What the run has on the daemon, over all its cases.
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct RunResources {
     /// Such as "the session 1234", until it is removed or a result has named it.
     pub(super) made: BTreeSet<String>,
     /// The cases that wait for a new session.
@@ -84,11 +84,11 @@ pub(super) struct Ledger {
 }
 
 /// Sessions, by id.
-pub(super) type Listing = HashMap<String, Listed>;
+pub(super) type SessionList = HashMap<String, ListedSession>;
 
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Listed {
+pub(super) struct ListedSession {
     session_id: String,
     #[serde(default)]
     pub(super) client_count: usize,
@@ -100,7 +100,7 @@ pub(super) struct Listed {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Page {
-    sessions: Vec<Listed>,
+    sessions: Vec<ListedSession>,
     next_cursor: Option<String>,
 }
 
@@ -120,13 +120,13 @@ impl std::fmt::Debug for RealDaemon {
 
 impl Workspace {
     /// Refuses a daemon that can't be reached or won't take the token, which would otherwise block every case.
-    pub(crate) async fn survey(daemon: RealDaemon) -> Result<Self, Error> {
+    pub(crate) async fn connect(daemon: RealDaemon) -> Result<Self, Error> {
         let Address { url, request_url, token } = daemon.address.clone();
         let http = Client::new(&request_url, token.as_deref())
             .map_err(|cause| Error::new(format!("can't make an HTTP client: {cause}")))?
             .with_acp_at(daemon.acp.as_ref().map_or(ACP_PATH, |acp| &acp.path));
         let (folder, found, capabilities, agent_identity) = Default::default();
-        let (memory, ledger, halt_reason, halted) = Default::default();
+        let (memory, resources, halt_reason, halted) = Default::default();
         let mut workspace = Self {
             daemon,
             http,
@@ -135,7 +135,7 @@ impl Workspace {
             capabilities,
             agent_identity,
             memory,
-            ledger,
+            resources,
             halt_reason,
             halted,
         };
@@ -147,7 +147,7 @@ impl Workspace {
             ))
         };
         (workspace.folder, workspace.capabilities) =
-            workspace.introduction().await.map_err(named)?;
+            workspace.identify().await.map_err(named)?;
         for state in ["active", "archived"] {
             let found = workspace.list(state).await.map_err(named)?;
             workspace.found.extend(found);
@@ -156,7 +156,7 @@ impl Workspace {
     }
 
     /// Its folder and its capabilities.
-    async fn introduction(&self) -> Checked<(String, Value)> {
+    async fn identify(&self) -> Checked<(String, Value)> {
         let qwens = self.get("/capabilities", MAX_CAPABILITIES_BYTES).await.and_then(|it| {
             let lack = || not_qwens("its answer to GET /capabilities names no `workspaceCwd`");
             Ok((it["workspaceCwd"].as_str().ok_or_else(lack)?.to_owned(), it))
@@ -194,7 +194,7 @@ impl Workspace {
     }
 
     /// How many more sessions it would take beside these, if it names a limit.
-    pub(super) fn free_slots(&self, sessions: &Listing) -> Option<usize> {
+    pub(super) fn free_slots(&self, sessions: &SessionList) -> Option<usize> {
         let limit = self.capabilities["limits"]["maxSessionsPerWorkspace"].as_u64()?;
         let open = sessions.values().filter(|it| it.client_count > 0).count();
         (limit > 0).then(|| usize::try_from(limit).unwrap_or(usize::MAX).saturating_sub(open))
@@ -230,13 +230,13 @@ impl Workspace {
         self.http.clone().parsing(move |text| memory.parse(text))
     }
 
-    pub(super) fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        lock(&self.ledger)
+    pub(super) fn resources(&self) -> MutexGuard<'_, RunResources> {
+        lock(&self.resources)
     }
 
     /// What the run may have left on the daemon, and no result has named.
     pub(crate) fn leftovers(&self) -> Vec<String> {
-        let Ledger { made, creating, unclaimed } = std::mem::take(&mut *self.ledger());
+        let RunResources { made, creating, unclaimed } = std::mem::take(&mut *self.resources());
         let made = made.into_iter().map(|thing| format!("{thing} is left on the daemon"));
         let unclaimed = unclaimed.into_iter().map(|id| {
             format!("the session {id} may be the run's: it appeared during a call that told no id")
@@ -260,7 +260,7 @@ impl Workspace {
 
     pub(crate) async fn halted(&self) -> Failure {
         self.halted.cancelled().await;
-        Failure::trouble(FailureKind::Unavailable, self.halt_reason().unwrap_or_default())
+        Failure::message(FailureKind::Unavailable, self.halt_reason().unwrap_or_default())
     }
 
     /// Any answer but "not now" shows that the daemon is there.
@@ -279,7 +279,7 @@ impl Workspace {
             let memory = self.memory_share();
             let answer = self.within_timeout(self.client(&memory).call(request.clone())).await?;
             if memory.is_exceeded() || memory.has_abridged() {
-                return Err(too_much());
+                return Err(over_limit());
             }
             let busy = Busy::of_answer(answer.status.into(), &answer.headers, answer.json.as_ref());
             let Some(busy) = busy.filter(|busy| !busy.is_conflict).map(Failure::from) else {
@@ -303,7 +303,7 @@ impl Workspace {
     ) -> Checked<T> {
         let why = match timeout(TIMEOUT, exchange).await {
             Ok(Ok(answer)) => return Ok(answer),
-            Ok(Err(cause)) if cause.is::<TooLarge>() => return Err(too_much()),
+            Ok(Err(cause)) if cause.is::<TooLarge>() => return Err(over_limit()),
             Ok(Err(_))
                 if self.daemon.address.url.starts_with("https") && !cfg!(feature = "tls") =>
             {
@@ -337,23 +337,23 @@ impl Workspace {
     }
 
     /// The newest sessions come first, so this stops at a page that has only those that the run found.
-    async fn list(&self, state: &str) -> Checked<Listing> {
-        let (mut listing, mut cursor) = (Listing::new(), String::new());
+    async fn list(&self, state: &str) -> Checked<SessionList> {
+        let (mut listing, mut cursor) = (SessionList::new(), String::new());
         let route = format!("/workspace/{}/sessions?size={PAGE_SIZE}", encoded(&self.folder));
         for _ in (0..MAX_PAGES).filter(|_| self.is_qwen()) {
             let page = self.get(&format!("{route}&archiveState={state}{cursor}"), 1 << 20).await?;
             let page = Page::deserialize(page)
                 .map_err(|_| not_qwens("its list of sessions is unreadable"))?;
             let is_known = |id| self.found.contains_key(id) || listing.contains_key(id);
-            let news = page.sessions.iter().any(|listed| !is_known(&listed.session_id));
+            let has_new = page.sessions.iter().any(|listed| !is_known(&listed.session_id));
             listing.extend(page.sessions.into_iter().map(|it| (it.session_id.clone(), it)));
-            let Some(next) = page.next_cursor.filter(|_| news) else { break };
+            let Some(next) = page.next_cursor.filter(|_| has_new) else { break };
             cursor = format!("&cursor={}", encoded(&next));
         }
         Ok(listing)
     }
 
-    pub(super) async fn sessions(&self) -> Checked<Listing> {
+    pub(super) async fn sessions(&self) -> Checked<SessionList> {
         self.list("active").await
     }
 }

@@ -13,7 +13,7 @@ use tokio::sync::{mpsc, watch};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::clock::Clock;
-use super::{ErrorToCome, notes};
+use super::{ErrorFuture, notes};
 use crate::driver::{DriverReply, RequestError};
 use crate::failure::{Checked, Failure};
 use crate::json;
@@ -73,7 +73,7 @@ struct ReadingTask {
 
 /// Tells an event that is new, and so is progress, from one that a faulty transport yields again and again.
 #[derive(Default)]
-struct Novelty {
+struct SeenEvents {
     notes: HashSet<String>,
     highest_id: Option<u64>,
 }
@@ -114,7 +114,7 @@ impl Subscription {
         self.end.as_ref()
     }
 
-    pub(super) fn error(&self) -> ErrorToCome {
+    pub(super) fn error(&self) -> ErrorFuture {
         let mut error = self.error.subscribe();
         async move { error.wait_for(Option::is_some).await.ok()?.clone() }.boxed().shared()
     }
@@ -150,7 +150,7 @@ impl Subscription {
         loop {
             // Waiting alone would never time out on a subscription that always has an event ready.
             if clock.left().is_zero() {
-                return Err(clock.overdue(expected));
+                return Err(clock.timeout_failure(expected));
             }
             if let Some(yielded) = self.unread.pop_front() {
                 self.taken.push(TakenEvent {
@@ -202,14 +202,14 @@ async fn read(
     error: watch::Sender<Option<RequestError>>,
     clock: Clock,
 ) {
-    let mut novelty = Novelty::default();
+    let mut seen = SeenEvents::default();
     loop {
         let arrival =
             arrival(reply.await.inspect_err(|it| _ = error.send_replace(Some(it.clone()))));
         let goes_on = match &arrival {
             Ok((Arrival::Marker(_), _)) => !stop_at_marker.load(Ordering::SeqCst),
             Ok((Arrival::Item(EventOrEnd::Event(yielded)), _)) => {
-                if novelty.admits(yielded) {
+                if seen.insert(yielded) {
                     clock.progress();
                 }
                 true
@@ -223,8 +223,8 @@ async fn read(
     }
 }
 
-impl Novelty {
-    fn admits(&mut self, yielded: &Yielded) -> bool {
+impl SeenEvents {
+    fn insert(&mut self, yielded: &Yielded) -> bool {
         let before = (self.notes.len(), self.highest_id);
         if yielded.notes.is_empty() {
             self.highest_id = self.highest_id.max(yielded.event["id"].as_u64());

@@ -13,7 +13,7 @@ use super::clock::Clock;
 use super::link::{DriverLink, new_handle};
 use super::notes;
 use crate::driver::{DriverReply, RequestError, decode};
-use crate::failure::{Came, Checked, Failure, FailureKind};
+use crate::failure::{Actual, Checked, Failure, FailureKind};
 use crate::protocol::{Incoming, Request, Thrown, ThrownKind, operation};
 
 /// Bounds what a client that never stops calling back can cost.
@@ -29,17 +29,17 @@ pub(super) struct TypedHandle {
 
 /// All that a client has called back with, as events.
 #[derive(Clone)]
-pub(crate) struct CallbackLog(watch::Receiver<HeardSoFar>);
+pub(crate) struct CallbackLog(watch::Receiver<Received>);
 
 #[derive(Default)]
-struct HeardSoFar {
+struct Received {
     events: Vec<Value>,
     end: Option<RequestError>,
 }
 
 impl TypedHandle {
     pub(super) fn new(link: DriverLink, transport: String) -> Self {
-        let (heard, callbacks) = watch::channel(HeardSoFar::default());
+        let (heard, callbacks) = watch::channel(Received::default());
         let listening = tokio::spawn(listen(link.clone(), transport.clone(), heard));
         let (callbacks, _listening) = (CallbackLog(callbacks), AbortOnDropHandle::new(listening));
         Self { link, transport, initialize: None, callbacks, _listening }
@@ -84,7 +84,7 @@ impl CallbackLog {
         move || {
             let (mut heard, cursor, session) = (self.0.clone(), cursor.clone(), session.clone());
             Box::pin(async move {
-                let next = |heard: &HeardSoFar| {
+                let next = |heard: &Received| {
                     (cursor.load(Ordering::SeqCst)..heard.events.len())
                         .find(|&at| heard.events[at]["data"]["sessionId"] == *session)
                 };
@@ -100,23 +100,23 @@ impl CallbackLog {
     /// Asserts that one of the first `count` callbacks had this note.
     pub(crate) async fn expect_note(&self, note: &str, count: usize, clock: &Clock) -> Checked {
         let mut heard = self.0.clone();
-        let came = async {
+        let has_note = async {
             let heard = heard.wait_for(|heard| heard.events.len() >= count).await.ok()?;
             Some(heard.events[..count].iter().flat_map(notes::names_in).any(|name| name == note))
         };
-        match clock.until_due(came).await.flatten() {
+        match clock.until_deadline(has_note).await.flatten() {
             Some(true) => Ok(()),
             Some(false) => {
                 let expected = format!("a callback with note `{note}` before the call returned");
-                let came = Came::Said("the call returned first".into());
-                Err(Failure::new(FailureKind::Early, expected, came))
+                let actual = Actual::Message("the call returned first".into());
+                Err(Failure::new(FailureKind::Early, expected, actual))
             }
             None => Err(Failure::broken(&format!("counted {count} callbacks, but relayed fewer"))),
         }
     }
 }
 
-async fn listen(link: DriverLink, transport: String, heard: watch::Sender<HeardSoFar>) {
+async fn listen(link: DriverLink, transport: String, heard: watch::Sender<Received>) {
     for _ in 0..MAX_CALLBACKS {
         let incoming = link.send(Request::Incoming { transport: transport.clone() }).await;
         match incoming.and_then(|incoming| decode("incoming", incoming)).and_then(event) {

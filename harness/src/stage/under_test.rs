@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::clock::Clock;
-use super::daemon::Errand;
+use super::daemon::PermittedRequest;
 use super::link::{DriverLink, new_handle};
 use super::subscription::Subscription;
 use super::typed::{CallbackLog, TypedHandle};
@@ -31,11 +31,11 @@ pub(crate) struct UnderTest {
     named: HashMap<String, Named>,
     /// The sessions that the subject has loaded, and not subscribed to since.
     loaded: HashSet<String>,
-    errors_to_come: Vec<ErrorToCome>,
+    error_futures: Vec<ErrorFuture>,
 }
 
 /// The error that a call or a subscription ends with, if any.
-pub(crate) type ErrorToCome = Shared<BoxFuture<'static, Option<RequestError>>>;
+pub(crate) type ErrorFuture = Shared<BoxFuture<'static, Option<RequestError>>>;
 
 enum Named {
     Call(PendingCall),
@@ -45,7 +45,7 @@ enum Named {
 #[derive(Clone)]
 pub(crate) struct PendingCall {
     handle: String,
-    pub(crate) errand: Errand,
+    pub(crate) permitted: PermittedRequest,
     pub(crate) typed: bool,
     /// The outcome, and how long it took.
     pub(crate) settled: Shared<BoxFuture<'static, (Result<CallResult, RequestError>, Duration)>>,
@@ -64,7 +64,7 @@ impl UnderTest {
     pub(crate) fn new(link: DriverLink, world: &World, kind: TransportType, typed: bool) -> Self {
         let (token, url) = (world.daemon.token().map(str::to_owned), world.daemon.url());
         let plain = Create { token, typed, ..Create::plain(String::new(), kind, url) };
-        let (transports, clients, named, loaded, errors_to_come) = Default::default();
+        let (transports, clients, named, loaded, error_futures) = Default::default();
         Self {
             link,
             clock: world.clock.clone(),
@@ -73,7 +73,7 @@ impl UnderTest {
             clients,
             named,
             loaded,
-            errors_to_come,
+            error_futures,
         }
     }
 
@@ -83,13 +83,13 @@ impl UnderTest {
     }
 
     /// What the machine lacked when the transport threw.
-    pub(crate) fn want(&self) -> Option<String> {
-        self.link.want()
+    pub(crate) fn shortage(&self) -> Option<String> {
+        self.link.shortage()
     }
 
     /// One for each call and subscription that has started since this was last asked.
-    pub(crate) fn take_errors_to_come(&mut self) -> Vec<ErrorToCome> {
-        std::mem::take(&mut self.errors_to_come)
+    pub(crate) fn take_error_futures(&mut self) -> Vec<ErrorFuture> {
+        std::mem::take(&mut self.error_futures)
     }
 
     /// Sends a request that must succeed.
@@ -140,19 +140,19 @@ impl UnderTest {
 
     pub(crate) fn start_call(
         &mut self,
-        errand: Errand,
+        permitted: PermittedRequest,
         request: impl FnOnce(String) -> Request,
         read: impl FnOnce(Value) -> Result<CallResult, RequestError> + Send + 'static,
     ) -> PendingCall {
         let (handle, started) = (new_handle("c"), Instant::now());
         let reply = self.link.send(request(handle.clone()));
-        self.follow(handle, errand, (reply, started), read)
+        self.follow(handle, permitted, (reply, started), read)
     }
 
     /// Starts a call of the newest typed client.
     pub(crate) fn call_method(
         &mut self,
-        errand: Errand,
+        permitted: PermittedRequest,
         method: String,
         params: Value,
     ) -> Checked<PendingCall> {
@@ -160,7 +160,7 @@ impl UnderTest {
         let (reply, callbacks) = (client.call(handle.clone(), method, params), client.callbacks());
         let read =
             |result| decode("call", result).map(|called| CallResult::Called(called, callbacks));
-        Ok(self.follow(handle, errand, (reply, started), read))
+        Ok(self.follow(handle, permitted, (reply, started), read))
     }
 
     fn client(&mut self) -> Checked<&mut TypedHandle> {
@@ -171,16 +171,16 @@ impl UnderTest {
     fn follow(
         &mut self,
         handle: String,
-        errand: Errand,
+        permitted: PermittedRequest,
         (reply, started): (DriverReply, Instant),
         read: impl FnOnce(Value) -> Result<CallResult, RequestError> + Send + 'static,
     ) -> PendingCall {
-        let (tell, error) = oneshot::channel();
-        self.errors_to_come.push(error.map(Result::ok).boxed().shared());
+        let (sender, error) = oneshot::channel();
+        self.error_futures.push(error.map(Result::ok).boxed().shared());
         let reply = reply.map(move |outcome| {
             let outcome = outcome.and_then(read);
             if let Err(error) = &outcome {
-                _ = tell.send(error.clone());
+                _ = sender.send(error.clone());
             }
             (outcome, started.elapsed())
         });
@@ -188,7 +188,7 @@ impl UnderTest {
         let lost =
             |cause| (Err(RequestError::Broken(format!("was lost: {cause}"))), Duration::ZERO);
         let settled = task.map(move |joined| joined.unwrap_or_else(lost)).boxed().shared();
-        PendingCall { handle, errand, typed: self.plain.typed, settled }
+        PendingCall { handle, permitted, typed: self.plain.typed, settled }
     }
 
     /// Its end counts as progress for any step, since a transport may settle calls in any order.
@@ -213,7 +213,7 @@ impl UnderTest {
         let (link, subscription) = (self.link.clone(), handle.clone());
         let next = move || link.send(Request::Next { subscription: subscription.clone() });
         let reading = Subscription::new(next, self.clock.clone(), handle, session);
-        self.errors_to_come.push(reading.error());
+        self.error_futures.push(reading.error());
         self.named.insert(name.into(), Named::Subscription(reading.into()));
     }
 
@@ -221,7 +221,7 @@ impl UnderTest {
     pub(crate) fn name_callbacks(&mut self, name: &str, session: &str) -> Checked {
         let next = self.client()?.callbacks().of_session(session.into());
         let reading = Subscription::new(next, self.clock.clone(), String::new(), session);
-        self.errors_to_come.push(reading.error());
+        self.error_futures.push(reading.error());
         self.named.insert(name.into(), Named::Subscription(reading.into()));
         Ok(())
     }
@@ -260,14 +260,14 @@ impl UnderTest {
         self.named.clear();
         self.clients.clear();
         for Create { transport, .. } in std::mem::take(&mut self.transports) {
-            match self.clock.until_due(self.link.send(Request::Release { transport })).await {
+            match self.clock.until_deadline(self.link.send(Request::Release { transport })).await {
                 Some(Err(RequestError::Broken(how))) => return Err(Failure::broken(&how)),
                 Some(_) => self.clock.progress(),
                 None => {
                     let waited = self.clock.deadline().as_millis();
                     let what =
                         format!("the driver hangs: it didn't answer `release` within {waited} ms");
-                    return Err(Failure::trouble(FailureKind::DriverHung, what));
+                    return Err(Failure::message(FailureKind::DriverHung, what));
                 }
             }
         }

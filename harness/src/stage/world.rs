@@ -8,7 +8,7 @@ use super::busy::Busy;
 use super::clock::Clock;
 use super::daemon::Daemon;
 use super::notes;
-use crate::failure::{Came, Checked, Excerpt, Failure, FailureKind};
+use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind};
 use crate::json;
 use crate::template::Variables;
 
@@ -31,7 +31,7 @@ pub(crate) struct World {
 impl World {
     /// Takes a real daemon's "not now" in place of what a step has `judged` of that answer. Even a pass gives way, since
     /// `status: 4xx` must not pass on a 429.
-    pub(crate) fn unless_busy(&self, busy: Option<Busy>, judged: Checked) -> Checked {
+    pub(crate) fn check_busy(&self, busy: Option<Busy>, judged: Checked) -> Checked {
         let blocks_set_up = self.in_set_up && judged.is_err();
         let counts =
             |busy: &Busy| self.daemon.real().is_some() && (!busy.is_conflict || blocks_set_up);
@@ -43,8 +43,8 @@ impl World {
         for (name, place) in bind {
             let found = json::find(source, place).filter(|value| !value.is_null());
             let found = found.ok_or_else(|| {
-                let came = Came::Value(Some(Excerpt::of(source)));
-                Failure::new(FailureKind::Value, format!("a value with `{place}` in it"), came)
+                let actual = Actual::Value(Some(Excerpt::of(source)));
+                Failure::new(FailureKind::Value, format!("a value with `{place}` in it"), actual)
             })?;
             self.variables.insert(name.clone(), found.clone());
         }

@@ -18,13 +18,13 @@ use serde::Deserialize;
 
 pub(crate) use self::client::vacuity::check_expectations;
 use self::client::{connecting, hearing};
-pub(crate) use self::daemon::mishap::Mishap;
+pub(crate) use self::daemon::mishap::InjectedFault;
 use self::daemon::{attempts, bystander, events, faults, journal, rules, validate};
 pub(crate) use self::parse::name_in;
 pub(crate) use self::routes::any_call_variables;
 pub(crate) use self::scope::{Needs, RESERVED, Role, StepScope};
 use self::subject::{calls, reading, subscribing, transport};
-use self::traits::{ClientStep, SubjectStep, WorldStep};
+use self::traits::{AuditStep, SubjectStep, WorldStep};
 use crate::failure::{Checked, Failure};
 use crate::stage::{Actor, World};
 
@@ -49,7 +49,7 @@ macro_rules! steps {
 
         impl Step {
             /// Whether it is one of an audit's.
-            pub(crate) fn is_of_an_audit(name: &str) -> bool {
+            pub(crate) fn is_audit_step(name: &str) -> bool {
                 [$($name3),*].contains(&name)
             }
 
@@ -57,7 +57,7 @@ macro_rules! steps {
                 match self {
                     $(Self::$step(step) if !scope.audits() => SubjectStep::check(step, scope),)*
                     $(Self::$step2(step) => WorldStep::check(step, scope),)*
-                    $(Self::$step3(step) if scope.audits() => ClientStep::check(step, scope),)*
+                    $(Self::$step3(step) if scope.audits() => AuditStep::check(step, scope),)*
                     $(Self::$step(_))|* | $(Self::$step3(_))|* => Err(MIXED.into()),
                 }
             }
@@ -66,7 +66,7 @@ macro_rules! steps {
                 match (self, actor) {
                     $((Self::$step(step), Actor::Subject(it)) => SubjectStep::play(step, it, world).await,)*
                     $((Self::$step2(step), _) => WorldStep::play(step, world).await,)*
-                    $((Self::$step3(step), Actor::Clients(it)) => ClientStep::play(step, it, world).await,)*
+                    $((Self::$step3(step), Actor::Clients(it)) => AuditStep::play(step, it, world).await,)*
                     ($(Self::$step(_))|* | $(Self::$step3(_))|*, _) => Err(Failure::scenario(MIXED)),
                 }
             }

@@ -10,11 +10,11 @@ use super::request::CallRequest;
 use super::scope::{Role, StepScope};
 use super::words::{ErrorKind, Status};
 use crate::driver::RequestError;
-use crate::failure::{Came, Checked, Excerpt, Failure, FailureKind, either, expect_match};
+use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind, either, expect_match};
 use crate::many::Many;
 use crate::pattern;
 use crate::protocol::{Response, RpcReply, ThrownKind};
-use crate::stage::{Bind, Busy, CallResult, Errand, Footprint, MemoryShare, World};
+use crate::stage::{Bind, Busy, CallResult, PermittedRequest, Footprint, MemoryShare, World};
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -65,10 +65,10 @@ impl ExpectedOutcome {
                 return Err(format!("`{key}` is empty, so every response would do"));
             }
         }
-        if let Some(key) = stray_key(&self.is, &["status", "reply"]) {
+        if let Some(key) = unknown_key(&self.is, &["status", "reply"]) {
             return Err(format!("`is` sees only `status` and `reply`, and no `{key}`"));
         }
-        if let Some(key) = stray_key(&self.text, &[]) {
+        if let Some(key) = unknown_key(&self.text, &[]) {
             return Err(format!("`text` has no key `{key}`; use `reply` for JSON"));
         }
         let asserts = self.describes_a_response()
@@ -80,7 +80,7 @@ impl ExpectedOutcome {
 
     /// `asked` is the `readHeaders` of the call.
     pub(super) fn check_read(&self, asked: &[String]) -> Result<(), String> {
-        match stray_key(&self.read, &Vec::from_iter(asked.iter().map(String::as_str))) {
+        match unknown_key(&self.read, &Vec::from_iter(asked.iter().map(String::as_str))) {
             Some(name) => Err(format!("`readHeaders` doesn't ask for `{name}`")),
             None => Ok(()),
         }
@@ -159,7 +159,7 @@ impl ExpectedOutcome {
 
     pub(super) async fn judge(
         &self,
-        errand: &Errand,
+        permitted: &PermittedRequest,
         typed: bool,
         (outcome, took): (Result<CallResult, RequestError>, Duration),
         world: &mut World,
@@ -176,7 +176,7 @@ impl ExpectedOutcome {
             Err(_) => (None, false),
         };
         if let Some(body) = &body {
-            world.daemon.note_reply(errand, succeeded, body).await?;
+            world.daemon.note_reply(permitted, succeeded, body).await?;
         }
         let busy = match (&outcome, &body) {
             (Ok(CallResult::Response(it)), _)
@@ -188,9 +188,9 @@ impl ExpectedOutcome {
             _ => None,
         };
         let judged = self.judge_outcome(typed, (outcome, took), (body, succeeded), world).await;
-        world.unless_busy(busy, judged)?;
+        world.check_busy(busy, judged)?;
         if succeeded {
-            world.daemon.note_success(errand);
+            world.daemon.note_success(permitted);
         }
         Ok(())
     }
@@ -224,7 +224,7 @@ impl ExpectedOutcome {
         }
         if let Some(least) = self.not_before_ms.filter(|ms| took < Duration::from_millis(*ms)) {
             let expected = format!("the call to take {least} ms or more");
-            return Err(Failure::new(FailureKind::Early, expected, Came::Took(took)));
+            return Err(Failure::new(FailureKind::Early, expected, Actual::Took(took)));
         }
         if outcome.is_ok() && (self.reply.is_some() || !self.bind.is_empty()) {
             let body = body
@@ -269,7 +269,7 @@ impl ExpectedOutcome {
 
 /// Whether a call that may be repeated should be, after a pause. It gives up at half time, so that a failure shows an
 /// outcome and not a deadline.
-pub(super) async fn tries_again(judged: &Checked, world: &World) -> bool {
+pub(super) async fn should_retry(judged: &Checked, world: &World) -> bool {
     let again =
         judged.as_ref().is_err_and(Failure::blames_the_rule) && !world.clock.is_half_spent();
     if again {
@@ -279,24 +279,24 @@ pub(super) async fn tries_again(judged: &Checked, world: &World) -> bool {
 }
 
 pub(super) fn unexpected(wanted: &str, outcome: &Result<CallResult, RequestError>) -> Failure {
-    let came = match outcome {
+    let actual = match outcome {
         Ok(CallResult::Response(response)) => {
             let body = body_of(response)
                 .map_or_else(|| Excerpt::of(&response.body), |it| Excerpt::of(&it));
-            Came::Response { status: response.status, body }
+            Actual::Response { status: response.status, body }
         }
-        Ok(CallResult::Turn(result)) => Came::Returned(Excerpt::of(result)),
+        Ok(CallResult::Turn(result)) => Actual::Returned(Excerpt::of(result)),
         Ok(CallResult::Called(called, _)) => match &called.reply {
-            RpcReply::Result(result) => Came::Returned(Excerpt::of(result)),
-            RpcReply::Error(error) => Came::RpcError(Excerpt::of(error)),
+            RpcReply::Result(result) => Actual::Returned(Excerpt::of(result)),
+            RpcReply::Error(error) => Actual::RpcError(Excerpt::of(error)),
         },
         Err(error) => return Failure::from_request_error(wanted, error.clone()),
     };
-    Failure::new(FailureKind::Status, wanted, came)
+    Failure::new(FailureKind::Status, wanted, actual)
 }
 
-fn stray_key<'a>(pattern: &'a Option<Value>, possible: &[&str]) -> Option<&'a str> {
-    pattern::stray_key(pattern.as_ref()?, possible)
+fn unknown_key<'a>(pattern: &'a Option<Value>, possible: &[&str]) -> Option<&'a str> {
+    pattern::unknown_key(pattern.as_ref()?, possible)
 }
 
 fn body_of(response: &Response) -> Option<Value> {

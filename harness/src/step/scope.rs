@@ -53,7 +53,7 @@ pub(crate) struct Needs {
     /// Whether the daemon is the subject.
     pub(crate) audits: bool,
     /// Why no subject of that kind can play it.
-    pub(crate) other_kind: Option<String>,
+    pub(crate) wrong_kind: Option<String>,
     /// Of a typed client.
     pub(crate) operations: BTreeSet<String>,
     pub(crate) transports: BTreeSet<TransportType>,
@@ -215,14 +215,14 @@ impl StepScope {
     /// `what` is something that ACP has no word for.
     pub(super) fn need_fetch(&mut self, what: &str) {
         if self.needs.typed {
-            self.needs.other_kind.get_or_insert_with(|| format!("it needs `fetch`, for {what}"));
+            self.needs.wrong_kind.get_or_insert_with(|| format!("it needs `fetch`, for {what}"));
         }
     }
 
     pub(super) fn need_typed(&mut self, what: &str) {
         if !self.needs.typed {
             let reason = || format!("it needs a typed client, for {what}");
-            self.needs.other_kind.get_or_insert_with(reason);
+            self.needs.wrong_kind.get_or_insert_with(reason);
         }
     }
 

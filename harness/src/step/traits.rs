@@ -21,7 +21,7 @@ pub(crate) trait WorldStep {
 }
 
 /// A step of an audit, in which the harness's own clients judge the daemon.
-pub(crate) trait ClientStep {
+pub(crate) trait AuditStep {
     /// As [`SubjectStep::check`].
     fn check(&self, scope: &mut StepScope) -> Result<Role, String>;
 

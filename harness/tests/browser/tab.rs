@@ -8,7 +8,7 @@ use crate::chromium::Chromium;
 
 const REPORT: &str = "report.html";
 /// Only a test that is going to fail waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const WAIT_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// What every expression can use.
 const HELPERS: &str = "
@@ -182,7 +182,7 @@ impl Tab {
         loop {
             match self.try_eval(condition) {
                 Ok(Value::Bool(true)) => return,
-                other => assert!(began.elapsed() < PATIENCE, "{condition} is still {other:?}"),
+                other => assert!(began.elapsed() < WAIT_TIMEOUT, "{condition} is still {other:?}"),
             }
             std::thread::sleep(Duration::from_millis(20));
         }

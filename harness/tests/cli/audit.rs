@@ -8,7 +8,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpListener;
 
 use crate::serve::Server;
-use crate::support::{Folder, Ran, blocks};
+use crate::support::{Folder, RunOutput, blocks};
 
 const TOKEN: &str = "the-audited-token";
 const CLAUSES: &str = "clauses: [{id: x-mine, rules: {1: {text: It holds., source: My notes}}}]";
@@ -32,7 +32,7 @@ fn folder(bodies: &[&str]) -> Folder {
     folder
 }
 
-fn audit(folder: &Folder, daemon: &FakeDaemon, options: &str) -> Ran {
+fn audit(folder: &Folder, daemon: &FakeDaemon, options: &str) -> RunOutput {
     let url = daemon.url();
     folder.execute(&format!(
         "audit --daemon {url} --token {TOKEN} --scenarios s --json r.json {options}"
@@ -161,7 +161,7 @@ fn an_expectation_that_cant_fail_or_cant_hold_is_refused() {
 }
 
 /// The outcomes and the output of an audit, with prompts, of a fake that plays this script.
-fn audit_of_script(script: &str, options: &str) -> (Vec<String>, Ran) {
+fn audit_of_script(script: &str, options: &str) -> (Vec<String>, RunOutput) {
     let (folder, server) = (Folder::new(), Server::start(script, "-q"));
     let url = &server.url;
     let ran =

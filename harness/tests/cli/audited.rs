@@ -6,7 +6,7 @@ use daemon_bare_client::{Client, Request};
 use fake_daemon::{Answer, Config, FakeDaemon};
 use serde_json::Value;
 
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, RunOutput};
 
 pub(crate) const REPORTS: [&str; 4] = ["r.json", "r.xml", "r.html", "r.md"];
 
@@ -29,7 +29,7 @@ impl Audited {
         format!("{command} --scenarios s {reports} --daemon {}", self.daemon.url())
     }
 
-    pub(crate) fn execute(&self, command: &str) -> Ran {
+    pub(crate) fn execute(&self, command: &str) -> RunOutput {
         self.folder.execute(&self.arguments(command))
     }
 

@@ -1,4 +1,4 @@
-use crate::support::{FAILS, Folder, IS_BLOCKED, PASSES, Ran, WARNS};
+use crate::support::{FAILS, Folder, IS_BLOCKED, PASSES, RunOutput, WARNS};
 
 fn mixed() -> Folder {
     Folder::with(&[
@@ -9,7 +9,7 @@ fn mixed() -> Folder {
     ])
 }
 
-fn against(folder: &Folder, entries: &str, options: &str) -> Ran {
+fn against(folder: &Folder, entries: &str, options: &str) -> RunOutput {
     folder.write("b.yaml", format!("version: 1\nknown:\n{entries}\n"));
     folder.run(&format!("--baseline b.yaml {options}"))
 }

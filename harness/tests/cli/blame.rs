@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{EXECUTABLE, Folder, PASSES, Ran, SH_DRIVER};
+use crate::support::{EXECUTABLE, Folder, PASSES, RunOutput, SH_DRIVER};
 
 const LISTENING: &str = "setup: [session: s, subscribe: {as: a, session: $s}]\n";
 const AGENTS: &str = "call: GET /workspace/agents";
@@ -131,7 +131,7 @@ fn a_session_that_the_transport_loses_is_its_own_fault() {
     assert_eq!(folder.outcomes(), ["fail"; 2]);
 }
 
-fn run_with_descriptors(folder: &Folder, limit: usize) -> Ran {
+fn run_with_descriptors(folder: &Folder, limit: usize) -> RunOutput {
     let script =
         format!("ulimit -n {limit}; exec \"$0\" run --scenarios s --json r.json --jobs 64");
     let mut command = Command::new("sh");
@@ -189,7 +189,7 @@ answer '{"status":200,"ok":true,"headers":{},"body":""}'; echo $$ >>processes"#;
     let run = |options, needed| {
         ["drivers", "processes"].into_iter().for_each(|file| folder.write(file, ""));
         let mut command = folder.command(&format!("run --scenarios s {driver} {options}"));
-        Ran::from(command.env("NEEDED", needed).output().unwrap()).exits(0);
+        RunOutput::from(command.env("NEEDED", needed).output().unwrap()).exits(0);
         std::collections::BTreeSet::from_iter(folder.read("processes").lines()).len()
     };
     assert!(run("--deadline-ms 60000", "12") > 1);

@@ -6,7 +6,7 @@ use fake_daemon::{Answer, Config, FakeDaemon, Op, Order, Reach, Stage};
 use serde_json::json;
 
 use crate::audited::{Audited, http};
-use crate::support::{Ran, interrupt};
+use crate::support::{RunOutput, interrupt};
 
 const IN_A_SESSION: &str = "transports: rest\nsetup: [{newSession: s}]\nsteps: [{http: {request: GET /health, status: 200}}]";
 const IS_HEALTHY: &str =
@@ -25,7 +25,7 @@ async fn audit_until(
     options: &str,
     op: Op,
     act: impl AsyncFnOnce(&std::process::Child),
-) -> Ran {
+) -> RunOutput {
     let mut command = audited.folder.command(&audited.arguments(&format!("audit {options}")));
     let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     seen(&audited.daemon, op).await;
@@ -33,7 +33,7 @@ async fn audit_until(
     child.wait_with_output().unwrap().into()
 }
 
-fn has_no_verdict(ran: Ran, why: &str) {
+fn has_no_verdict(ran: RunOutput, why: &str) {
     ran.exits(2).says("No verdict").says(why).never_says("Does not conform");
 }
 
@@ -174,7 +174,7 @@ async fn whatever_a_daemon_sends_a_run_stays_under_1_gib() {
             audited.arguments("audit --repeat 8")
         );
         let output = audited.folder.shell(&capped).env("TOKIO_WORKER_THREADS", "2").output();
-        let ran = Ran::from(output.unwrap()).exits(code);
+        let ran = RunOutput::from(output.unwrap()).exits(code);
         assert_eq!(ran.text.contains("sends more than a run can hold"), code == 2, "{}", ran.text);
     }
 }

@@ -11,12 +11,12 @@ use similar::TextDiff;
 use walkdir::WalkDir;
 
 use crate::serve::Server;
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, RunOutput};
 
 const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/upstream/audit-baseline.yaml");
 const FAKE_TOKEN: &str = "the-token-of-the-fake";
 /// Skips must not hollow the comparison out.
-const LEAST_COMPARED: usize = 200;
+const MIN_COMPARED: usize = 200;
 
 #[tokio::test]
 #[ignore = "needs the real daemon"]
@@ -24,8 +24,8 @@ async fn the_real_daemon_gets_the_fakes_verdicts_and_is_left_as_it_was() {
     let [url, token, workspace] = ["URL", "TOKEN", "WORKSPACE"].map(|name| {
         std::env::var(format!("DAEMON_{name}")).expect("upstream/daemon.ts should run this test")
     });
-    let user = User::settle_in(Client::new(&url, Some(&token)).unwrap(), workspace).await;
-    let before = user.belongings().await;
+    let user = User::create(Client::new(&url, Some(&token)).unwrap(), workspace).await;
+    let before = user.owned_resources().await;
 
     let (folder, fake) = (Folder::new(), Server::start("{}", &format!("--token {FAKE_TOKEN} -q")));
     let audit = |url: &str, token: &str, options: &str| {
@@ -41,9 +41,9 @@ async fn the_real_daemon_gets_the_fakes_verdicts_and_is_left_as_it_was() {
 
     // All three are shown before any fails, since a run takes minutes.
     let differences = compare(&folder.json("real.json"), &folder.json("fake.json"));
-    let after = user.belongings().await;
+    let after = user.owned_resources().await;
     print!("{}", TextDiff::from_lines(&before, &after).unified_diff().header("before", "after"));
-    Ran::from(on_real).exits(0);
+    RunOutput::from(on_real).exits(0);
     assert_eq!(differences, 0, "the fake differs from the real daemon");
     assert!(before == after, "the audit changed what it didn't make, or left something behind");
 }
@@ -67,7 +67,7 @@ fn compare(real: &Value, fake: &Value) -> usize {
         }
     }
     println!("{alike} cases have the same verdict on both");
-    assert!(alike + differences >= LEAST_COMPARED);
+    assert!(alike + differences >= MIN_COMPARED);
     differences
 }
 
@@ -87,7 +87,7 @@ struct User {
 
 impl User {
     /// Makes a file, an agent, and the shared session, which a careless `POST /session` would join.
-    async fn settle_in(client: Client, workspace: String) -> Self {
+    async fn create(client: Client, workspace: String) -> Self {
         std::fs::write(format!("{workspace}/notes.txt"), "Mine.\n").unwrap();
         let agent = json!({"name": "mine", "description": "Mine", "systemPrompt": "Help with anything.", "scope": "workspace"});
         call(&client, Request::new("POST /workspace/agents").body(agent)).await;
@@ -98,7 +98,7 @@ impl User {
         let user = Self { client, workspace, session };
         // The list has the session's final fields only once the daemon has saved it.
         let saved = async {
-            while !user.belongings().await.contains("titleSource") {
+            while !user.owned_resources().await.contains("titleSource") {
                 tokio::time::sleep(Duration::from_millis(100)).await;
             }
         };
@@ -107,7 +107,7 @@ impl User {
     }
 
     /// The daemon's sessions and agents, the session's mode and model, the workspace's files, and those of sessions.
-    async fn belongings(&self) -> String {
+    async fn owned_resources(&self) -> String {
         let sessions = format!("/workspace/{}/sessions", self.workspace.replace('/', "%2F"));
         let mut text = String::new();
         for target in [

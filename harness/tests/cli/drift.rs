@@ -7,7 +7,7 @@ use fake_daemon::{Answer, Config, FakeDaemon, Op};
 use serde_json::{Value, json};
 
 use self::relay::Relay;
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, RunOutput};
 
 const TOKEN: &str = "drift-test-token";
 
@@ -22,7 +22,7 @@ async fn relay(url: &str, token: &str, down: Value) -> Relay {
     Relay::start(url, token, serde_json::from_value(json!({"down": down})).unwrap()).await
 }
 
-fn diff(folder: &Folder, (url, token): (&str, &str), options: &str) -> Ran {
+fn diff(folder: &Folder, (url, token): (&str, &str), options: &str) -> RunOutput {
     tokio::task::block_in_place(|| {
         folder.execute(&format!("diff --daemon {url} --token {token} {options}"))
     })

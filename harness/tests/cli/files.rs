@@ -4,7 +4,7 @@ use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
 use std::process::Command;
 
-use crate::support::{FAILS, Folder, PASSES, Ran};
+use crate::support::{FAILS, Folder, PASSES, RunOutput};
 
 #[test]
 fn a_write_that_fails_leaves_the_old_file_and_costs_no_other() {
@@ -15,7 +15,7 @@ fn a_write_that_fails_leaves_the_old_file_and_costs_no_other() {
     // 4 or 8 KiB, depending on the shell: enough for the JSON report alone.
     let run = "run --scenarios s --write-baseline b.yaml --html r.html --json r.json";
     let mut limited = folder.shell(&format!("ulimit -f 8; exec daemon-conformance {run}"));
-    Ran::from(limited.output().unwrap()).exits(2).says("can't write b.yaml");
+    RunOutput::from(limited.output().unwrap()).exits(2).says("can't write b.yaml");
     assert_eq!([folder.read("b.yaml"), folder.read("r.html")], [&*old, "earlier"]);
     assert_eq!(folder.outcomes(), ["fail", "fail"]);
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 4, "a draft is left");
@@ -74,9 +74,9 @@ fn a_full_stdout_is_an_error_and_a_reader_that_has_left_is_none() {
     let folder = Folder::with(&[("a", PASSES)]);
     for command in ["run --scenarios s", "schema", "serve", "--help"] {
         let full = File::create("/dev/full").unwrap();
-        let ran = Ran::from(folder.command(command).stdout(full).output().unwrap());
+        let ran = RunOutput::from(folder.command(command).stdout(full).output().unwrap());
         ran.exits(2).says("can't write to stdout");
     }
     let (_, writer) = std::io::pipe().unwrap();
-    Ran::from(folder.command("run --scenarios s").stdout(writer).output().unwrap()).exits(0);
+    RunOutput::from(folder.command("run --scenarios s").stdout(writer).output().unwrap()).exits(0);
 }

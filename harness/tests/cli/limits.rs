@@ -1,6 +1,6 @@
 use std::process::Command;
 
-use crate::support::{EXECUTABLE, Folder, PASSES, Ran};
+use crate::support::{EXECUTABLE, Folder, PASSES, RunOutput};
 
 /// A bomb that went off would need far more memory than this allows.
 fn refuses(body: &str, complaint: &str) {
@@ -8,7 +8,7 @@ fn refuses(body: &str, complaint: &str) {
     let mut command = Command::new("sh");
     command.args(["-c", "ulimit -d 500000; exec \"$0\" list --scenarios s", EXECUTABLE]);
     let output = command.env("TOKIO_WORKER_THREADS", "1").current_dir(folder.path("")).output();
-    let ran = Ran::from(output.unwrap()).exits(2).says("s/big.yaml").says(complaint);
+    let ran = RunOutput::from(output.unwrap()).exits(2).says("s/big.yaml").says(complaint);
     assert!(ran.text.len() < 2_000, "the message has {} bytes", ran.text.len());
 }
 

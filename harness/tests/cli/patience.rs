@@ -17,9 +17,9 @@ const DEADLINE: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_millis(40);
 
 /// Takes a pause for each event and each call, and makes one call at a time.
-struct Plodder(RestSseTransport, Mutex<()>);
+struct SlowTransport(RestSseTransport, Mutex<()>);
 
-impl DaemonTransport for Plodder {
+impl DaemonTransport for SlowTransport {
     fn fetch(
         &self,
         request: http::Request<Bytes>,
@@ -69,7 +69,7 @@ async fn every_step_that_waits_for_many_facts_is_renewed_by_each() {
         ("saw", &format!("{calls}steps: [daemon.saw: {{op: health, times: 100}}]")),
         ("await", &format!("{calls}steps: [await: {{call: c100, status: 200}}]")),
     ]);
-    let plodder = |endpoint| Plodder(RestSseTransport::new(endpoint), Mutex::default());
+    let plodder = |endpoint| SlowTransport(RestSseTransport::new(endpoint), Mutex::default());
     let suite = Suite::new(Subject::new("slow").transport(TransportType::Rest, plodder));
     for result in suite.scenarios(folder.path("s")).deadline(DEADLINE).run(|_| true).await.unwrap()
     {

@@ -4,9 +4,9 @@ use fake_daemon::{Config, Op};
 use serde_json::json;
 
 use crate::audited::{Audited, REPORTS, http};
-use crate::support::Ran;
+use crate::support::RunOutput;
 
-fn outputs(audited: &Audited, ran: Ran) -> String {
+fn outputs(audited: &Audited, ran: RunOutput) -> String {
     REPORTS.map(|report| audited.folder.read(report)).concat() + &ran.text
 }
 

@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::drivers::{START_A_CHILD, watch_processes};
-use crate::support::{Folder, PASSES, Ran};
+use crate::support::{Folder, PASSES, RunOutput};
 use crate::terminal::terminal;
 
 fn send(child: &Child, signal: Signal) {
@@ -15,7 +15,7 @@ fn send(child: &Child, signal: Signal) {
 }
 
 /// Under `nohup`, a child would inherit that hang-ups are ignored. It doesn't inherit a handler.
-fn let_children_hear_hang_ups() {
+fn unignore_sighup() {
     let runtime = tokio::runtime::Runtime::new().unwrap();
     let _inside = runtime.enter();
     drop(tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup()).unwrap());
@@ -27,7 +27,7 @@ fn pipe(folder: &Folder, name: &str) {
 
 /// A run whose first case fails, and whose second waits until the pipe `reached` has been read and then does `next`.
 fn stalling(next: &str) -> (Folder, String) {
-    let_children_hear_hang_ups();
+    unignore_sighup();
     let folder = Folder::with(&[("a", "steps: [{state: {type: acp-ws}}]"), ("b", PASSES)]);
     folder.write("b.yaml", "known: [{cases: auth/b/rest, reason: Mine}]");
     pipe(&folder, "reached");
@@ -47,7 +47,7 @@ fn a_signal_ends_the_drivers_and_keeps_what_has_finished() {
         send(&child, signal);
 
         let note = "interrupted after 1 of 2 cases";
-        Ran::from(child.wait_with_output().unwrap()).exits(2).says(note);
+        RunOutput::from(child.wait_with_output().unwrap()).exits(2).says(note);
         all_gone();
         assert_eq!(folder.outcomes(), ["fail"]);
         assert!(folder.read("r.xml").contains(note) && folder.read("r.html").contains(note));
@@ -80,13 +80,13 @@ fn a_hang_up_that_nohup_ignores_stops_nothing() {
     let go = File::options().write(true).open(folder.path("go")).unwrap();
     send(&child, Signal::HUP);
     drop(go);
-    Ran::from(child.wait_with_output().unwrap()).exits(1).never_says("interrupted");
+    RunOutput::from(child.wait_with_output().unwrap()).exits(1).never_says("interrupted");
     assert_eq!(folder.outcomes(), ["known", "error"]);
 }
 
 #[test]
 fn the_other_commands_stop_in_good_order() {
-    let_children_hear_hang_ups();
+    unignore_sighup();
     for signal in [Signal::HUP, Signal::QUIT] {
         for command in ["explore", "diff"] {
             let folder = Folder::new();
@@ -98,7 +98,7 @@ fn the_other_commands_stop_in_good_order() {
             let child = run.stderr(Stdio::piped()).spawn().unwrap();
             folder.read("reached");
             send(&child, signal);
-            Ran::from(child.wait_with_output().unwrap()).exits(2).says("interrupted");
+            RunOutput::from(child.wait_with_output().unwrap()).exits(2).says("interrupted");
             all_gone();
         }
         let folder = Folder::new();

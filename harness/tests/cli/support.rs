@@ -100,12 +100,12 @@ impl Folder {
         command
     }
 
-    pub(crate) fn execute(&self, arguments: &str) -> Ran {
+    pub(crate) fn execute(&self, arguments: &str) -> RunOutput {
         self.command(arguments).output().unwrap().into()
     }
 
     /// Runs a user's test target on the scenarios in `s` that have `baseline` in their names, with the baseline `b.yaml`.
-    pub(crate) fn test_target(&self, environment: &[(&str, &str)]) -> Ran {
+    pub(crate) fn test_target(&self, environment: &[(&str, &str)]) -> RunOutput {
         let mut command = Command::new(std::env::current_exe().unwrap());
         // Both this binary and the target inside it read these arguments.
         command.args(["baseline", "--skip", "::", "--include-ignored", "--nocapture"]);
@@ -117,25 +117,25 @@ impl Folder {
     }
 
     /// Runs the scenarios in `s`, and reports to `r.json`.
-    pub(crate) fn run(&self, options: &str) -> Ran {
+    pub(crate) fn run(&self, options: &str) -> RunOutput {
         self.execute(&format!("run --scenarios s --json r.json {options}"))
     }
 }
 
-pub(crate) struct Ran {
+pub(crate) struct RunOutput {
     code: Option<i32>,
     /// Stdout, and then stderr.
     pub(crate) text: String,
 }
 
-impl From<Output> for Ran {
+impl From<Output> for RunOutput {
     fn from(output: Output) -> Self {
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         Self { code: output.status.code(), text }
     }
 }
 
-impl Ran {
+impl RunOutput {
     #[track_caller]
     pub(crate) fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, Some(code), "{}", self.text);

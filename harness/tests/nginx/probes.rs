@@ -18,7 +18,7 @@ use crate::server::Nginx;
 /// Longer than nginx's default `proxy_read_timeout`.
 const OVER_A_MINUTE: Duration = Duration::from_secs(63);
 /// Longer than any timer of nginx or of the client that a probe waits for.
-const PATIENCE: Duration = Duration::from_secs(150);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(150);
 
 /// Dozens of sessions that are created at once would each take longer than a short read timeout.
 static CREATING: Semaphore = Semaphore::const_new(3);
@@ -40,9 +40,9 @@ pub(crate) enum Probe {
 }
 
 /// How a probe ended, in the words of the table in `settings.rs`.
-struct Broken(String);
+struct ProbeFailure(String);
 
-impl From<Error> for Broken {
+impl From<Error> for ProbeFailure {
     fn from(error: Error) -> Self {
         eprintln!("{error}");
         Self(match error.status() {
@@ -55,14 +55,14 @@ impl From<Error> for Broken {
 impl Probe {
     /// `works`, a status, a kind of error, `ends` for a stream that ends without one, or `hangs`.
     pub(crate) async fn outcome(self, nginx: &Nginx, wire: TransportType) -> String {
-        match timeout(PATIENCE, self.play(nginx, wire)).await {
+        match timeout(PROBE_TIMEOUT, self.play(nginx, wire)).await {
             Ok(Ok(())) => "works".into(),
-            Ok(Err(Broken(how))) => how,
+            Ok(Err(ProbeFailure(how))) => how,
             Err(_) => "hangs".into(),
         }
     }
 
-    async fn play(self, nginx: &Nginx, wire: TransportType) -> Result<(), Broken> {
+    async fn play(self, nginx: &Nginx, wire: TransportType) -> Result<(), ProbeFailure> {
         let client = client(&nginx.url, wire);
         let creating = CREATING.acquire().await;
         let session = &client.create_session(NewSession::default()).await?.session_id;
@@ -74,7 +74,7 @@ impl Probe {
                 for round in 0..8 {
                     let name = format!("round {round}");
                     client.rename_session(session, &name).await?;
-                    hear(&mut events, &name).await?;
+                    wait_for_text(&mut events, &name).await?;
                 }
             }
             Self::LargePrompt => {
@@ -90,13 +90,13 @@ impl Probe {
                 let mut events = subscribe(&client, session, SubscribeOptions::default()).await?;
                 let turn = async { Ok(prompt(PromptRequest::text("HANG")).await?) };
                 let meanwhile = async {
-                    hear(&mut events, "Hello, ").await?;
+                    wait_for_text(&mut events, "Hello, ").await?;
                     if let Self::ReloadInTurn = self {
                         nginx.reload().await;
                     }
                     sleep(OVER_A_MINUTE).await;
                     client.cancel(session).await?;
-                    hear(&mut events, "stopReason").await
+                    wait_for_text(&mut events, "stopReason").await
                 };
                 assert_eq!(tokio::try_join!(turn, meanwhile)?.0.stop_reason, "cancelled");
             }
@@ -110,7 +110,7 @@ impl Probe {
                 let burst =
                     blocks.fold(PromptRequest::text("SAY_HELLO"), PromptRequest::with_block);
                 client.prompt_non_blocking(session, burst, FetchOptions::default()).await?;
-                hear(&mut events, "stopReason").await?;
+                wait_for_text(&mut events, "stopReason").await?;
             }
         }
         Ok(())
@@ -132,7 +132,7 @@ async fn subscribe(
     client: &DaemonClient,
     session: &str,
     options: SubscribeOptions,
-) -> Result<EventStream, Broken> {
+) -> Result<EventStream, ProbeFailure> {
     let replays = client.transport().supports_replay();
     let options = if replays { options.with_last_event_id(0) } else { options };
     let mut events = client.events(session, options).boxed();
@@ -140,15 +140,15 @@ async fn subscribe(
         client.heartbeat(session).await?;
         Ok(client.rename_session(session, "subscribed").await?)
     };
-    tokio::try_join!(hear(&mut events, "subscribed"), rename)?;
+    tokio::try_join!(wait_for_text(&mut events, "subscribed"), rename)?;
     Ok(events)
 }
 
-async fn hear(events: &mut EventStream, text: &str) -> Result<(), Broken> {
+async fn wait_for_text(events: &mut EventStream, text: &str) -> Result<(), ProbeFailure> {
     while let Some(event) = events.try_next().await? {
         if event.raw_data().contains(text) {
             return Ok(());
         }
     }
-    Err(Broken("ends".into()))
+    Err(ProbeFailure("ends".into()))
 }

@@ -6,7 +6,7 @@ use crate::run::{CaseResult, Evidence, Lane, TraceLine};
 const HEAD: usize = 20;
 const TAIL: usize = 80;
 /// Enough of a step to tell it from others on its line.
-const TELLING_BYTES: usize = 200;
+const STEP_PREFIX_BYTES: usize = 200;
 
 pub(super) struct Row<'a> {
     pub(super) at: String,
@@ -40,7 +40,7 @@ pub(super) fn rows<'a>(result: &CaseResult, evidence: &'a Evidence) -> Vec<Row<'
 /// It need not be the last that began: an upper bound is checked again after later steps.
 fn failed_step(result: &CaseResult, evidence: &Evidence) -> Option<usize> {
     let channel = format!("line {}", evidence.line);
-    let body = json::brief(&result.case.steps.get(evidence.position)?.body, TELLING_BYTES);
+    let body = json::brief(&result.case.steps.get(evidence.position)?.body, STEP_PREFIX_BYTES);
     let start = body.trim_end_matches(['…', char::REPLACEMENT_CHARACTER]);
     evidence.trace.iter().rposition(|line| line.channel == channel && line.text.starts_with(start))
 }

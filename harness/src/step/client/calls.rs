@@ -14,7 +14,7 @@ use crate::failure::{Checked, Failure};
 use crate::stage::{Clients, Footprint, World, answered};
 use crate::step::scope::Handle;
 use crate::step::words::Status;
-use crate::step::{ClientStep, Role, StepScope, routes};
+use crate::step::{AuditStep, Role, StepScope, routes};
 use crate::{json, pattern};
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -43,7 +43,7 @@ impl Http {
     }
 }
 
-impl ClientStep for Http {
+impl AuditStep for Http {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         let role = self.expected.check_http(scope)?;
         self.call()?.check(Some(&self.expected), scope)?;
@@ -132,7 +132,7 @@ impl Ask {
     }
 }
 
-impl ClientStep for Ask {
+impl AuditStep for Ask {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         let (call, role) = (self.call(self.by.wire(scope)?, "/")?, self.expected.check(scope)?);
         call.check(Some(&self.expected).filter(|_| self.name.is_none() && !self.notify), scope)?;
@@ -214,7 +214,7 @@ impl OpenSession {
     }
 }
 
-impl ClientStep for OpenSession {
+impl AuditStep for OpenSession {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         Ok(Role { prepares: true, ..self.ask().check(scope)? })
     }
@@ -242,7 +242,7 @@ pub(crate) struct AnswerTo {
     expected: ExpectedAnswer,
 }
 
-impl ClientStep for AnswerTo {
+impl AuditStep for AnswerTo {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         scope.handle(&self.to, Some(Handle::Call))?;
         self.expected.check(scope)
@@ -293,7 +293,7 @@ impl Post {
     }
 }
 
-impl ClientStep for Post {
+impl AuditStep for Post {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         let (wire, (_, footprint)) = (self.by.wire(scope)?, self.text()?);
         match wire {

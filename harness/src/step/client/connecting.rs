@@ -14,7 +14,7 @@ use crate::protocol::operation::INITIALIZE;
 use crate::stage::{AGENT, Clients, Member, World, answered, initialize_params};
 use crate::step::scope::MAIN;
 use crate::step::words::Status;
-use crate::step::{ClientStep, Role, StepScope};
+use crate::step::{AuditStep, Role, StepScope};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -75,7 +75,7 @@ impl By {
     }
 }
 
-impl ClientStep for Connect {
+impl AuditStep for Connect {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         check_headers(&self.headers)?;
         let wire = scope.connect(&self.name.0, self.wire);
@@ -137,7 +137,7 @@ impl Listen {
     }
 }
 
-impl ClientStep for Listen {
+impl AuditStep for Listen {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         let wire = self.by.wire(scope)?;
         if wire == TransportType::Rest && self.session.is_none() {
@@ -168,7 +168,7 @@ pub(crate) struct HangUp {
     expected: ExpectedAnswer,
 }
 
-impl ClientStep for HangUp {
+impl AuditStep for HangUp {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         let is_answered = self.by.wire(scope)? == TransportType::AcpHttp && self.politely;
         let role = self.expected.check_http(scope)?;

@@ -8,8 +8,8 @@ use super::expected::{ExpectedAnswer, busy, unexpected};
 use super::{By, check_footprint, check_headers};
 use crate::failure::Checked;
 use crate::json;
-use crate::stage::{AskedCall, Clients, DueAnswer, Errand, Footprint, Taken, World, answered};
-use crate::step::outcome::tries_again;
+use crate::stage::{AskedCall, Clients, PendingAnswer, PermittedRequest, Footprint, TakenMessage, World, answered};
+use crate::step::outcome::should_retry;
 use crate::step::words::Status;
 use crate::step::{StepScope, request};
 
@@ -80,7 +80,7 @@ impl BareCall {
     ) -> Checked {
         loop {
             let asked = self.send(by, clients, world).await?;
-            if let (Self::Rpc { may_refuse: true, .. }, DueAnswer::Reply(_, Some(answer))) =
+            if let (Self::Rpc { may_refuse: true, .. }, PendingAnswer::Reply(_, Some(answer))) =
                 (self, &asked.due)
                 && expected.takes_error()
                 && Status::Class(4).covers(answer.status.into())
@@ -88,7 +88,7 @@ impl BareCall {
                 return Ok(());
             }
             let judged = settle(&asked, expected, clients, world).await;
-            if !(eventually && tries_again(&judged, world).await) {
+            if !(eventually && should_retry(&judged, world).await) {
                 return judged;
             }
         }
@@ -100,9 +100,9 @@ impl BareCall {
         clients: &mut Clients,
         world: &mut World,
     ) -> Checked<AskedCall> {
-        let errand = world.daemon.admit(self.footprint(), &world.clock).await?;
+        let permitted = world.daemon.admit(self.footprint(), &world.clock).await?;
         let due = match self {
-            Self::Http(request) => DueAnswer::Answered(
+            Self::Http(request) => PendingAnswer::Answered(
                 answered(&world.clock, clients.http.call(request.clone())).await?,
             ),
             Self::Rpc { message, headers, notify, .. } => {
@@ -112,18 +112,18 @@ impl BareCall {
                 }
                 let posting = peer.post(json::write(&message), None, headers.clone());
                 let answer = answered(&world.clock, posting).await?;
-                world.unless_busy(answer.as_ref().and_then(busy), Ok(()))?;
+                world.check_busy(answer.as_ref().and_then(busy), Ok(()))?;
                 if *notify {
-                    DueAnswer::Receipt(answer)
+                    PendingAnswer::Receipt(answer)
                 } else {
-                    DueAnswer::Reply(message["id"].take(), answer)
+                    PendingAnswer::Reply(message["id"].take(), answer)
                 }
             }
         };
-        if let DueAnswer::Answered(answer) | DueAnswer::Reply(_, Some(answer)) = &due {
+        if let PendingAnswer::Answered(answer) | PendingAnswer::Reply(_, Some(answer)) = &due {
             clients.note(answer);
         }
-        Ok(AskedCall { by: by.0.clone(), errand, label: self.label(), due })
+        Ok(AskedCall { by: by.0.clone(), permitted, label: self.label(), due })
     }
 }
 
@@ -133,21 +133,21 @@ pub(super) async fn settle(
     clients: &mut Clients,
     world: &mut World,
 ) -> Checked {
-    let AskedCall { by, errand, label, due } = asked;
+    let AskedCall { by, permitted, label, due } = asked;
     let accepted = |answer: &Answer| Status::SUCCESS.covers(answer.status.into());
     let refusal = |answer| unexpected("the POST to be accepted", answer);
     match due {
-        DueAnswer::Answered(answer) => {
+        PendingAnswer::Answered(answer) => {
             let value = answer.json.clone().unwrap_or_default();
-            note_reply(errand, accepted(answer), &value, world).await?;
+            note_reply(permitted, accepted(answer), &value, world).await?;
             let label = format!("{label} {}", answer.status);
-            clients.taken.push(Taken { wire: TransportType::Rest, label, value });
+            clients.taken.push(TakenMessage { wire: TransportType::Rest, label, value });
             expected.judge_http(answer, Status::SUCCESS, world)
         }
-        DueAnswer::Receipt(answer) => {
+        PendingAnswer::Receipt(answer) => {
             answer.iter().find(|it| !accepted(it)).map_or(Ok(()), |it| Err(refusal(it)))
         }
-        DueAnswer::Reply(id, answer) => {
+        PendingAnswer::Reply(id, answer) => {
             let member = clients.member(by)?;
             let find = |frames: &[Value]| {
                 let fits =
@@ -167,23 +167,23 @@ pub(super) async fn settle(
             };
             member.taken.insert(at);
             let result = &frame["message"]["result"];
-            if errand.makes_a_session() && !world.daemon.is_qwen() {
-                member.strays.extend(result["sessionId"].as_str().map(Into::into));
+            if permitted.makes_a_session() && !world.daemon.is_qwen() {
+                member.sessions_to_remove.extend(result["sessionId"].as_str().map(Into::into));
             }
             let taken =
-                Taken { wire: member.wire, label: label.clone(), value: frame["message"].clone() };
+                TakenMessage { wire: member.wire, label: label.clone(), value: frame["message"].clone() };
             clients.taken.push(taken);
             let told = frame["message"].get("error").unwrap_or(result);
-            note_reply(errand, !result.is_null(), told, world).await?;
+            note_reply(permitted, !result.is_null(), told, world).await?;
             expected.judge_reply(&frame, world)
         }
     }
 }
 
 /// The harness's own look at the daemon's sessions doesn't count against the step.
-async fn note_reply(errand: &Errand, ok: bool, reply: &Value, world: &mut World) -> Checked {
-    world.daemon.note_reply(errand, ok, reply).await?;
-    if errand.makes_a_session() {
+async fn note_reply(permitted: &PermittedRequest, ok: bool, reply: &Value, world: &mut World) -> Checked {
+    world.daemon.note_reply(permitted, ok, reply).await?;
+    if permitted.makes_a_session() {
         world.clock.progress();
     }
     Ok(())

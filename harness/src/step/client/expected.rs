@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::failure::{Came, Checked, Excerpt, Failure, FailureKind, either, expect_match};
+use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind, either, expect_match};
 use crate::many::Many;
 use crate::protocol::operation;
 use crate::stage::{AGENT, Bind, Busy, World};
@@ -76,14 +76,14 @@ impl ExpectedAnswer {
         // A step that asks for such a status judges it, unless it is a proxy's page or a throttle's.
         let is_own = answer.json.as_ref().is_some_and(|it| it["code"] != "rate_limit_exceeded");
         world
-            .unless_busy(busy(answer).filter(|_| !(is_named && (is_own || judged.is_ok()))), judged)
+            .check_busy(busy(answer).filter(|_| !(is_named && (is_own || judged.is_ok()))), judged)
     }
 
     pub(super) fn judge_reply(&self, frame: &Value, world: &mut World) -> Checked {
         let (judged, error) = (self.match_reply(frame, world), &frame["message"]["error"]);
         let is_named = self.rpc_error.as_ref().is_some_and(|it| it.get("data").is_some());
         let busy = Busy::of_rpc_error(error).filter(|_| !(is_named && judged.is_ok()));
-        world.unless_busy(busy, judged)
+        world.check_busy(busy, judged)
     }
 
     fn match_http(&self, answer: &Answer, usual: Status, world: &mut World) -> Checked {
@@ -121,11 +121,11 @@ impl ExpectedAnswer {
             (Some(error), None) => Err(Failure::new(
                 FailureKind::Status,
                 "a result",
-                Came::RpcError(Excerpt::of(error)),
+                Actual::RpcError(Excerpt::of(error)),
             )),
             (None, Some(_)) => {
-                let came = Came::Returned(Excerpt::of(&message["result"]));
-                Err(Failure::new(FailureKind::Status, "a JSON-RPC error", came))
+                let actual = Actual::Returned(Excerpt::of(&message["result"]));
+                Err(Failure::new(FailureKind::Status, "a JSON-RPC error", actual))
             }
             (None, None) => {
                 let result = &message["result"];
@@ -152,7 +152,7 @@ fn wants_authentication(error: &Value, world: &World) -> bool {
 
 pub(super) fn unexpected(wanted: &str, answer: &Answer) -> Failure {
     let body = answer.json.as_ref().map_or_else(|| Excerpt::of(&answer.text), Excerpt::of);
-    Failure::new(FailureKind::Status, wanted, Came::Response { status: answer.status.into(), body })
+    Failure::new(FailureKind::Status, wanted, Actual::Response { status: answer.status.into(), body })
 }
 
 /// `None` if ACP's schema says nothing of this frame.
@@ -165,9 +165,9 @@ pub(super) fn fits_acp(frame: &Value) -> Option<Checked> {
         "permission_request" => (operation::PERMISSION, &frame["data"]),
         method => (method, &frame["data"]),
     };
-    Some(acp_schema::validate_agent(method, sent)?.map_err(|misfit| {
+    Some(acp_schema::validate_agent(method, sent)?.map_err(|error| {
         let expected = format!("what is sent for `{method}` to fit ACP's schema");
-        Failure::new(FailureKind::Value, expected, Came::Said(cut(&misfit, 600)))
+        Failure::new(FailureKind::Value, expected, Actual::Message(cut(&error, 600)))
     }))
 }
 

@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 
 use super::By;
 use super::expected::{fits_acp, no_schema};
-use crate::failure::{Came, Checked, Excerpt, Failure, FailureKind, expect_match};
-use crate::stage::{Bind, Clients, MODEL_FAILED, Taken, World};
-use crate::step::{ClientStep, Role, StepScope};
+use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind, expect_match};
+use crate::stage::{Bind, Clients, MODEL_FAILED, TakenMessage, World};
+use crate::step::{AuditStep, Role, StepScope};
 use crate::{json, pattern};
 
 /// The keys that a frame can have.
@@ -36,7 +36,7 @@ const KEYS: [&str; 16] = [
 ];
 
 /// A frame that was already on its way comes within this part of the deadline, which is 2 s by default.
-const IN_FLIGHT_PART: u32 = 15;
+const IN_FLIGHT_DIVISOR: u32 = 15;
 /// The codes that say that a request was wrong, and not that the model failed.
 const REFUSALS: [i64; 5] = [-32700, -32600, -32601, -32602, -32002];
 
@@ -90,7 +90,7 @@ impl Choice {
         scope: &StepScope,
     ) -> Result<(), String> {
         self.by.wire(scope)?;
-        let check = |pattern: &Value| match pattern::stray_key(pattern, &KEYS) {
+        let check = |pattern: &Value| match pattern::unknown_key(pattern, &KEYS) {
             Some(key) => {
                 Err(format!("a frame has no `{key}`{}", crate::error::suggestion(key, KEYS)))
             }
@@ -130,15 +130,15 @@ impl Hear {
         if frame["type"] == "turn_error" || (of_a_prompt && error.is_object() && !is_refusal) {
             Failure::inapplicable(MODEL_FAILED)
         } else if of_a_prompt && !frame["data"]["stopReason"].is_string() {
-            let came = Came::Returned(Excerpt::of(&frame["message"]));
-            Failure::new(FailureKind::Value, "the prompt to be answered with a stop reason", came)
+            let actual = Actual::Returned(Excerpt::of(&frame["message"]));
+            Failure::new(FailureKind::Value, "the prompt to be answered with a stop reason", actual)
         } else {
             Failure::inapplicable(self.or.as_deref().unwrap_or_default())
         }
     }
 }
 
-impl ClientStep for Hear {
+impl AuditStep for Hear {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         if (self.unless.is_some() || self.unless_already.is_some()) != self.or.is_some() {
             return Err("`unless` goes with `or`, which says why the case is then skipped".into());
@@ -173,7 +173,7 @@ impl ClientStep for Hear {
         }
         let delivered = Instant::now();
         let (at, frame) = member.wait(awaited, &world.clock, find).await?;
-        let in_flight = delivered.elapsed() < world.clock.deadline() / IN_FLIGHT_PART;
+        let in_flight = delivered.elapsed() < world.clock.deadline() / IN_FLIGHT_DIVISOR;
         let lost_the_race =
             self.unless_already.iter().any(|it| in_flight && pattern::matches(it, &frame));
         if lost_the_race || !pattern::matches(&wanted, &frame) {
@@ -219,7 +219,7 @@ enum Sequence {
     Consecutive,
 }
 
-impl ClientStep for Heard {
+impl AuditStep for Heard {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         self.choice.check(self.each.iter().chain(&self.in_order), scope)?;
         self.count.iter().try_for_each(pattern::validate)?;
@@ -262,8 +262,8 @@ impl Heard {
         let kind = if too_many { FailureKind::TooMany } else { FailureKind::TooFew };
         let number = self.count.as_ref().map_or("one or more".into(), Value::to_string);
         let last = frames.last().map(|it| format!(", the last being {}", Excerpt::of(&shown(it))));
-        let came = Came::Said(format!("{seen} came{}", last.unwrap_or_default()));
-        Err(Failure::new(kind, format!("{number} frames like {}", Excerpt::of(wanted)), came))
+        let actual = Actual::Message(format!("{seen} came{}", last.unwrap_or_default()));
+        Err(Failure::new(kind, format!("{number} frames like {}", Excerpt::of(wanted)), actual))
     }
 
     fn judge_order(&self, frames: &[Value]) -> Checked {
@@ -282,7 +282,7 @@ impl Heard {
         Err(Failure::new(
             FailureKind::Event,
             expected,
-            Came::Event(Excerpt::of(&json!({"type": Vec::from_iter(names)}))),
+            Actual::Event(Excerpt::of(&json!({"type": Vec::from_iter(names)}))),
         ))
     }
 }
@@ -299,7 +299,7 @@ impl Sequence {
                 return Err(Failure::new(
                     FailureKind::Id,
                     expected,
-                    Came::Id { id: frame["id"].clone(), after },
+                    Actual::Id { id: frame["id"].clone(), after },
                 ));
             };
             after = Some(id);
@@ -308,9 +308,9 @@ impl Sequence {
     }
 }
 
-fn taken(wire: TransportType, frame: &Value) -> Taken {
+fn taken(wire: TransportType, frame: &Value) -> TakenMessage {
     let label = frame["update"].as_str().or(frame["type"].as_str()).unwrap_or_default().into();
-    Taken { wire, label, value: frame["message"].clone() }
+    TakenMessage { wire, label, value: frame["message"].clone() }
 }
 
 /// A frame holds its message three times over, and a diff needs only the keys that the pattern names.

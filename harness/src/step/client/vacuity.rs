@@ -26,17 +26,17 @@ const FRAME_KEYS: [(&[&str], &[TransportType]); 3] = [
 const FRAME_TYPES: [(&[&str], &[TransportType]); 3] =
     [(&["comment", "fields"], SSE), (&["ping", "pong", "binary"], &[AcpWs]), (&["reply"], ACP)];
 
-const OF_HTTP: &[&str] = &["status", "reply", "text", "replyHeaders", "bind", "bindHeaders"];
-const OF_RESULT: &[&str] = &["reply", "acpSchema", "bind"];
-const OF_ERROR: &[&str] = &["rpcError", "bind"];
+const HTTP_KEYS: &[&str] = &["status", "reply", "text", "replyHeaders", "bind", "bindHeaders"];
+const RESULT_KEYS: &[&str] = &["reply", "acpSchema", "bind"];
+const ERROR_KEYS: &[&str] = &["rpcError", "bind"];
 
 /// An error is a line, and what is wrong there.
 pub(crate) fn check_expectations(cases: &[Case]) -> Result<(), (usize, String)> {
     let mut verdicts = BTreeMap::new();
     for case in cases.iter().filter(|case| case.needs.audits) {
-        let mut walk =
-            Walk { wire: case.transport, clients: BTreeMap::new(), calls: BTreeMap::new() };
-        walk.connect(MAIN, case.transport);
+        let mut state =
+            CaseState { wire: case.transport, clients: BTreeMap::new(), calls: BTreeMap::new() };
+        state.connect(MAIN, case.transport);
         for step in &case.steps {
             let (name, mut arguments) = (step.name(), step.body[step.name()].clone());
             if let Some((_, key)) =
@@ -45,7 +45,7 @@ pub(crate) fn check_expectations(cases: &[Case]) -> Result<(), (usize, String)> 
                 arguments = json!({*key: arguments});
             }
             let located = |cause| (step.line, format!("`{name}`: {cause}"));
-            for (key, verdict) in walk.step(name, &arguments).map_err(located)? {
+            for (key, verdict) in state.step(name, &arguments).map_err(located)? {
                 let so_far =
                     verdicts.entry((step.line, key)).or_insert(verdict.clone().map_err(located));
                 *so_far = so_far.clone().or_else(|first| verdict.map_err(|_| first));
@@ -59,7 +59,7 @@ pub(crate) fn check_expectations(cases: &[Case]) -> Result<(), (usize, String)> 
 type Verdicts = Vec<(&'static str, Result<(), String>)>;
 
 /// What the steps of one case have made so far.
-struct Walk {
+struct CaseState {
     wire: TransportType,
     clients: BTreeMap<String, Client>,
     /// The wire of each `ask` with `as`, and whether it was a notification.
@@ -73,7 +73,7 @@ struct Client {
     methods: BTreeSet<String>,
 }
 
-impl Walk {
+impl CaseState {
     fn connect(&mut self, name: &str, wire: TransportType) {
         let streams: &[&str] = match wire {
             Rest => &[],
@@ -132,21 +132,21 @@ impl Walk {
         }
         let (judged, answer) = match (name, wire) {
             ("http", _) | ("ask" | "answer", Rest) | ("connect", AcpWs) => {
-                (OF_HTTP, "an HTTP answer")
+                (HTTP_KEYS, "an HTTP answer")
             }
-            ("listen", Rest | AcpHttp) | ("post", AcpHttp) => (OF_HTTP, "an HTTP answer"),
-            ("hangUp", AcpHttp) if arguments["politely"] == true => (OF_HTTP, "an HTTP answer"),
+            ("listen", Rest | AcpHttp) | ("post", AcpHttp) => (HTTP_KEYS, "an HTTP answer"),
+            ("hangUp", AcpHttp) if arguments["politely"] == true => (HTTP_KEYS, "an HTTP answer"),
             ("ask" | "answer", _) if notifies => (&[][..], "no reply to its notification"),
             ("ask" | "answer", _) if arguments["rpcError"].is_null() => {
-                (OF_RESULT, "a JSON-RPC result")
+                (RESULT_KEYS, "a JSON-RPC result")
             }
-            ("ask" | "answer", _) => (OF_ERROR, "a JSON-RPC error"),
+            ("ask" | "answer", _) => (ERROR_KEYS, "a JSON-RPC error"),
             ("connect" | "listen" | "post" | "hangUp", _) => (&[][..], "no answer"),
             _ => return Ok(Vec::new()),
         };
-        let keys = [OF_HTTP, OF_RESULT, OF_ERROR, &["mayRefusePost"]].concat().into_iter();
+        let keys = [HTTP_KEYS, RESULT_KEYS, ERROR_KEYS, &["mayRefusePost"]].concat().into_iter();
         let verdict = |key| match judged.contains(&key)
-            || (key, wire, judged) == ("mayRefusePost", AcpHttp, OF_ERROR)
+            || (key, wire, judged) == ("mayRefusePost", AcpHttp, ERROR_KEYS)
         {
             true => (key, Ok(())),
             false => (

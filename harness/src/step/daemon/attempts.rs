@@ -5,7 +5,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::failure::{Came, Checked, Failure, FailureKind};
+use crate::failure::{Actual, Checked, Failure, FailureKind};
 use crate::stage::World;
 use crate::step::flow::MAX_OUTLAST_MS;
 use crate::step::{Role, StepScope, WorldStep};
@@ -43,7 +43,7 @@ impl WorldStep for Attempts {
     async fn play(&self, world: &mut World) -> Checked {
         let (fake, least) = (world.daemon.fake()?, self.at_least);
         let failure = |kind, expected, seen| {
-            Err(Failure::new(kind, expected, Came::Count { seen, hint: None }))
+            Err(Failure::new(kind, expected, Actual::Count { seen, hint: None }))
         };
         if !world.clock.watch(fake.changes(), || least.saturating_sub(fake.attempts().len())).await
         {
@@ -57,10 +57,10 @@ impl WorldStep for Attempts {
             Some(window) => {
                 expected += &format!(" within {} ms", window.as_millis());
                 if fake.attempts().is_empty() {
-                    world.clock.rest(window).await;
+                    world.clock.sleep(window).await;
                 }
                 let Some(&first) = fake.attempts().first() else { return Ok(()) };
-                world.clock.rest(window.saturating_sub(first.elapsed())).await;
+                world.clock.sleep(window.saturating_sub(first.elapsed())).await;
                 fake.attempts().partition_point(|&at| at - first < window)
             }
         };

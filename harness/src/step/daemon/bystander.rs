@@ -5,9 +5,9 @@ use std::time::Instant;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::failure::{Came, Checked, Failure, FailureKind};
-use crate::stage::{CallResult, Errand, World};
-use crate::step::outcome::{ExpectedOutcome, tries_again};
+use crate::failure::{Actual, Checked, Failure, FailureKind};
+use crate::stage::{CallResult, PermittedRequest, World};
+use crate::step::outcome::{ExpectedOutcome, should_retry};
 use crate::step::request::CallRequest;
 use crate::step::{Role, StepScope, WorldStep};
 
@@ -38,30 +38,30 @@ impl WorldStep for Bystander {
 
     async fn play(&self, world: &mut World) -> Checked {
         loop {
-            let errand = world.daemon.admit(self.request.footprint(), &world.clock).await?;
-            let judged = self.call(&errand, world).await;
-            if !(self.eventually && tries_again(&judged, world).await) {
-                return judged.map_err(|failure| self.blame(failure, &errand, world));
+            let permitted = world.daemon.admit(self.request.footprint(), &world.clock).await?;
+            let judged = self.call(&permitted, world).await;
+            if !(self.eventually && should_retry(&judged, world).await) {
+                return judged.map_err(|failure| self.blame(failure, &permitted, world));
             }
         }
     }
 }
 
 impl Bystander {
-    async fn call(&self, errand: &Errand, world: &mut World) -> Checked {
+    async fn call(&self, permitted: &PermittedRequest, world: &mut World) -> Checked {
         let (started, daemon) = (Instant::now(), &world.daemon);
         let calling = daemon.call_as_bystander(self.request.fetch(daemon.url(), daemon.token())?);
         let response = world.clock.within("the daemon to answer", calling).await??;
         self.expected
-            .judge(errand, false, (Ok(CallResult::Response(response)), started.elapsed()), world)
+            .judge(permitted, false, (Ok(CallResult::Response(response)), started.elapsed()), world)
             .await
     }
 
-    fn blame(&self, failure: Failure, errand: &Errand, world: &World) -> Failure {
-        let gone = matches!(&*failure.came, Came::Response { status: 404, body } if body.mentions(NO_SESSION));
+    fn blame(&self, failure: Failure, permitted: &PermittedRequest, world: &World) -> Failure {
+        let gone = matches!(&*failure.actual, Actual::Response { status: 404, body } if body.mentions(NO_SESSION));
         if self.verifies || !failure.blames_the_rule() {
             failure
-        } else if gone && world.daemon.names_a_loaded_session(errand) {
+        } else if gone && world.daemon.names_a_loaded_session(permitted) {
             failure.of_kind(FailureKind::LostSession)
         } else {
             let whose = "the bystander's call went wrong, which without `verifies: true` says nothing of the transport";

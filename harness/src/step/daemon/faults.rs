@@ -49,7 +49,7 @@ impl WorldStep for Sever {
     async fn play(&self, world: &mut World) -> Checked {
         let (channel, session) = (self.channel.unwrap_or(Channel::All), self.session.as_deref());
         session.into_iter().try_for_each(|session| world.daemon.expect_known(session))?;
-        carry_out("end the sockets", world.daemon.fake()?.sever(channel, session, self.how), world)
+        within_deadline("end the sockets", world.daemon.fake()?.sever(channel, session, self.how), world)
             .await
     }
 }
@@ -65,7 +65,7 @@ impl WorldStep for Restart {
 
     async fn play(&self, world: &mut World) -> Checked {
         world.daemon.note_unloading();
-        carry_out("restart", world.daemon.fake()?.restart(), world).await
+        within_deadline("restart", world.daemon.fake()?.restart(), world).await
     }
 }
 
@@ -110,7 +110,7 @@ impl WorldStep for ShutDown {
 
     async fn play(&self, world: &mut World) -> Checked {
         world.daemon.note_unloading();
-        carry_out("shut down", world.daemon.fake()?.shut_down(), world).await
+        within_deadline("shut down", world.daemon.fake()?.shut_down(), world).await
     }
 }
 
@@ -151,7 +151,7 @@ impl WorldStep for Lapse {
 }
 
 /// The fake waits for no client here, so a delay is its own.
-async fn carry_out<T>(what: &str, work: impl Future<Output = T>, world: &World) -> Checked {
-    let done = world.clock.until_due(work).await.map(drop);
+async fn within_deadline<T>(what: &str, work: impl Future<Output = T>, world: &World) -> Checked {
+    let done = world.clock.until_deadline(work).await.map(drop);
     done.ok_or_else(|| Failure::harness(format_args!("the fake daemon didn't {what} in time")))
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
 use crate::error::{misspelt, suggestion};
-use crate::failure::{Came, Checked, Failure, FailureKind, Hint, expect_match};
+use crate::failure::{Actual, Checked, Failure, FailureKind, Hint, expect_match};
 use crate::protocol::operation;
 use crate::stage::{BYSTANDER_HEADER, Bind, World};
 use crate::step::{Role, StepScope, WorldStep};
@@ -46,7 +46,7 @@ impl WorldStep for Open {
         }
         let seen = fake.open(self.channel);
         let expected = format!("{} open of `{}`", self.count, self.channel);
-        Err(Failure::new(miscount(seen < self.count), expected, Came::Count { seen, hint: None }))
+        Err(Failure::new(miscount(seen < self.count), expected, Actual::Count { seen, hint: None }))
     }
 }
 
@@ -156,7 +156,7 @@ impl Saw {
         };
         let expected =
             format!("the daemon to see {bounds} of {}", json::brief(&json!(self.like), 600));
-        Err(Failure::new(miscount(too_few), expected, Came::Count { seen, hint: Some(hint) }))
+        Err(Failure::new(miscount(too_few), expected, Actual::Count { seen, hint: Some(hint) }))
     }
 }
 
@@ -268,7 +268,7 @@ impl OperationPattern {
         let Some(params) = &self.params else { return Ok(()) };
         let known = self.known_params();
         let known = Vec::from_iter(known.iter().map(String::as_str));
-        match pattern::stray_key(params, &known) {
+        match pattern::unknown_key(params, &known) {
             Some(name) => Err(format!(
                 "the daemon reads no parameter `{name}` there{}",
                 suggestion(name, known)

@@ -6,7 +6,7 @@ use super::journal::received;
 use crate::stage::Clock;
 use crate::step::Step;
 
-pub(crate) enum Mishap {
+pub(crate) enum InjectedFault {
     /// A hold or an answer. The fake numbers these in order, and knows which have met a request.
     Rule { op: Target, optional: bool, needs_http: bool },
     /// No mishap: a subscription may end, and then it never meets those that are set for its next stream.
@@ -14,12 +14,12 @@ pub(crate) enum Mishap {
     /// With the number of such requests that came before it.
     Reroute(Target, usize),
     /// A frame for which no stream was open.
-    Unheard,
+    NoOpenStream,
     /// A cut or an outage. These work together, as in "the daemon is gone", so it is enough that one strikes.
-    Network { struck: bool },
+    Network { fired: bool },
 }
 
-impl Mishap {
+impl InjectedFault {
     /// To be asked just before the step is played.
     pub(crate) async fn of(step: &Step, fake: &FakeDaemon, clock: &Clock) -> Option<Self> {
         Some(match step {
@@ -43,28 +43,28 @@ impl Mishap {
                 // The stream may still be opening.
                 let missing =
                     || usize::from(fake.open(stream) + fake.open(Channel::Websocket) == 0);
-                (!clock.watch(fake.changes(), missing).await).then_some(Self::Unheard)?
+                (!clock.watch(fake.changes(), missing).await).then_some(Self::NoOpenStream)?
             }
             Step::Sever(it) => Self::Network {
-                struck: it.optional || fake.open(it.channel.unwrap_or_default()) > 0,
+                fired: it.optional || fake.open(it.channel.unwrap_or_default()) > 0,
             },
-            Step::Reach(reach) if *reach != Reach::Up => Self::Network { struck: false },
+            Step::Reach(reach) if *reach != Reach::Up => Self::Network { fired: false },
             // This step says for itself how many attempts will do.
-            Step::Attempts(_) => Self::Network { struck: true },
+            Step::Attempts(_) => Self::Network { fired: true },
             _ => return None,
         })
     }
 
     /// Those of a case's mishaps that have not struck so far.
-    pub(crate) fn unstruck<'a>(
+    pub(crate) fn unfired_faults<'a>(
         all: &'a [(usize, Self)],
         fake: &FakeDaemon,
     ) -> Vec<&'a (usize, Self)> {
-        let network_struck = !fake.attempts().is_empty()
-            || all.iter().any(|(_, it)| matches!(it, Self::Network { struck: true }));
+        let network_fired = !fake.attempts().is_empty()
+            || all.iter().any(|(_, it)| matches!(it, Self::Network { fired: true }));
         let may_end = all.iter().any(|(_, it)| matches!(it, Self::MayEnd));
         let (unfired, mut rules) = (fake.unfired(), 0);
-        Vec::from_iter(all.iter().filter(|(_, mishap)| match mishap {
+        Vec::from_iter(all.iter().filter(|(_, fault)| match fault {
             Self::Rule { op, optional, needs_http } => {
                 rules += 1;
                 // A message on a WebSocket uses such an answer up, and is then performed as usual.
@@ -75,15 +75,15 @@ impl Mishap {
             }
             Self::MayEnd => false,
             Self::Reroute(op, before) => posted(op, fake) <= *before,
-            Self::Unheard => true,
-            Self::Network { .. } => !network_struck,
+            Self::NoOpenStream => true,
+            Self::Network { .. } => !network_fired,
         }))
     }
 
     pub(crate) fn complaint(&self, step: &str) -> String {
         let missing = match self {
             Self::Rule { needs_http: true, .. } => "HTTP request",
-            Self::Unheard => "open stream",
+            Self::NoOpenStream => "open stream",
             Self::Network { .. } => "connection",
             _ => "request",
         };

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::journal::received;
 use crate::acp_schema;
-use crate::failure::{Came, Checked, Failure, FailureKind};
+use crate::failure::{Actual, Checked, Failure, FailureKind};
 use crate::protocol::operation::PERMISSION;
 use crate::stage::World;
 use crate::step::{Role, StepScope, WorldStep};
@@ -31,14 +31,14 @@ impl WorldStep for Validate {
         let named = sent.filter(|sent| self.op.iter().all(|op| op.matches(sent)));
         let verdicts = Vec::from_iter(named.filter_map(|sent| {
             let method = method_of(&sent)?;
-            Some(acp_schema::validate(method, &sent.body)?.map_err(|misfit| {
+            Some(acp_schema::validate(method, &sent.body)?.map_err(|error| {
                 let expected = format!("what is sent for `{method}` to fit ACP's schema");
-                Failure::new(FailureKind::Value, expected, Came::Said(cut(&misfit, 600)))
+                Failure::new(FailureKind::Value, expected, Actual::Message(cut(&error, 600)))
             }))
         }));
         if verdicts.is_empty() {
-            let came = Came::Count { seen: 0, hint: None };
-            return Err(Failure::new(FailureKind::TooFew, "a message that ACP defines", came));
+            let actual = Actual::Count { seen: 0, hint: None };
+            return Err(Failure::new(FailureKind::TooFew, "a message that ACP defines", actual));
         }
         verdicts.into_iter().collect()
     }

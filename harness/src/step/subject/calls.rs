@@ -9,7 +9,7 @@ use crate::driver::{RequestError, decode_response};
 use crate::failure::{Checked, Failure, FailureKind};
 use crate::protocol::{self, Called, Feature, Fetch, Request, RpcReply, ThrownKind, operation};
 use crate::stage::{CallResult, Effect, Footprint, PendingCall, UnderTest, World};
-use crate::step::outcome::{ExpectedOutcome, tries_again, unexpected};
+use crate::step::outcome::{ExpectedOutcome, should_retry, unexpected};
 use crate::step::request::CallRequest;
 use crate::step::scope::Handle;
 use crate::step::{Role, StepScope, SubjectStep};
@@ -69,7 +69,7 @@ impl SubjectStep for Call {
                 world.excused = true;
                 return Ok(());
             }
-            if !(self.eventually && tries_again(&judged, world).await) {
+            if !(self.eventually && should_retry(&judged, world).await) {
                 return judged;
             }
         }
@@ -123,10 +123,10 @@ impl SubjectStep for ClientPrompt {
     async fn play(&self, subject: &mut UnderTest, world: &mut World) -> Checked {
         let (transport, session_id) = (subject.transport().await?.transport, self.session.clone());
         let footprint = Footprint::Session(session_id.clone(), Effect::CallsTheModel);
-        let errand = world.daemon.admit(footprint, &world.clock).await?;
+        let permitted = world.daemon.admit(footprint, &world.clock).await?;
         let request = json!({"prompt": [{"type": "text", "text": self.text}]});
         let request = |call| Request::Prompt { transport, call, session_id, request };
-        let call = subject.start_call(errand, request, |result| Ok(CallResult::Turn(result)));
+        let call = subject.start_call(permitted, request, |result| Ok(CallResult::Turn(result)));
         subject.name_call(&self.name, call);
         Ok(())
     }
@@ -223,19 +223,19 @@ pub(super) async fn send(
     if let Footprint::Session(session, Effect::Loads) = &footprint {
         subject.note_loading(session);
     }
-    let errand = world.daemon.admit(footprint, &world.clock).await?;
-    world.clock.not_counting(|| {
+    let permitted = world.daemon.admit(footprint, &world.clock).await?;
+    world.clock.off_the_clock(|| {
         if made.typed {
             let no_method = || Failure::scenario("ACP has no method for this request");
             let (method, params) =
                 request.method(world.daemon.workspace()).ok_or_else(no_method)?;
-            return subject.call_method(errand, method, params);
+            return subject.call_method(permitted, method, params);
         }
         let fetch = request.fetch(world.daemon.url(), made.token.as_deref())?;
         let asked = request.read_headers();
         let request = |call| Request::Fetch(Fetch { transport: made.transport, call, ..fetch });
         let read = move |result| decode_response(result, &asked).map(CallResult::Response);
-        Ok(subject.start_call(errand, request, read))
+        Ok(subject.start_call(permitted, request, read))
     })
 }
 
@@ -248,5 +248,5 @@ fn is_refusal(outcome: &Result<CallResult, RequestError>) -> bool {
 async fn settle(call: PendingCall, expected: &ExpectedOutcome, world: &mut World) -> Checked {
     let fact = format!("the call to end with {}", expected.wanted(call.typed));
     let settled = world.clock.within(fact, call.settled).await?;
-    expected.judge(&call.errand, call.typed, settled, world).await
+    expected.judge(&call.permitted, call.typed, settled, world).await
 }

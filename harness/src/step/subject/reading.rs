@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::failure::{Came, Checked, Excerpt, Failure, FailureKind, either, expect_match};
+use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind, either, expect_match};
 use crate::many::Many;
 use crate::protocol::{Feature, operation};
 use crate::stage::{Bind, End, EventOrEnd, Subscription, UnderTest, World, Yielded};
@@ -15,7 +15,7 @@ use crate::step::words::{Ending, Notes, Status};
 use crate::step::{Role, StepScope, SubjectStep};
 use crate::{json, pattern};
 
-const TELLS_OF_LOSS: [&str; 3] = ["client_evicted", "state_resync_required", "stream_error"];
+const LOSS_EVENTS: [&str; 3] = ["client_evicted", "state_resync_required", "stream_error"];
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -62,13 +62,13 @@ impl SubjectStep for Receive {
             let expected = format!("note `{due_next}` on `{}`", self.from);
             let Yielded { event, notes } = match subscription.take(&expected).await? {
                 EventOrEnd::End(end) => return self.ended(&expected, end),
-                EventOrEnd::Event(yielded) if self.or_told && tells_of_loss(&yielded.event) => {
+                EventOrEnd::Event(yielded) if self.or_told && is_loss_event(&yielded.event) => {
                     return Ok(());
                 }
                 EventOrEnd::Event(yielded) => yielded,
             };
             if notes.is_empty() && self.only {
-                return Err(stray(&expected, &event));
+                return Err(wrong_event(&expected, &event));
             }
             for name in notes {
                 let seen = times_seen.entry(name.clone()).or_default();
@@ -76,14 +76,14 @@ impl SubjectStep for Receive {
                 if wanted.next_if_eq(&name).is_some() {
                     world.clock.progress();
                 } else if !(2..=self.up_to.unwrap_or(1)).contains(seen) {
-                    let out_of_turn = Failure::new(FailureKind::Event, &expected, Came::Note(name));
-                    return self.told_later(subscription, out_of_turn).await;
+                    let out_of_turn = Failure::new(FailureKind::Event, &expected, Actual::Note(name));
+                    return self.await_loss_event(subscription, out_of_turn).await;
                 }
                 if let Some(sent) =
                     world.notes.get(&name).filter(|it| !json::mentions(&event, &it.text))
                 {
                     let (start, bytes) = (json::brief(&sent.text, 80), sent.text.len());
-                    return Err(stray(
+                    return Err(wrong_event(
                         &format!("note `{name}` intact, as {start} ({bytes} bytes)"),
                         &event,
                     ));
@@ -108,13 +108,13 @@ impl Receive {
     }
 
     /// The contract doesn't say that word of a loss must come before the events that follow the gap.
-    async fn told_later(&self, subscription: &mut Subscription, gap: Failure) -> Checked {
+    async fn await_loss_event(&self, subscription: &mut Subscription, gap: Failure) -> Checked {
         if !self.or_told {
             return Err(gap);
         }
         loop {
             match subscription.take("word of the loss").await {
-                Ok(EventOrEnd::Event(yielded)) if tells_of_loss(&yielded.event) => return Ok(()),
+                Ok(EventOrEnd::Event(yielded)) if is_loss_event(&yielded.event) => return Ok(()),
                 Ok(EventOrEnd::Event(_)) => {}
                 Ok(EventOrEnd::End(end)) => return self.ended("", end).or(Err(gap)),
                 Err(failure) => return Err(if failure.blames_the_rule() { gap } else { failure }),
@@ -200,7 +200,7 @@ impl SubjectStep for Ends {
             match subscription.take(&expected).await? {
                 EventOrEnd::End(end) => break end,
                 EventOrEnd::Event(yielded) if self.only => {
-                    return Err(stray(&expected, &yielded.event));
+                    return Err(wrong_event(&expected, &yielded.event));
                 }
                 EventOrEnd::Event(_) => {}
             }
@@ -239,7 +239,7 @@ impl SubjectStep for Ids {
                 Err(Failure::new(
                     FailureKind::Id,
                     expected,
-                    Came::Id { id: event.id.clone(), after },
+                    Actual::Id { id: event.id.clone(), after },
                 ))
             };
             let id = event.id.as_i64();
@@ -289,14 +289,14 @@ impl SubjectStep for Epoch {
     }
 }
 
-fn tells_of_loss(event: &Value) -> bool {
-    TELLS_OF_LOSS.iter().any(|kind| json::mentions(event, kind))
+fn is_loss_event(event: &Value) -> bool {
+    LOSS_EVENTS.iter().any(|kind| json::mentions(event, kind))
 }
 
 fn ended(expected: &str, end: End) -> Failure {
-    Failure::new(FailureKind::Ending, expected, Came::End(end))
+    Failure::new(FailureKind::Ending, expected, Actual::End(end))
 }
 
-fn stray(expected: &str, event: &Value) -> Failure {
-    Failure::new(FailureKind::Event, expected, Came::Event(Excerpt::of(event)))
+fn wrong_event(expected: &str, event: &Value) -> Failure {
+    Failure::new(FailureKind::Event, expected, Actual::Event(Excerpt::of(event)))
 }

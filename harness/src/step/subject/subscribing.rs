@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::calls;
 use crate::driver::RequestError;
-use crate::failure::{Came, Checked, Failure, FailureKind};
+use crate::failure::{Actual, Checked, Failure, FailureKind};
 use crate::json;
 use crate::protocol::{Feature, Request, Subscribe, operation};
 use crate::stage::{Effect, Footprint, Subscription, UnderTest, World, new_handle, notes};
@@ -113,7 +113,7 @@ impl NewSubscription {
 async fn await_flow(name: &str, subject: &mut UnderTest, world: &mut World) -> Checked {
     mark_until(name, subject, world, |_, own_marker| own_marker).await?;
     match subject.subscription(name)?.end() {
-        Some(end) => Err(Failure::new(FailureKind::Ending, flow(name), Came::End(end.clone()))),
+        Some(end) => Err(Failure::new(FailureKind::Ending, flow(name), Actual::End(end.clone()))),
         None => Ok(()),
     }
 }

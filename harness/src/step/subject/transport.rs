@@ -14,7 +14,7 @@ use crate::stage::{UnderTest, World};
 use crate::step::{Role, StepScope, SubjectStep};
 
 /// Between questions for the state. It doubles from the first to the second.
-const PAUSES: (Duration, Duration) = (Duration::from_millis(2), Duration::from_millis(250));
+const POLL_INTERVALS: (Duration, Duration) = (Duration::from_millis(2), Duration::from_millis(250));
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -74,7 +74,7 @@ impl SubjectStep for ExpectedState {
     }
 
     async fn play(&self, subject: &mut UnderTest, world: &mut World) -> Checked {
-        let (pattern, mut pause) = (json!(self), PAUSES.0);
+        let (pattern, mut pause) = (json!(self), POLL_INTERVALS.0);
         let mut judged = expect_match("state", &pattern, &json!(subject.state().await?));
         while judged.is_err() && self.eventually {
             let asking = async {
@@ -82,12 +82,12 @@ impl SubjectStep for ExpectedState {
                 subject.state().await
             };
             // At the deadline, the last answer is what the failure shows.
-            match world.clock.until_due(asking).await {
+            match world.clock.until_deadline(asking).await {
                 Some(Ok(state)) => judged = expect_match("state", &pattern, &json!(state)),
                 Some(Err(failure)) if failure.kind != FailureKind::Timeout => return Err(failure),
                 Some(Err(_)) | None => break,
             }
-            pause = PAUSES.1.min(pause * 2);
+            pause = POLL_INTERVALS.1.min(pause * 2);
         }
         judged.map_err(|failure| failure.of_kind(FailureKind::State))
     }
