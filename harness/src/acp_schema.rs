@@ -1,4 +1,4 @@
-//! What ACP's own schema says that each side sends. The build takes it from ACP's package.
+//! Validates messages against ACP's JSON Schema, which the build script takes from ACP's crate.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -64,7 +64,7 @@ fn validate_with(
     Some(verdict.map_err(|error| causes(&error).join("; ")))
 }
 
-/// The innermost complaints. A choice among tagged forms has one for each wrong tag, which says nothing.
+/// The innermost validation errors, without those of a tagged union's variants that have another tag.
 fn causes(error: &ValidationError) -> Vec<String> {
     let wrong_tag = |form: &&ValidationError| {
         let mut complaints = form.causes.iter().chain([*form]);

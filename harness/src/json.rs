@@ -1,4 +1,4 @@
-//! JSON as the harness reads and writes it, which is exactly, and small questions about its values.
+//! Lossless reading and writing of JSON, and helpers that search values.
 
 use std::collections::VecDeque;
 use std::io;
@@ -8,7 +8,8 @@ pub(crate) use fake_daemon::json::{restore, wide_number, write};
 use serde::Serialize;
 use serde_json::Value;
 
-/// Text that came inside other JSON may hold stand-ins already, which must not be taken for its own characters.
+/// Parses text that was embedded in other JSON. Stand-ins for lone surrogates are restored first, so that they aren't
+/// escaped twice.
 pub(crate) fn parse(text: &str) -> serde_json::Result<Value> {
     exact::parse(&restore(text.to_owned()))
 }

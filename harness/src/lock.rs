@@ -1,4 +1,4 @@
-//! Locking that outlasts a panic, so that one case can't stop the rest of a run.
+//! Locking that ignores poisoning, so that a panic in one case can't stop the rest of a run.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

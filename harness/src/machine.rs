@@ -1,4 +1,4 @@
-//! How much this machine can take, whether it has run short, and how much of it a driver gets.
+//! The machine's limits on concurrency, resource exhaustion, and a driver's CPU time.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,14 +9,14 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 /// Even a busy case spends much of its time waiting for a reply.
 const BUSY_CASES_PER_CORE: usize = 4;
 const CASES_PER_CORE: usize = 64;
-/// A Node or Java driver, with as much again to spare.
+/// Twice the memory of a Node or Java driver.
 const BYTES_PER_DRIVER: u64 = 192 << 20;
-/// A case whose subject is in this process.
+/// The memory of a case whose subject is in this process.
 const BYTES_PER_CASE: u64 = 16 << 20;
 const DESCRIPTORS_PER_CASE: u64 = 24;
 const SPARE_DESCRIPTORS: u64 = 64;
 
-/// What the system calls a want of descriptors, buffers or ports, in the words that runtimes pass on.
+/// Error texts that mean that descriptors, buffers or ports ran out.
 const EXHAUSTION_MESSAGES: [&str; 7] = [
     "Too many open files",
     "EMFILE",
@@ -36,7 +36,7 @@ pub(crate) fn busy_cases() -> usize {
 pub(crate) fn open_cases(each_has_a_process: bool) -> usize {
     let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     let system = System::new_with_specifics(memory);
-    // A container's file cache counts as used, though it gives way.
+    // Use the container's RSS: its file cache counts as used, but can be reclaimed.
     let in_container = system.cgroup_limits().map(|it| it.total_memory.saturating_sub(it.rss));
     let free = system.available_memory().min(in_container.unwrap_or(u64::MAX));
     let each = if each_has_a_process { BYTES_PER_DRIVER } else { BYTES_PER_CASE };
@@ -54,14 +54,14 @@ pub(crate) fn cases_within_descriptors() -> usize {
     {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
         let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
-        // Where that is refused, the old limit stands.
+        // If raising the limit fails, the old one stands.
         let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
     }
     let usable = descriptor_limit().unwrap_or(u32::MAX.into()).saturating_sub(SPARE_DESCRIPTORS);
     ((usable / DESCRIPTORS_PER_CASE) as usize).max(1)
 }
 
-/// Says so if this process has nearly used up its file descriptors.
+/// A message, if this process has nearly used up its file descriptors.
 pub(crate) fn descriptor_shortage() -> Option<String> {
     let limit = descriptor_limit()?;
     let short = match fs::read_dir("/dev/fd") {
@@ -83,7 +83,7 @@ pub(crate) struct CpuTime {
 }
 
 impl CpuTime {
-    /// With that of its descendants. Only Linux tells; elsewhere it stays at zero.
+    /// Includes the process's descendants. Zero except on Linux.
     pub(crate) fn of_process(id: u32) -> Self {
         let mut time = Self::default();
         for thread in threads(id) {

@@ -1,4 +1,4 @@
-//! The one way in which a file is written: whole, or not at all.
+//! Atomic writes of output files.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Error;
 
-/// As many as Linux follows.
+/// The most symbolic links to follow, as on Linux.
 const MAX_LINKS: usize = 40;
 
 /// Replaces the file, and keeps its permissions and the symbolic links to it. A pipe or a device just gets the text.
@@ -58,7 +58,8 @@ pub(crate) fn lock_for_update(path: &Path) -> Result<Option<File>, Error> {
     locking().map_err(|cause: io::Error| Error::unwritable(path, cause))
 }
 
-/// The file's real path, or none for a pipe or a device, whose reader would take a probe for the end.
+/// Checks that the file can be written, and returns its real path. Skips a pipe or a device, whose reader would see
+/// EOF.
 fn probe(path: &Path) -> io::Result<Option<PathBuf>> {
     let Destination::File(file) = Destination::of(path)? else { return Ok(None) };
     let folder = file.parent().unwrap_or(&file).canonicalize()?;
@@ -71,7 +72,7 @@ fn probe(path: &Path) -> io::Result<Option<PathBuf>> {
 }
 
 enum Destination {
-    /// Where the links lead. It need not exist yet.
+    /// The path after following symbolic links. It need not exist yet.
     File(PathBuf),
     Stdout,
     Stderr,
@@ -112,7 +113,7 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Destination::Stderr => io::stderr().write_all(bytes),
         Destination::Stream => File::options().append(true).open(path)?.write_all(bytes),
         Destination::File(file) => replace(&file, bytes).or_else(|cause| match cause.kind() {
-            // The folder takes no new file, or the file is a mount point, as in a container.
+            // Write in place if the folder is read-only, or the file is a mount point, as in a container.
             ErrorKind::PermissionDenied
             | ErrorKind::ReadOnlyFilesystem
             | ErrorKind::ResourceBusy => fs::write(&file, bytes),
@@ -122,7 +123,7 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 fn replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Opening it shows that it may be written, which a rename doesn't ask.
+    // Open the old file to check its write permission, which a rename ignores.
     let old = match File::options().append(true).open(file) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => None,
         opened => Some(opened?.metadata()?),
@@ -133,7 +134,7 @@ fn replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away.
+            // This fails unless we are root or the owner is unchanged.
             let _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
         }
         draft.as_file().set_permissions(old.permissions())?;

@@ -91,7 +91,7 @@ pub(crate) fn matches(pattern: &Value, actual: &Value) -> bool {
 
 /// The first place where a value doesn't match.
 pub(crate) struct Mismatch<'a> {
-    /// The way there, from the inside out.
+    /// The path's segments, innermost first.
     reversed_path: Vec<String>,
     pub(crate) pattern: &'a Value,
     pub(crate) actual: Option<&'a Value>,
@@ -135,7 +135,7 @@ pub(crate) fn mismatch<'a>(pattern: &'a Value, actual: Option<&'a Value>) -> Opt
     (!matched).then_some(Mismatch { reversed_path: Vec::new(), pattern, actual })
 }
 
-/// For a pattern over headers.
+/// Adapts a pattern to headers: names in lower case, and values as text.
 pub(crate) fn with_lower_case_keys(pattern: &Value) -> Value {
     match (operator(pattern), pattern) {
         (Some((name, operand)), _) => Value::from_iter([(name, with_lower_case_keys(operand))]),
@@ -158,7 +158,7 @@ pub(crate) fn over_text(pattern: &Value) -> Value {
     }
 }
 
-/// A key that a pattern asks about, though the map that it is for can have only the `possible` ones.
+/// A key that the pattern names, but that is not among the `possible` ones.
 pub(crate) fn unknown_key<'a>(pattern: &'a Value, possible: &[&str]) -> Option<&'a str> {
     match (operator(pattern), pattern) {
         (Some(("$keys", _)), _) => None,
@@ -194,7 +194,7 @@ fn applies(operator: &str, operand: &Value, actual: Option<&Value>) -> bool {
             it.as_f64() >= bound.as_f64()
         }
         ("$atMost", Value::Number(bound), Some(Value::Number(it))) => it.as_f64() <= bound.as_f64(),
-        // As `over_text` writes them.
+        // `over_text` turns numeric bounds into strings.
         ("$atLeast" | "$atMost", Value::String(bound), Some(Value::String(digits))) => {
             let [bound, number] =
                 [bound, digits].map(|it| it.parse::<Number>().ok().map(Value::from));

@@ -41,7 +41,7 @@ pub(crate) enum Request {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Respond {
     pub(crate) request: String,
-    /// Without one, the handler throws.
+    /// What the permission handler returns. With `None`, it throws.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) result: Option<Value>,
 }
@@ -130,7 +130,7 @@ pub(crate) enum Feature {
     AutoReconnect,
     Client,
     Epoch,
-    /// One from a later version of the protocol.
+    /// A feature from a later version of the protocol.
     #[serde(other)]
     Unknown,
 }
@@ -159,7 +159,7 @@ pub(crate) struct Hello {
     /// What a typed client has in place of `fetch`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) operations: Option<Vec<String>>,
-    /// That of the web page in which the subject runs.
+    /// The origin of the web page in which the subject runs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) origin: Option<String>,
     /// Whether the driver has the method `echo`.
@@ -231,7 +231,7 @@ pub(crate) enum Incoming {
     },
 }
 
-/// The keys are the driver's. Their values are the client's, which a step judges whatever they are.
+/// The result of `state`. Values may have any type, so that a wrong one is blamed on the client and not the driver.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct State {

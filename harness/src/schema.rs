@@ -10,10 +10,10 @@ use crate::scenario::file::ScenarioFile;
 use crate::serve::{DAEMON_STEP, Script};
 use crate::step::SHORTHANDS;
 
-/// How the names of the definitions begin that the top of a file uses too, where no variable is filled in.
+/// Prefixes of the definitions that top-level keys use too. Variables aren't allowed in these.
 const LITERAL: [&str; 5] = ["Level", "Typed", "PerTransport", "Transports", "OneOrManyTransports"];
 
-/// In draft 7, which is what editors know best.
+/// The schema of `T`, in draft 7, which editors support best.
 pub(crate) fn of<T: JsonSchema>() -> Value {
     SchemaSettings::draft07().into_generator().into_root_schema_for::<T>().to_value()
 }
@@ -56,7 +56,7 @@ pub(crate) fn scenario(clauses: &[&Clause]) -> Value {
     schema
 }
 
-/// That of a `serve` script, which takes a scenario's steps on the daemon.
+/// The schema of a `serve` script, which includes a scenario's `daemon.*` steps.
 pub(crate) fn script() -> Value {
     let (mut schema, mut shared) = (of::<Script>(), scenario(&[])["definitions"].take());
     let is_on_daemon = |step: &Value| {

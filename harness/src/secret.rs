@@ -18,10 +18,10 @@ pub(crate) const HIDDEN: &str = "[token]";
 const MIN_PREFIX_CHARS: usize = 4;
 /// Fragments of a shorter secret's encodings would turn up in ordinary words.
 const MIN_ENCODED_BYTES: usize = 8;
-/// Servers refuse longer headers.
+/// The longest token. Servers refuse longer headers.
 const MAX_BYTES: usize = 16 << 10;
 
-/// What finds each secret, by the secret's length and text.
+/// A regular expression for each secret, keyed by the secret's length and text.
 static PATTERNS: RwLock<BTreeMap<(usize, String), Regex>> = RwLock::new(BTreeMap::new());
 
 /// From now on, [`hide`] hides this secret.
@@ -29,7 +29,7 @@ pub(crate) fn register(secret: &str) {
     register_with_tail(secret, "");
 }
 
-/// Keeps a token, and refuses one that no header can carry.
+/// Registers a token as a secret, and refuses one that no header can carry.
 pub(crate) fn register_token(token: &str) -> Result<(), Error> {
     if token.len() > MAX_BYTES {
         return Err(Error::new(format!("the token is longer than {} KiB", MAX_BYTES >> 10)));
@@ -67,8 +67,7 @@ pub(crate) fn hide(text: &str) -> String {
     })
 }
 
-/// A finder takes the end of its text for a cut, so it gets the pieces before each ellipsis, and a last one that is
-/// padded.
+/// The pattern matches a truncated secret at the end of its input. So split at each ellipsis, and pad the real end.
 fn hide_matches(text: &str, pattern: &Regex) -> String {
     let padded = format!("{text}\0");
     let pieces = Vec::from_iter(padded.split('…').map(|piece| pattern.replace_all(piece, HIDDEN)));
@@ -96,7 +95,7 @@ fn register_with_tail(secret: &str, tail: &str) {
     });
 }
 
-/// In base64, also as a part of a longer text, and in hexadecimal.
+/// The secret's encodings: base64, at any alignment, and hexadecimal.
 fn encodings(secret: &str) -> Vec<String> {
     let engines = [BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD];
     let mut encodings = Vec::from_iter(engines.iter().map(|engine| engine.encode(secret)));
@@ -111,7 +110,7 @@ fn encodings(secret: &str) -> Vec<String> {
 }
 
 /// A regular expression for `text` with any character escaped for a URL, JSON or HTML, or cut short. Letters and digits
-/// may be escaped only if `wholly`.
+/// may be escaped only with `escape_all`.
 fn spelling(text: &str, escape_all: bool) -> String {
     let spell = |(at, c): (usize, char)| {
         let mut ways = vec![regex::escape(&c.to_string())];

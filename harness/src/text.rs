@@ -1,4 +1,4 @@
-//! Text from outside, made fit to show, and the showing of it.
+//! Sanitises untrusted text, and prints to stdout and stderr.
 
 use std::io::{ErrorKind, Write};
 use std::sync::{LazyLock, OnceLock};
@@ -45,7 +45,7 @@ pub(crate) fn one_line(text: &str) -> String {
 pub(crate) fn show(text: &str) {
     let mut stdout = anstream::stdout();
     let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
-    // A reader such as `head` has all that it wants.
+    // A broken pipe is no error: a reader such as `head` has had enough.
     if let Some(cause) = written.err().filter(|cause| cause.kind() != ErrorKind::BrokenPipe) {
         STDOUT_FAILURE.get_or_init(|| Error::new(format!("can't write to stdout: {cause}")));
     }

@@ -1,4 +1,4 @@
-//! What a client can do. One that loses a part of it fails no case, since those cases are skipped.
+//! A client's abilities. A baseline records them, because losing one only skips cases and fails none.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,7 +25,7 @@ pub(super) enum AbilityKind {
     Operations,
 }
 
-/// The client of a run. In an audit it has nothing.
+/// The abilities of the run's client. Empty in an audit, which has no client.
 pub(crate) struct Client {
     abilities: Abilities,
     /// The transports that `--transport` left to other jobs.

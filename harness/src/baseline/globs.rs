@@ -1,4 +1,4 @@
-//! Many globs at once. A name is tried only against those whose rarest piece of plain text it holds.
+//! Matches a name against many globs. A glob is tried only if the name contains its rarest literal substring.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -9,7 +9,7 @@ use wildmatch::WildMatch;
 
 #[derive(Debug)]
 pub(super) struct Globs {
-    /// Finds the pieces in a name.
+    /// Finds the globs' literal substrings ("pieces") in a name.
     finder: AhoCorasick,
     /// For each piece, the globs that can't match without it.
     by_piece: Vec<Vec<Glob>>,
@@ -19,7 +19,7 @@ pub(super) struct Globs {
 struct Glob {
     text: String,
     matcher: WildMatch,
-    /// The positions of the lists that have it.
+    /// The indices of the lists that contain this glob.
     owners: Vec<usize>,
 }
 
@@ -40,7 +40,7 @@ impl Globs {
             let glob = Glob { text: text.into(), matcher: WildMatch::new(text), owners };
             by_piece.entry(rarest.unwrap_or_default()).or_default().push(glob);
         }
-        // The other kinds search faster, but take longer to build than all our searches.
+        // Other kinds of automaton search faster, but take longer to build than all our searches.
         let finder = AhoCorasick::builder()
             .kind(Some(aho_corasick::AhoCorasickKind::NoncontiguousNFA))
             .build(by_piece.keys())

@@ -71,7 +71,7 @@ enum Expected {
 }
 
 impl Expected {
-    /// A skip says nothing about an entry.
+    /// `None` for a skip, which neither confirms nor contradicts an entry.
     fn of(outcome: Outcome) -> Option<Self> {
         match outcome {
             Outcome::Fail => Some(Self::Fail),
@@ -116,7 +116,7 @@ pub(crate) struct Baseline {
 }
 
 impl Baseline {
-    /// What stands in for a file.
+    /// The baseline of a run that has no baseline file.
     pub(crate) fn empty() -> Self {
         let (path, edition, client, entries) = Default::default();
         Self { path, edition, client, entries, globs: Globs::new(std::iter::empty()) }
@@ -178,7 +178,7 @@ impl Baseline {
             let place = &entry.place;
             result.stale = match outcome {
                 Expected::Pass => Some(format!("{place}: `{name}` passes now; take it out")),
-                // It fails the run by itself, and says nothing of the transport.
+                // An error fails the run anyway, and says nothing about the transport.
                 Expected::Error => None,
                 _ => {
                     let expected: Vec<_> =
@@ -213,7 +213,7 @@ impl Baseline {
         losses.chain(patterns).collect()
     }
 
-    /// In the order of the file.
+    /// The entries that match this case name, in the order of the file.
     fn entries_for<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a BaselineEntry> {
         let entries = self.globs.owners(name).into_iter().map(|position| &self.entries[position]);
         entries.filter(move |entry| !entry.except.contains(name))

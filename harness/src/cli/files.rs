@@ -40,7 +40,8 @@ impl FileOptions {
         }
     }
 
-    /// So that a long run doesn't end with nowhere to put its results. `inputs` are all else that it reads.
+    /// Checks the output paths up front, so that a long run doesn't lose its results. `inputs` are the other files that
+    /// it reads.
     pub(super) fn check_writable(&self, mut inputs: Vec<PathBuf>) -> Result<(), Error> {
         let rewritten = self.write_baseline.as_deref();
         let is_rewritten = |path: &PathBuf| rewritten.is_some_and(|it| is_same_file(it, path));
@@ -48,7 +49,7 @@ impl FileOptions {
         check_outputs(rewritten.into_iter().chain(self.reports().map(|(path, _)| path)), &inputs)
     }
 
-    /// One report that can't be written doesn't cost the others.
+    /// Tries every report, even if an earlier one can't be written.
     pub(super) fn write_reports(&self, verdict: &Verdict) -> Result<(), Error> {
         let written: Vec<_> =
             self.reports().map(|(path, render)| write_file(path, &render(verdict))).collect();

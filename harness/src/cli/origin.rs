@@ -11,7 +11,7 @@ pub(super) fn of_url(text: &str) -> Result<String, String> {
     match Url::parse(text) {
         _ if text == ANY => Ok(text.into()),
         Ok(url) if url.origin().is_tuple() => Ok(url.origin().ascii_serialization()),
-        // Such as a browser extension's.
+        // A URL with an opaque origin, such as a browser extension's.
         Ok(url) if url.has_host() => Ok(format!("{}://{}", url.scheme(), url.authority())),
         _ => Err("expected `*`, or an origin such as http://localhost:5173".into()),
     }
@@ -26,7 +26,7 @@ pub(super) fn exact(text: &str) -> Result<String, String> {
     Err(format!("expected only the origin, {origin}"))
 }
 
-/// The real daemon won't start like this either.
+/// Refuses the origin `*` without a token, as the real daemon does.
 pub(super) fn check_wildcard_has_token(origins: &[String], has_token: bool) -> Result<(), Error> {
     if has_token || origins.iter().all(|origin| origin != ANY) {
         return Ok(());

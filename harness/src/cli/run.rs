@@ -127,7 +127,7 @@ pub(super) async fn run(arguments: Arguments) -> Result<bool, Error> {
 }
 
 impl Arguments {
-    /// The cases to run, and a line for each reason that others match the filters in vain.
+    /// The cases to run, and a line for each reason why cases that match the filters are left out.
     fn select(
         &self,
         loaded: &[Arc<Case>],
@@ -173,7 +173,7 @@ impl Arguments {
 
     fn why_left_out(&self, case: &Case, coverage: Coverage) -> Option<String> {
         if !self.is_chosen(case) {
-            // To choose from a whole suite is to leave out most of it, and the headline says so.
+            // Filters leave out most of a suite, and the headline says so. Only added scenarios need a note.
             let is_worth_noting = !self.cases.sources.add_scenarios.is_empty();
             return is_worth_noting.then(|| "not chosen by the filter or --transport".into());
         }

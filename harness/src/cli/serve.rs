@@ -35,7 +35,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn serve(arguments: Arguments) -> Result<bool, Error> {
-    // First, since a complaint about the script quotes its line.
+    // Register the token first: an error about the script quotes its line, which may hold it.
     arguments.token.as_deref().map(crate::secret::register_token).transpose()?;
     let script = Script::load(arguments.script.as_deref())?;
     let mut config = script.daemon.clone();

@@ -20,13 +20,13 @@ mod unix {
     /// Completes when the user or the system asks this process to stop, or its terminal closes. It listens at once,
     /// before it is polled.
     pub(in crate::cli) fn interrupted() -> impl Future<Output = ()> {
-        // Once this has a handler, a write past the limit on file sizes fails, and doesn't kill.
+        // With a SIGXFSZ handler, a write past the file size limit fails and doesn't kill the process.
         let _ = signal(SignalKind::from_raw(Signal::XFSZ.as_raw()));
         let hang_up = (!is_ignored(Signal::HUP)).then_some(Signal::HUP);
         any_of(STOP_SIGNALS.into_iter().chain(hang_up))
     }
 
-    /// A closing terminal may hang up twice, which is no wish to skip the clean-up.
+    /// Completes on a second stop signal. SIGHUP doesn't count, since a closing terminal may send it twice.
     pub(in crate::cli) async fn interrupted_again() {
         any_of(STOP_SIGNALS).await;
     }
@@ -40,7 +40,7 @@ mod unix {
         })
     }
 
-    /// As under `nohup`. Only Linux tells this without unsafe code.
+    /// Whether the signal is ignored, as under `nohup`. Only Linux tells this without unsafe code.
     fn is_ignored(signal: Signal) -> bool {
         let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
         let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));

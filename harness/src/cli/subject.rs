@@ -62,7 +62,7 @@ impl SubjectOptions {
         parts.map(PathBuf::from).collect()
     }
 
-    /// For a command that has no skips to report: a chosen transport must not go unchecked.
+    /// Fails if the subject lacks a chosen transport, for commands that can't report that as a skip.
     pub(super) fn check_transports(&self, runner: &Runner) -> Result<(), Error> {
         match self.pace.transports.iter().find(|wire| !runner.transports().contains(wire)) {
             Some(wire) => Err(Error::new(format!("the subject has no `{wire}` transport"))),

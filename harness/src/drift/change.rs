@@ -8,7 +8,7 @@ use super::record::{Record, Tour};
 use super::shape::{MessageShape, Types, rules_out};
 
 pub(crate) struct Comparison {
-    /// Each once, though several tours may have met it, with the wires that it is on.
+    /// Each distinct change, with the wires on which it was seen.
     pub(crate) changes: BTreeMap<Change, BTreeSet<TransportType>>,
     /// The number of tours that both runs played, counted for each wire.
     pub(crate) shared: usize,
@@ -90,7 +90,7 @@ fn of_tour(name: &str, old: &Tour, new: &Tour) -> Vec<Change> {
     changes
 }
 
-/// A field stands for all that is inside it.
+/// The changes to one message. An added or removed object is one change, not one for each field.
 fn of_message(label: &str, old: &MessageShape, new: &MessageShape) -> Vec<Change> {
     let paths = BTreeSet::from_iter(old.keys().chain(new.keys()));
     let changes = paths.into_iter().filter_map(|path| {

@@ -18,13 +18,13 @@ use crate::stage::TakenMessage;
 use crate::yaml::{MAX_FILE_BYTES, Source};
 
 const FORMAT_VERSION: u32 = 1;
-/// These say nothing of the release, but that it has reached a limit.
+/// Statuses that mean that the daemon is at a limit, and not that its protocol changed.
 const BUSY_STATUSES: [u16; 2] = [429, 503];
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Record {
     version: u32,
-    /// Its name and version. Its URL would differ from one run to the next.
+    /// The daemon's name and version. Its URL is left out, since it differs between runs.
     pub(crate) daemon: String,
     /// The tours by their names, but for those that were skipped.
     pub(crate) wires: BTreeMap<TransportType, BTreeMap<String, Tour>>,
@@ -33,13 +33,13 @@ pub(crate) struct Record {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Tour {
-    /// The number of the step that it didn't get past.
+    /// The number of the step at which the tour stopped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) stopped_at: Option<usize>,
-    /// Why. It may hold ids, so it isn't saved.
+    /// Why the tour stopped. Not saved, since it may hold ids.
     #[serde(skip)]
     pub(crate) obstacle: String,
-    /// By their route, method or type of event.
+    /// The shapes of the messages, by route, method or type of event.
     pub(crate) messages: BTreeMap<String, MessageShape>,
 }
 
@@ -167,7 +167,7 @@ impl Tour {
                 reader.read(value, shape);
             }
         }
-        // Every ACP tour starts with this, which is long. The one that ends there keeps it.
+        // Every ACP tour starts with the long `initialize` reply. Keep it only in the tour that ends there.
         if messages.len() > 1 || result.outcome != Outcome::Pass {
             messages.remove(INITIALIZE);
         }

@@ -23,27 +23,27 @@ const CONSTANTS: [&str; 9] = [
     "code",
     "errorKind",
 ];
-/// Lists of names, each of which is a promise.
+/// Lists of names, in which a client may rely on each name.
 const NAME_LISTS: [&str; 4] = ["features", "methods", "supported", "transports"];
-/// Lists whose items all count. In any other, the user decides what there is, so only a tour's own items do.
+/// Lists whose items are all recorded. Other lists hold the user's data, so only items that the tour made are.
 const UNIFORM_LISTS: [&str; 5] = ["availableModes", "content", "entries", "locations", "options"];
 /// Lists that the workspace or the model may leave empty. In any other, to lose all items is a change.
 const MAY_BE_EMPTY: [&str; 3] = ["content[]", "entries[]", "locations[]"];
-/// Lists that also have built-in items, which count too, and the word that marks those.
+/// Lists whose built-in items are recorded too, each with the string that marks such an item.
 const BUILT_IN_MARKERS: [(&str, &str); 2] =
     [("availableCommands", "builtin-command"), ("configOptions", "mode")];
 /// Fields that the model fills as it pleases.
 const OPAQUE_FIELDS: [&str; 2] = ["rawInput", "rawOutput"];
 /// Fields that come and go with the number of sessions, or with the moment.
 const VOLATILE_FIELDS: [&str; 2] = ["nextCursor", "hasRunningBackgroundTasks"];
-/// A shorter value could be part of a name by chance.
+/// Shorter variable values aren't masked, since they could be part of a name by chance.
 const MIN_ID_BYTES: usize = 8;
 
 static UUID: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new("[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}").expect("it is valid")
 });
 
-/// By paths such as `result.modes`, `options[].name` for a list's items, and `features[health]` for a name in a list.
+/// Field types by path: `result.modes`, `options[].name` for a list's items, `features[health]` for a name in a list.
 pub(crate) type MessageShape = BTreeMap<String, Types>;
 
 /// What a field was seen to hold, such as `null|string`.
@@ -56,7 +56,7 @@ impl Types {
         self.0.contains(name)
     }
 
-    /// Whether a client that reads these can read `others`. One that has seen only null has relied on no type.
+    /// Whether a client that handles these types handles `others`. If only null was seen, any type will do.
     pub(super) fn cover(&self, others: &Self) -> bool {
         self.0.is_superset(&others.0) || self.0.iter().all(|name| name == "null")
     }
@@ -108,7 +108,7 @@ impl<'a> TourReader<'a> {
     pub(super) fn new(bound: &'a Variables, token: Option<&'a str>) -> Self {
         let texts = bound.iter().filter_map(|(name, value)| Some((name.as_str(), value.as_str()?)));
         let texts = texts.chain(token.map(|token| ("token", token)));
-        // The folder as it is could be `/workspace`, with which routes start.
+        // Don't mask the plain workspace path: it could be `/workspace`, with which routes start.
         let varying = texts.filter(|&(name, value)| {
             name == "encodedWorkspace" || (name != "workspace" && value.len() >= MIN_ID_BYTES)
         });
@@ -127,7 +127,7 @@ impl<'a> TourReader<'a> {
         self.read_fields("", message, shape);
     }
 
-    /// For a part of a path, in which some signs have a meaning.
+    /// Escapes `text` as one segment of a field path.
     fn word(&self, text: &str) -> String {
         self.mask_ids(text).replace('[', "%5B").replace(']', "%5D").replace('.', "\\.")
     }
@@ -141,7 +141,7 @@ impl<'a> TourReader<'a> {
     }
 
     fn read_value(&self, path: &str, key: &str, value: &Value, shape: &mut MessageShape) {
-        // Which kinds of item a list has is a matter of chance.
+        // Values inside lists aren't constants: which items a list has varies between runs.
         let is_constant = CONSTANTS.contains(&key) && !path.contains('[');
         let name = match value {
             Value::String(text) if is_constant => {

@@ -1,4 +1,4 @@
-//! The relay test: awkward values that a driver must send back unchanged before its client is blamed for them.
+//! The echo test: awkward values that a driver must send back unchanged before its client is blamed for them.
 
 use serde_json::Value;
 
@@ -9,7 +9,7 @@ use crate::{json, pattern};
 /// One kind of value that JSON libraries lose or change.
 pub(crate) struct Probe {
     name: &'static str,
-    /// As JSON. Every number is one that a double holds, as the daemon's are.
+    /// Example JSON. Every number fits a double, as the daemon's do.
     sample: fn() -> String,
     matches: fn(&Value) -> bool,
 }
@@ -67,7 +67,7 @@ pub(crate) static PROBES: &[Probe] = &[
         sample: || "[0.30000000000000004,0.9999999999999999,5e-324,1.7976931348623157e308]".into(),
         matches: Value::is_f64,
     },
-    // Each stands for all depths above the one before it.
+    // Each nesting probe covers the depths above that of the probe before it.
     Probe { name: "100 levels of nesting", sample: || nested(100), matches: |it| depth(it) > 16 },
     Probe { name: "200 levels of nesting", sample: || nested(200), matches: |it| depth(it) > 116 },
     Probe { name: "900 levels of nesting", sample: || nested(900), matches: |it| depth(it) > 216 },
@@ -102,7 +102,7 @@ impl EchoFailure {
     pub(crate) fn affects(&self, step: &Value) -> bool {
         let arguments = step.as_object().into_iter().flat_map(|step| step.values());
         let arguments = arguments.filter_map(Value::as_object).flatten();
-        // These are the scenario's way to say "none" or "no", and never travel.
+        // Nulls, booleans and empty values here are the step's own options, and are never sent.
         let mut data = arguments.filter(|(key, value)| {
             !(*key == "headers" || value.is_null() || value.is_boolean() || is_empty(value))
         });
@@ -123,7 +123,7 @@ fn is_empty(value: &Value) -> bool {
         || value.as_object().is_some_and(|fields| fields.is_empty())
 }
 
-/// A wide number is held as a string too.
+/// The value's text, unless it is the string stand-in for a wide number.
 fn text(value: &Value) -> Option<&str> {
     value.as_str().filter(|_| json::wide_number(value).is_none())
 }

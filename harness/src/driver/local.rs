@@ -310,7 +310,7 @@ async fn relay_fetch(
     }))
 }
 
-/// The event's data is taken as text, of which `DaemonEvent::data` can't hold all.
+/// Relays the event's raw text, because `DaemonEvent::data` can't represent all JSON.
 fn relay_event(event: Option<&DaemonEvent>, reported: Option<&str>) -> Result<Value, RequestError> {
     let mut result = json!({"done": true});
     if let Some(event) = event {

@@ -29,7 +29,7 @@ pub(crate) trait Driver: Send + Sync {
         String::new()
     }
 
-    /// The id of its process, unless that is this one.
+    /// The driver's process id. `None` for a driver in this process.
     fn process(&self) -> Option<u32> {
         None
     }
@@ -46,7 +46,8 @@ pub(crate) enum RequestError {
     Broken(String),
 }
 
-/// Reads the result of a `fetch` that asked for these headers. Its keys are the driver's, and their values the client's.
+/// Decodes the result of a `fetch` that asked for these headers. A missing key is the driver's fault, and a bad value
+/// the client's.
 pub(crate) fn decode_response(result: Value, asked: &[String]) -> Result<Response, RequestError> {
     let key = ["status", "ok", "headers", "body"].into_iter().find(|key| result.get(key).is_none());
     let header = asked.iter().find(|name| result["read"].get(name).is_none());

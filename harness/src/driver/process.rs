@@ -127,7 +127,7 @@ impl SharedProcess {
         let _group = self.lock().group.take();
         #[cfg(unix)]
         if let Some(group) = _group.and_then(|id| rustix::process::Pid::from_raw(id as i32)) {
-            // It fails only if all of them have exited already.
+            // The kill fails only if the whole group has exited already.
             let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
         }
     }
@@ -136,7 +136,7 @@ impl SharedProcess {
         let (id, outcome) = reply::parse(line)?;
         let mut state = self.lock();
         match state.pending.remove(&id) {
-            // Nobody listens to the late answers of a case that is over.
+            // The receiver is gone if its case is over.
             Some(answer) => drop(answer.send(outcome)),
             None if (1..=state.last_id).contains(&id) => {
                 return Err(format!("answered request {id} twice"));
@@ -159,7 +159,7 @@ async fn keep_stderr(mut stderr: ChildStderr, shared: Arc<SharedProcess>) {
         let kept = &mut shared.lock().stderr;
         kept.extend(&chunk[..length]);
         if let excess @ 1.. = kept.len().saturating_sub(STDERR_KEPT_BYTES) {
-            // The rest of a word that is cut goes too: it could be the end of a token.
+            // Also drop the rest of a word that was cut: it could be the end of a token.
             let word = kept.range(excess..).take(MAX_WORD_BYTES);
             let rest = word.take_while(|byte| !byte.is_ascii_whitespace()).count();
             kept.drain(..excess + rest);

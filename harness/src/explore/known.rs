@@ -10,7 +10,7 @@ use super::trial::FailedTrial;
 /// After this many failures with one blame have shrunk to nothing new, further ones are taken for repeats.
 const DEAD_ENDS: usize = 2;
 
-/// What a shrunk failure needs. A case that has all of it meets the same fault.
+/// The features of a shrunk failure. A case that has all of them is taken to hit the same fault.
 pub(super) struct Cause {
     transport: TransportType,
     kind_of_step: &'static str,

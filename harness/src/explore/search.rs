@@ -19,7 +19,7 @@ use crate::yaml::Source;
 /// Cases are started this many times `jobs` ahead, so that a slow one leaves no job idle.
 const LOOKAHEAD: usize = 4;
 
-/// What a search tells as it goes.
+/// A progress report from a search.
 pub(crate) enum SearchProgress<'a> {
     /// This many cases are done.
     Ran(usize),

@@ -28,7 +28,7 @@ struct Shrinker<'a> {
     setting: &'a Setting,
     original: &'a FailedTrial,
     shrunk: Option<FailedTrial>,
-    /// Whether the best fails every time. A shorter plan that only fails now and then is no improvement on that.
+    /// Whether the best plan so far fails every time. If so, a shorter but flaky plan doesn't replace it.
     is_steady: bool,
     /// Scripts that didn't fail in the same way.
     rejected: HashSet<Vec<Value>>,
@@ -86,7 +86,7 @@ impl Shrinker<'_> {
         }
     }
 
-    /// The positions to keep in each candidate, the boldest first. Actions that wrote no step are in none.
+    /// The positions to keep in each candidate, the largest removal first. Actions that wrote no step are in none.
     fn subsets(&self, actions: &[PlannedAction]) -> Vec<Vec<usize>> {
         let steps = model::script(self.setting, actions).steps;
         let used: Vec<usize> =
@@ -97,7 +97,7 @@ impl Shrinker<'_> {
         let sizes = std::iter::successors(Some(earlier.len()), |size| Some(size / 2));
         let runs = sizes.take_while(|size| *size > 0).flat_map(|size| earlier.chunks(size));
         let mut subsets: Vec<Vec<usize>> = runs.map(without).collect();
-        // What starts a call and what ends it may only go together.
+        // Also remove pairs: the actions that start and end a call may only be removable together.
         if earlier.len() <= 8 {
             for (count, first) in earlier.iter().enumerate() {
                 subsets.extend(earlier[..count].iter().map(|second| without(&[*first, *second])));
@@ -209,7 +209,8 @@ impl Shrinker<'_> {
         Ok(failures.filter(|failure| self.is_acceptable(failure)).collect())
     }
 
-    /// The clause may change: that is how an upset that had no part in the failure sheds the blame.
+    /// Whether `failure` can replace the best one. Its clause may differ, as when a disruption turns out to be
+    /// irrelevant.
     fn is_acceptable(&self, failure: &FailedTrial) -> bool {
         let (step, best) = (failure.step(), self.best().step());
         failure.has_symptom_of(self.original)

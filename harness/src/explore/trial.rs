@@ -26,7 +26,7 @@ pub(super) enum DeadlineLength {
     Full,
     /// For a step that is expected to pass, in a run that only guides shrinking.
     Medium,
-    /// For a step that is expected to wait in vain.
+    /// For a step that is expected to time out.
     Short,
 }
 
@@ -77,7 +77,7 @@ impl TrialRunner {
         (full / part).max(Duration::from_millis(least_ms)).min(full)
     }
 
-    /// Starts at once. `patience` is asked about each step when a job is free.
+    /// Runs the script as soon as a job is free. `length` chooses each step's deadline.
     pub(super) fn attempt<H>(
         &self,
         script: GeneratedScript,
@@ -96,7 +96,7 @@ impl TrialRunner {
                 return Ok(None);
             }
             match result.failure_kind().zip(result.step_number()) {
-                // Our own trouble says nothing about the subject, and must not be saved as a finding.
+                // A failure of the harness says nothing about the subject, and must not be saved as a finding.
                 None | Some((FailureKind::Harness | FailureKind::Scenario, _)) => {
                     Err(Error::new(result.message))
                 }

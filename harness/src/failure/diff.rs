@@ -21,13 +21,13 @@ pub(crate) struct DiffLine {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mark {
-    /// It matches, or the pattern doesn't ask about it.
+    /// A line that matches, or that the pattern doesn't mention.
     Same,
     /// What should stand in place of the next line.
     Expected,
-    /// It came, and shouldn't have.
+    /// An actual value that breaks the pattern.
     Wrong,
-    /// It should have come, and didn't.
+    /// An expected value that is absent.
     Missing,
 }
 

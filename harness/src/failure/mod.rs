@@ -1,4 +1,4 @@
-//! Why a case stopped: what a step expected, and what came. `wording` turns that into a sentence.
+//! Why a case stopped: what a step expected, and what actually happened. `wording` turns that into a sentence.
 
 pub(crate) mod diff;
 mod wording;
@@ -113,7 +113,7 @@ pub(crate) enum Expected {
     /// Completes "expected …".
     Fact(String),
     Match(Box<Comparison>),
-    /// Only that the case could be played.
+    /// No particular expectation: the message is the actual outcome alone.
     Unstated,
 }
 
@@ -156,14 +156,14 @@ pub(crate) enum Actual {
         seen: usize,
         hint: Option<Hint>,
     },
-    /// Something that was said in words already, by the daemon, the driver or the system.
+    /// A ready-made message from the daemon, the driver or the system.
     Message(String),
-    /// A real daemon's "not now", and the pause that it asked for.
+    /// A real daemon is busy, and may have asked for a pause.
     Busy {
         why: String,
         retry_after: Option<Duration>,
     },
-    /// Something that explains another failure, which followed it.
+    /// A root cause, and the failure that it led to.
     Cause(String, Failure),
 }
 
@@ -232,7 +232,7 @@ impl Failure {
         Self::message(FailureKind::DriverBroke, format_args!("the driver {how}"))
     }
 
-    /// This failure, as the mere consequence of another.
+    /// Wraps this failure in its root cause, which takes the blame.
     pub(crate) fn because(self, kind: FailureKind, cause: impl Display) -> Self {
         Self::from_actual(kind, Actual::Cause(cause.to_string(), self))
     }

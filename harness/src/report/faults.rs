@@ -1,4 +1,4 @@
-//! Cases that did not pass, grouped by what there is to mend.
+//! Cases that did not pass, grouped by cause.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -12,7 +12,7 @@ use crate::run::{CaseResult, Outcome};
 
 /// Cases that went wrong in the same way.
 pub(super) struct Fault<'a> {
-    /// Never empty. The smallest is first.
+    /// Never empty. The quickest and shortest case is first.
     pub(super) cases: Vec<&'a CaseResult>,
 }
 
@@ -22,7 +22,7 @@ pub(super) fn broken_rules<'a>(results: impl Iterator<Item = &'a CaseResult>) ->
     ranked(broken, |result| (result.case.demand().0, result.observed(), result.failure_kind()))
 }
 
-/// What kept cases from checking their rules. It has nothing to do with those, so only the way of failing counts.
+/// Blocked and errored cases, grouped by kind of failure and step, since their rules are not the cause.
 pub(super) fn obstacles<'a>(results: impl Iterator<Item = &'a CaseResult>) -> Vec<Fault<'a>> {
     let stopped = results.filter(|it| matches!(it.outcome, Outcome::Blocked | Outcome::Error));
     ranked(stopped, |result| (result.failure_kind(), result.step_name()))

@@ -30,7 +30,7 @@ impl Progress {
         Self { bar, cases, rounds, tally: Tally::new() }
     }
 
-    /// `news` is false if an earlier round gave this case the same outcome.
+    /// `is_new` is false if an earlier round gave this case the same outcome.
     pub(crate) fn record(&mut self, result: &CaseResult, is_new: bool) {
         *self.tally.entry(result.outcome).or_default() += 1;
         self.bar.inc(1);

@@ -28,7 +28,7 @@ pub(crate) struct Scope {
     pub(crate) began: SystemTime,
 }
 
-/// Labels, and what they stand for.
+/// Pairs of a label and its text.
 pub(super) type Facts = Vec<(&'static str, String)>;
 
 impl Scope {
@@ -65,7 +65,7 @@ impl Scope {
         let mut words: Vec<_> =
             std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
         let public = |url: &str| Address::parse(url, None).map(|it| it.url).unwrap_or_default();
-        // A token that the run never used is unknown to `secret`.
+        // Hide the token here: `secret` doesn't know one that the run never used.
         for at in 0..words.len() {
             if words[at].starts_with("--token=") {
                 words[at] = "--token=[token]".into();

@@ -36,7 +36,7 @@ pub(crate) fn daemon(identity: &Identity) -> String {
     format!("daemon: {}\n{}", one_line(&identity.to_string()), caveat.unwrap_or_default())
 }
 
-/// What is worth knowing of results that give no verdict.
+/// The notices and skips, for a command that gives no verdict.
 pub(crate) fn notices_and_skips(results: &[CaseResult]) -> String {
     let skips = skips(results).into_iter();
     let skips = skips.map(|(reason, count)| format!("{count} skipped: {}\n", one_line(reason)));

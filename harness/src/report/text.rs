@@ -23,7 +23,7 @@ pub(super) fn paint(outcome: Outcome, text: &str) -> String {
 
 /// `word`, quoted if a shell would otherwise change it.
 pub(crate) fn shell_word(word: &str) -> String {
-    // Quoting would disguise a token.
+    // Hide tokens first: quoting would disguise them.
     let word = crate::secret::hide(word);
     shlex::Quoter::new().allow_nul(true).quote(&word).map_or(word.clone(), Cow::into_owned)
 }

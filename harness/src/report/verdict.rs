@@ -57,7 +57,7 @@ impl Verdict<'_> {
     pub(super) fn headline(&self) -> (String, Outcome) {
         let has = |outcome| self.results.iter().any(|result| result.outcome == outcome);
         let is_skipped = |result: &&CaseResult| result.outcome == Outcome::Skip;
-        // A transport lacks nothing for not being a typed client too.
+        // Skipping a case that is for another kind of client is no gap in coverage.
         let mut gaps = self.results.iter().filter(is_skipped);
         let has_gaps = gaps.any(|result| result.case.needs.wrong_kind.is_none());
         let cases = self.results.len() / self.scope.rounds;
@@ -103,7 +103,7 @@ impl Verdict<'_> {
         facts
     }
 
-    /// Those on which a case was played.
+    /// The transports on which a case was played.
     pub(super) fn wires(&self) -> BTreeSet<TransportType> {
         let played = self.results.iter().filter(|result| result.outcome != Outcome::Skip);
         played.map(|result| result.case.transport).collect()
@@ -113,17 +113,17 @@ impl Verdict<'_> {
         self.scope.provenance()
     }
 
-    /// Every `fail` and `warn` is in exactly one.
+    /// The faults that the baseline doesn't expect. Every `fail` and `warn` is in exactly one.
     pub(super) fn faults(&self) -> Vec<Fault<'_>> {
         faults::broken_rules(self.firsts().filter(|result| result.known.is_none()))
     }
 
-    /// Those that the baseline expects.
+    /// The faults that the baseline expects.
     pub(super) fn known_faults(&self) -> Vec<Fault<'_>> {
         faults::broken_rules(self.firsts().filter(|result| result.known.is_some()))
     }
 
-    /// Every `blocked` and `error` is in exactly one.
+    /// The `blocked` and `error` results, grouped by cause.
     pub(super) fn obstacles(&self) -> Vec<Fault<'_>> {
         faults::obstacles(self.firsts())
     }
@@ -156,7 +156,7 @@ impl Verdict<'_> {
         self.transports().into_iter().map(|wire| (wire, on(wire))).collect()
     }
 
-    /// Those that have a result, even if only a skip.
+    /// The transports that have a result, even if only a skip.
     fn transports(&self) -> BTreeSet<TransportType> {
         self.results.iter().map(|result| result.case.transport).collect()
     }

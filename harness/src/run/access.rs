@@ -9,14 +9,14 @@ use crate::secret;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Access {
-    /// If there are any, the subject is a web page from one of them.
+    /// The allowed origins. If there are any, the subject is a web page from one of them.
     pub(crate) origins: Vec<String>,
-    /// Only the cases about the token have one.
+    /// Whether the fakes ask for no token, except in the cases about it.
     pub(crate) no_token: bool,
 }
 
 impl Access {
-    /// For a fake that lets in the run's pages, and no others.
+    /// Makes a fake allow the run's origins, and no others.
     pub(super) fn config(&self, mut config: Config) -> Config {
         config.allowed_origins = Some(self.origins.clone());
         config
@@ -34,7 +34,7 @@ impl Access {
         (!self.no_token || is_about_it()).then(secret::new_token)
     }
 
-    /// A page that no daemon lets in would fail every case, through no fault of its own.
+    /// Refuses a page whose origin isn't allowed, since it would fail every case through no fault of its own.
     pub(super) fn admit(&self, page: Option<&str>) -> Result<(), Error> {
         let fits = |page, allowed: &String| allowed == "*" || allowed.eq_ignore_ascii_case(page);
         match page.filter(|page| !self.origins.iter().any(|allowed| fits(page, allowed))) {

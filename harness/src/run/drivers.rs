@@ -28,7 +28,7 @@ pub(super) struct Drivers {
     hello: Hello,
     without_replay: BTreeSet<TransportType>,
     echo_failures: Vec<EchoFailure>,
-    /// What is worth knowing about the driver, until a result has taken it.
+    /// Notices about the driver. The first result takes them.
     notices: Mutex<Vec<String>>,
     idle: Mutex<Vec<Arc<dyn Driver>>>,
     hangs: AtomicUsize,
@@ -50,11 +50,11 @@ impl Drivers {
             echo_failures = echo_test(&mut driver, &launcher, deadline).await?;
         }
         let notices = Mutex::new(notices(&hello, &echo_failures));
-        // Somewhere of our own for a transport to go, should it connect as it is constructed.
+        // A fake for the probed transports, in case one connects in its constructor.
         let daemon = FakeDaemon::start(access.config(Config::default())).await;
         let daemon =
             daemon.map_err(|it| Error::new(format!("the fake daemon won't start: {it}")))?;
-        // Asked now, so that every skip is known before any case runs. A driver that can't say is left to the cases.
+        // Probe `supportsReplay` now, so that all skips are known up front. If the probe fails, the cases report that.
         let transports = if hello.has(operation::FETCH) { &hello.transports[..] } else { &[] };
         let probing = without_replay(&*driver, transports, daemon.url());
         let probed = tokio::time::timeout(deadline, probing).await.ok().and_then(Result::ok);

@@ -1,4 +1,4 @@
-//! Errors of calls and subscriptions that came while the case waited for something else, and may be why it waits in vain.
+//! Errors that end a call or a subscription while a later step is waiting, and may explain its timeout.
 
 use futures::future::{self, BoxFuture};
 use futures::stream::FuturesUnordered;
@@ -21,7 +21,7 @@ pub(super) struct EarlyErrors<'a> {
 }
 
 struct EarlyError {
-    /// Of the step that made the call or the subscription.
+    /// The position of the step that made the call or the subscription.
     position: usize,
     error: RequestError,
     /// Ticks if the fake has noticed anything since that step began.
@@ -43,7 +43,7 @@ impl<'a> EarlyErrors<'a> {
         self.pending.push(error.boxed());
     }
 
-    /// Returns once an error has come after which the step at this position has nothing to wait for.
+    /// Returns once an error means that the step at this position can't succeed.
     pub(super) async fn until_doomed(&mut self, position: usize) {
         loop {
             self.drain_ready();
@@ -57,7 +57,7 @@ impl<'a> EarlyErrors<'a> {
         }
     }
 
-    /// Names the error in the failure of a step that waited in vain.
+    /// Adds the early error to the failure of a step that timed out.
     pub(super) fn explain(&mut self, position: usize, failure: Failure) -> Failure {
         use FailureKind::{Threw, Timeout, TooFew, Unfired};
         self.drain_ready();
@@ -82,7 +82,7 @@ impl<'a> EarlyErrors<'a> {
     }
 
     fn drain_ready(&mut self) {
-        // Tokio's budget would hide some of many that came at once.
+        // `unconstrained`, because Tokio's cooperative budget would hide some ready errors.
         while let Some(Some(error)) = tokio::task::unconstrained(self.pending.next()).now_or_never()
         {
             self.take(error);
@@ -118,7 +118,7 @@ impl<'a> EarlyErrors<'a> {
         matches!(step, Some(Step::Await(it)) if !it.takes_error(kind, self.case.needs.typed))
     }
 
-    /// Other errors leave hope: an operation such as a cancel may rightly follow one.
+    /// Whether the early error means that this step can't succeed. Not all do: a cancel may rightly follow one.
     fn dooms_step(&self, position: usize) -> bool {
         let Some(early) = &self.error else { return false };
         let steps = self.case.steps.get(early.position..position).unwrap_or_default();

@@ -44,9 +44,9 @@ use crate::{json, machine, runtime, text};
 pub(crate) const DEFAULT_DEADLINE: Duration = Duration::from_secs(5);
 /// Scales the deadline of `slow` scenarios.
 const SLOW_DEADLINE_FACTOR: u32 = 3;
-/// A real daemon takes seconds to make a session when it is busy.
+/// Scales the deadline on a real daemon, which takes seconds to make a session when busy.
 const REAL_DEADLINE_FACTOR: u32 = 6;
-/// At once, unless it has few sessions to spare.
+/// The most concurrent cases on a real daemon. Fewer run if it has few free sessions.
 const CASES_ON_A_REAL_DAEMON: usize = 8;
 /// What `$timer` is multiplied by after each race that is lost.
 const TIMER_SCALES: [u64; 2] = [4, 16];
@@ -56,7 +56,7 @@ const TIMER_SCALES: [u64; 2] = [4, 16];
 pub(crate) struct Setup {
     /// `None` in an audit, whose subject is the real daemon.
     pub(crate) launcher: Option<Launcher>,
-    /// In place of a fake for each case.
+    /// A real daemon to use in place of a fake for each case.
     pub(crate) real: Option<RealDaemon>,
     pub(crate) access: Access,
     pub(crate) deadline: Duration,
@@ -128,7 +128,7 @@ impl Runner {
         self.drivers.as_ref().map(|it| &it.hello().name).or_else(daemon).map_or("", String::as_str)
     }
 
-    /// Of the real daemon, if there is one.
+    /// The real daemon's name and version, if there is one.
     pub(crate) fn identity(&self) -> Option<Identity> {
         self.workspace.as_deref().map(Workspace::identity)
     }
@@ -194,7 +194,7 @@ impl Runner {
         self.clone().start(case.clone()).await.await
     }
 
-    /// Waits for a seat, starts the case, and returns the result to come.
+    /// Waits for a job permit, starts the case, and returns a future of its result.
     async fn start(self: Arc<Self>, case: Arc<Case>) -> impl Future<Output = CaseResult> {
         let started = async {
             let case = self.fit(&case).map_err(|reason| CaseResult::skipped(&case, reason))?;
@@ -219,7 +219,7 @@ impl Runner {
         }
     }
 
-    /// Tries again, with a longer timer, only a case that may have lost the race against it.
+    /// Plays the case, and repeats it with a longer `$timer` if that may have fired too soon.
     async fn attempts(&self, case: &Arc<Case>, permit: &JobPermit) -> CaseResult {
         let (started, mut notices, mut scales) = (Instant::now(), Vec::new(), TIMER_SCALES.iter());
         notices.extend(self.drivers.iter().flat_map(Drivers::take_notices));
@@ -241,7 +241,7 @@ impl Runner {
         }
     }
 
-    /// Also says whether the case lost its race.
+    /// Plays the case once. Also returns whether `$timer` may have caused its failure.
     async fn attempt(
         &self,
         case: &Arc<Case>,

@@ -15,9 +15,9 @@ use crate::stage::{AGENT, Actor, Lane, TakenMessage, TraceLine, Tracer, Workspac
 use crate::step::{InjectedFault, Step};
 use crate::{literal, machine, template};
 
-/// Steps that wait for what a call or a subscription brings about.
+/// Steps that wait for the effects of a call or a subscription.
 const WAITS_FOR_EFFECTS: [&str; 4] = ["daemon.saw", "daemon.open", "receive", "next"];
-/// Their deadline once an error has made that hopeless. What was sent before the error may still be on its way.
+/// Such a step's deadline after an error has doomed it. Not zero: earlier messages may still be in flight.
 const DOOMED_STEP_DEADLINE: Duration = Duration::from_millis(500);
 
 /// A failure, and the position of its step in the case.
@@ -29,19 +29,19 @@ pub(super) struct Play<'a> {
     actor: Actor,
     world: World,
     deadline: Duration,
-    /// That of the step in progress.
+    /// The position of the step in progress.
     position: usize,
     race: TimerRace,
     /// Upper bounds that held when they were first checked.
     bounds: Vec<(usize, Step)>,
-    /// Each with the position of its step.
+    /// The injected faults, each with the position of its step.
     faults: Vec<(usize, InjectedFault)>,
     errors: EarlyErrors<'a>,
     /// What the driver failed to relay.
     echo_failures: &'a [EchoFailure],
 }
 
-/// What is left of a play that is over.
+/// What a finished case passes on to its result.
 pub(super) struct CaseOutput {
     pub(super) variables: template::Variables,
     pub(super) taken: Vec<TakenMessage>,
@@ -97,10 +97,10 @@ impl<'a> Play<'a> {
         Err((self.position, failure))
     }
 
-    /// Looks behind what a case saw of a real daemon, for a cause that is nobody's fault.
+    /// Blames the circumstances if the real daemon was busy or gone, or sent too much.
     async fn check_circumstances(&mut self, played: Result<(), Stopped>) -> Result<(), Stopped> {
         let is_flooded = matches!(&self.actor, Actor::Clients(clients) if clients.is_flooded());
-        // What was left unread could be why a check failed, or why one for an absence passed.
+        // An unread part of a message could make a check fail, or a check for absence pass.
         let seeks_absence =
             || ["$not", "heard"].iter().any(|it| self.case.source.text.contains(it));
         let is_unsure = self.world.daemon.memory().is_some_and(|memory| {
@@ -198,13 +198,13 @@ impl<'a> Play<'a> {
         Ok(())
     }
 
-    /// A case whose mishap never struck has passed for some other reason.
+    /// Fails if an injected fault never fired, since the case then passed for some other reason.
     async fn check_faults_fired(&mut self) -> Result<(), Stopped> {
         let (Ok(fake), clock) = (self.world.daemon.fake(), &self.world.clock) else {
             return Ok(());
         };
         let unfired_faults = || InjectedFault::unfired_faults(&self.faults, fake);
-        // Its request may be on its way.
+        // The request that triggers a fault may still be in flight.
         clock.begin_step(self.deadline);
         clock.watch(fake.changes(), || unfired_faults().len()).await;
         let Some(&(position, ref fault)) = unfired_faults().into_iter().next() else { return Ok(()) };
@@ -212,7 +212,7 @@ impl<'a> Play<'a> {
         Err((position, Failure::message(FailureKind::Unfired, complaint)))
     }
 
-    /// Looks behind a failure for a cause that isn't the subject's breach of this rule.
+    /// Moves the blame if the failure has a cause other than the subject's breach of this rule.
     fn attribute(&mut self, failure: Failure) -> Failure {
         let failure = self.errors.explain(self.position, failure);
         if !matches!(failure.kind.blame(), Blame::Rule | Blame::Obstacle)

@@ -45,7 +45,7 @@ const PROTOCOL_FIELDS: [&str; 27] = [
     "v",
     "version",
 ];
-/// A shorter value could be a part of other words.
+/// Shorter variable values aren't replaced, since they could be part of other words.
 const MIN_VARIABLE_BYTES: usize = 4;
 
 fn regex(expression: &str) -> Regex {
@@ -70,7 +70,7 @@ pub(super) struct Redactor {
     echoes: bool,
     /// The value that the failed check is about.
     checked: Option<String>,
-    /// Equal texts get equal numbers, so that a reader can still follow an id.
+    /// The withheld strings. Each is shown as its index, so that a reader can still follow an id.
     withheld: IndexSet<String>,
 }
 
@@ -191,7 +191,7 @@ fn is_word(text: &str) -> bool {
     WORD.is_match(text) && !UUID.is_match(text)
 }
 
-/// The text that stood where the scenario asks for a certain other one. An item of a list may be anybody's.
+/// The actual string of a failed comparison, if it is safe to show. Items of lists and secret fields aren't.
 fn checked_value(failure: &Failure) -> Option<String> {
     let (comparison, Actual::Value(Some(actual))) = (failure.comparison()?, &*failure.actual) else {
         return None;

@@ -8,7 +8,7 @@ use crate::template;
 
 pub(super) struct TimerRace {
     timer: Option<Duration>,
-    /// When a step gave the timer to the transport, unless it is known to have been beaten since.
+    /// When the transport's timer started, unless the step is known to have finished before it fired.
     armed: Option<Instant>,
 }
 
@@ -17,7 +17,7 @@ impl TimerRace {
         Self { timer: timer_ms.map(Duration::from_millis), armed: None }
     }
 
-    /// `began` is when the step did. `passed` is false if it failed.
+    /// Records a step that started at `began`.
     pub(super) fn note_step(&mut self, step: &PlannedStep, began: Instant, passed: bool) {
         let Some(timer) = self.timer else { return };
         let arms = step.role.acts && template::names(&step.body).any(|name| name == "timer");
@@ -27,12 +27,12 @@ impl TimerRace {
         }
     }
 
-    /// Whether the timer may have run out before it was beaten, and the failure is one that this would bring.
+    /// Whether the timer may have fired, and would cause this kind of failure.
     pub(super) fn explains(&self, failure: &Failure) -> bool {
         let ran_out =
             self.armed.zip(self.timer).is_some_and(|(armed, timer)| armed.elapsed() >= timer);
         let gave_up = match failure.kind {
-            // It threw, moved on to another wire, or left before the daemon saw it.
+            // The transport threw, fell back to another wire, or gave up before the daemon saw it.
             FailureKind::Threw
             | FailureKind::State
             | FailureKind::TooFew

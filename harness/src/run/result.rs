@@ -35,7 +35,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// For a reader who meets the word for the first time.
+    /// The outcome's explanation, for a report's legend.
     pub(crate) fn meaning(self) -> &'static str {
         match self {
             Self::Pass => "The subject did all that the case expects.",
@@ -79,16 +79,16 @@ pub struct CaseResult {
     pub(crate) bound: Variables,
     /// What an audit's steps got from the daemon.
     pub(crate) taken: Vec<TakenMessage>,
-    /// Keeps those counted against the run's limit.
+    /// Keeps `bound` and `taken` counted against the run's memory limit.
     pub(crate) memory: Option<Arc<MemoryShare>>,
-    /// Whether one of them told that a turn had ended well.
+    /// Whether a taken message had the stop reason `end_turn`.
     pub(crate) completed_a_turn: bool,
     pub(crate) known: Option<Known>,
     /// How this result contradicts the baseline.
     pub(crate) stale: Option<String>,
 }
 
-/// What lies behind the outcome `known`.
+/// The real outcome of a `known` case, and the baseline's reason.
 #[derive(Debug)]
 pub(crate) struct Known {
     pub(crate) observed: Outcome,
@@ -200,7 +200,7 @@ impl CaseResult {
         Self { outcome: Outcome::Skip, message: reason, ..Self::passed(case) }
     }
 
-    /// The harness lost the case's task.
+    /// The result of a case whose task panicked or was cancelled.
     pub(super) fn lost(case: &Arc<Case>, cause: &Error) -> Self {
         Self::unplayed(case, Failure::harness(cause))
     }

@@ -12,18 +12,18 @@ use crate::lock::lock;
 use crate::scenario::Case;
 use crate::stage::{RETRY_PAUSES, Workspace, retry_pause};
 
-/// A case that takes this long has the daemon asked whether it is still there, and again as often.
+/// How often a running case checks that the daemon is still alive.
 const PROBE_INTERVAL: Duration = Duration::from_secs(10);
 /// How long cases may still clean up after the run has been halted.
 const CLEAN_UP_GRACE: Duration = Duration::from_secs(5);
 /// The most that a run waits for a busy daemon, over all its cases.
 const MAX_TOTAL_PAUSE: Duration = Duration::from_secs(120);
-/// Only an agent that talks without end keeps a case going for longer.
+/// The time limit of a case, for an agent that never stops talking.
 const MAX_CASE_TIME: Duration = Duration::from_secs(300);
 
 #[derive(Default)]
 pub(super) struct Retries {
-    /// A repeat takes this for itself, since the run's other cases may be what keeps the daemon busy.
+    /// A retry takes the write lock to run alone, since other cases may be what keeps the daemon busy.
     exclusive: RwLock<()>,
     paused: Mutex<Duration>,
 }

@@ -11,15 +11,15 @@ use crate::stage::Clock;
 
 /// A case that has made no progress for this long is taken to be waiting.
 const IDLE_AFTER: Duration = Duration::from_millis(250);
-/// On a machine that is overloaded, every case is quiet. So that time grows with the harness's own delay.
+/// `IDLE_AFTER` grows by this multiple of the scheduling lag, since under overload every case looks idle.
 const IDLE_LAG_FACTOR: u32 = 16;
 const POLL_INTERVAL: Duration = Duration::from_millis(4);
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Limits {
-    /// Cases that aren't waiting.
+    /// The most cases that may be busy, and not waiting.
     pub(super) busy: usize,
-    /// All cases, and so drivers.
+    /// The most cases in all, and so the most drivers.
     pub(super) open: usize,
 }
 
@@ -27,7 +27,7 @@ pub(super) struct Scheduler {
     limits: Limits,
     running: Mutex<Vec<Arc<Clock>>>,
     freed: Notify,
-    /// Held by the next in line. It has how late the harness has woken of late.
+    /// Locked by the next case in the queue. Holds the recent scheduling lag.
     queue_lock: tokio::sync::Mutex<Duration>,
 }
 
@@ -47,7 +47,7 @@ impl Scheduler {
         self.limits.open
     }
 
-    /// First come, first served.
+    /// Waits until there is room for a case. Callers are served in order.
     pub(super) async fn acquire(self: Arc<Self>) -> JobPermit {
         let mut lag = self.queue_lock.lock().await;
         while !self.has_room(IDLE_AFTER + *lag * IDLE_LAG_FACTOR) {

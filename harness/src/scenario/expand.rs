@@ -21,7 +21,7 @@ use crate::template::{self, Variables};
 use crate::yaml::{Source, Spanned, line_of, with_suggestion};
 
 const FORMAT_VERSION: u32 = 1;
-/// Over all cases of a file, after rows, variables and repeats are expanded.
+/// The most steps in all cases of a file, after rows, variables and repeats are expanded.
 const MAX_STEPS: usize = 20_000;
 const MAX_EXPANDED_BYTES: usize = 8 << 20;
 const MAX_TIMER_MS: u64 = 60_000;
@@ -109,7 +109,7 @@ impl Expander<'_> {
         cases.collect()
     }
 
-    /// The case for a subject with `fetch`, which holds that for a typed client.
+    /// Plans the case for a subject with `fetch`. Its field `typed` holds the plan for a typed client.
     fn case(
         &mut self,
         name: String,
@@ -195,7 +195,7 @@ impl Expander<'_> {
         let typed = case.needs.typed;
         self.count_size(&step.body, variables, typed)?;
         step.body = template::fill_some(&step.body, variables);
-        // After the row's variables, which may hold these, or have their names.
+        // Fill `$anyOp` and `$anyReply` after the row's variables, which may contain or override them.
         if template::names(&step.body).any(|name| name.starts_with("any")) {
             step.body = template::fill_some(&step.body, &any_call_variables(typed));
         }

@@ -132,7 +132,7 @@ fn files_of(root: &Path) -> Files {
     clauses_above(root).map(Ok).chain(on_disk(root)).collect()
 }
 
-/// A part of a team's folder is run with the clauses of the whole.
+/// The clause files in the folders above `root`, so that a subfolder can be run alone.
 fn clauses_above(root: &Path) -> impl Iterator<Item = Source> {
     let root = root.canonicalize().unwrap_or_default();
     let places = root.ancestors().skip(1).flat_map(|it| FILE_NAMES.map(|name| it.join(name)));

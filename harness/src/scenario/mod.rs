@@ -35,7 +35,7 @@ pub(crate) struct Case {
     pub(crate) name: String,
     pub(crate) title: String,
     pub(crate) clause: &'static Clause,
-    /// A user's scenario need not name one.
+    /// The rule that is checked. A user's scenario need not name one.
     pub(crate) rule: Option<&'static Rule>,
     /// The first edition that runs it.
     pub(crate) edition: Edition,
@@ -56,7 +56,7 @@ pub(crate) struct Case {
 }
 
 impl Case {
-    /// The case as each kind of subject that can play it does.
+    /// The playable forms of this case: for `fetch`, for a typed client, or both.
     pub(crate) fn forms(&self) -> impl Iterator<Item = &Case> {
         self.needs.wrong_kind.is_none().then_some(self).into_iter().chain(self.typed.as_deref())
     }
@@ -81,7 +81,7 @@ pub(crate) struct PlannedStep {
     pub(crate) setup: bool,
     /// Runs only if the transport's `supportsReplay` has this value.
     pub(crate) only_if_replay: Option<bool>,
-    /// In place of the run's deadline.
+    /// This step's own deadline, in place of the run's.
     pub(crate) deadline: Option<Duration>,
     pub(crate) role: Role,
     pub(crate) body: Value,

@@ -86,7 +86,7 @@ impl Outline {
     }
 }
 
-/// A program scripts mishaps without knowing whether they will strike, so one that doesn't must not block the case.
+/// Marks an injected fault as optional: a generator can't know whether it will fire.
 fn make_optional(step: &mut Value) {
     for name in ["daemon.hold", "daemon.answer", "daemon.reroute", "daemon.send", "daemon.sever"] {
         let Some(arguments) = step.get_mut(name) else { continue };

@@ -11,7 +11,7 @@ use crate::yaml::{lower_case, with_suggestion};
 pub(super) struct When {
     transports: Option<Vec<Transports>>,
     typed: Option<bool>,
-    /// Only the running subject can say whether this holds.
+    /// The required `supportsReplay`, which is known only at run time.
     pub(super) replay: Option<bool>,
 }
 

@@ -7,7 +7,7 @@ use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 
-/// How the names begin of the steps that a script shares with scenarios.
+/// The prefix of the steps that a script shares with scenarios.
 pub(crate) const DAEMON_STEP: &str = "daemon.";
 const NAMES: &[&str] = &["say", "think", "ask", "update", "wait", "fail", "stop", "hang"];
 

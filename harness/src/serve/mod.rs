@@ -80,7 +80,7 @@ impl Player {
                     }
                 }
                 action => {
-                    // A turn that is cancelled is over, and that is all that an error says.
+                    // An error only means that the turn was cancelled.
                     if let Some(running) = turn.take() {
                         turn = self.play_action(running, action).await.ok().flatten();
                     }
@@ -112,7 +112,7 @@ impl Player {
         Ok(Some(turn))
     }
 
-    /// A word at a time, or more for a long text, so that echoing a pasted file doesn't take minutes.
+    /// Streams text a word at a time, or in larger chunks if it is long, so that it never takes minutes.
     async fn stream(&self, turn: &Turn, kind: &str, text: &str) -> Result<(), ScriptError> {
         const MOST_CHUNKS: usize = 200;
         let words: Vec<_> = text.split_inclusive(char::is_whitespace).collect();

@@ -12,9 +12,9 @@ const MIN_PASSWORD_BYTES: usize = 4;
 
 #[derive(Clone)]
 pub(crate) struct Address {
-    /// Without any secret, and so fit to show.
+    /// The URL without secrets, which is safe to show.
     pub(crate) url: String,
-    /// For requests. Without a token, it keeps `user:password@`, which a proxy may ask for.
+    /// The URL for requests. Without a token, it keeps `user:password@`, which a proxy may ask for.
     pub(crate) request_url: String,
     pub(crate) token: Option<String>,
 }
@@ -54,7 +54,7 @@ impl Address {
     }
 }
 
-/// Some services take a key as the user's name, with no password.
+/// Registers the URL's login as a secret. Without a password, the user name may be an API key.
 fn register_login(url: &Url) {
     let (user, password) = (decoded(url.username()), url.password().map(decoded));
     password.iter().for_each(|password| secret::register(&format!("{user}:{password}")));

@@ -36,7 +36,7 @@ const READS: [&str; 22] = [
 const UNSCOPED_FIELDS: [&str; 4] = ["persist", "branch", "worktree", "mcpServers"];
 
 impl Footprint {
-    /// Of an HTTP request.
+    /// The footprint of an HTTP request.
     pub(crate) fn of_bare(verb: &str, target: &str, body: Option<&str>) -> Self {
         let body = body.and_then(|body| json::parse(body.trim_start_matches('\u{feff}')).ok());
         let url = Url::parse(&format!("http://daemon{target}")).ok();
@@ -64,7 +64,7 @@ impl Footprint {
         }
     }
 
-    /// Of a call that closes the sessions that it lists.
+    /// The footprint of a call that closes the sessions that it lists.
     fn of_listed(fields: &Value) -> Self {
         match Vec::from_iter(json::strings(&fields["sessionIds"]))[..] {
             [] => Self::Nothing,
@@ -73,7 +73,7 @@ impl Footprint {
         }
     }
 
-    /// Of a JSON-RPC message.
+    /// The footprint of a JSON-RPC message.
     pub(crate) fn of_message(message: &Value) -> Self {
         if let Some(batch) = message.as_array() {
             let reads = batch.iter().all(|message| Self::of_message(message) == Self::Nothing);
@@ -118,7 +118,7 @@ impl Footprint {
     }
 }
 
-/// Such a request never joins the shared session, whatever its scope.
+/// A request that chooses its session id never joins the shared session, whatever its scope.
 fn chooses_its_id(fields: &Value) -> bool {
     fields["sessionId"].is_string()
 }

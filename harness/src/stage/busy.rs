@@ -1,4 +1,4 @@
-//! Answers that say "not now". They tell of the daemon's circumstances, and nothing of the subject.
+//! Recognises answers that mean that the daemon is busy, which is no fault of the subject.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use crate::failure::{Actual, Failure, FailureKind};
 
-/// With these, a daemon or a proxy before it says that it is throttling, full, or cut off.
+/// Statuses with which a daemon or a proxy reports throttling, overload or a lost upstream.
 const BUSY_STATUSES: [i64; 4] = [429, 502, 503, 504];
-/// On a WebSocket, qwen's daemon tells of these limits in words alone.
+/// On a WebSocket, qwen's daemon reports these limits only in the error's message.
 const BUSY_MESSAGES: [&str; 2] = ["Rate limit exceeded", "Too many connections"];
 const SESSION_LIMIT: &str = "session_limit_exceeded";
 

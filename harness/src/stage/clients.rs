@@ -17,17 +17,17 @@ use crate::error::root_cause;
 use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind};
 use crate::text::cut;
 
-/// For each request of the clean-up.
+/// The timeout of each clean-up request.
 const CLEAN_UP_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(crate) struct Clients {
     pub(crate) http: Client,
-    /// The case's own.
+    /// The case's wire.
     pub(crate) wire: TransportType,
     members: HashMap<String, Member>,
     /// Calls whose answers a later step will check.
     pub(crate) asked: HashMap<String, AskedCall>,
-    /// On `acp-http`, where the daemon would keep them for half an hour.
+    /// The `acp-http` connections to delete, which the daemon would otherwise keep for half an hour.
     connections: BTreeSet<String>,
     pub(crate) taken: Vec<TakenMessage>,
 }
@@ -35,7 +35,7 @@ pub(crate) struct Clients {
 pub(crate) struct Member {
     pub(crate) peer: Peer,
     pub(crate) wire: TransportType,
-    /// The places of the frames that steps have taken.
+    /// The indices of the frames that steps have taken.
     pub(crate) taken: HashSet<usize>,
     /// Sessions that only ACP can remove, since the server has no REST.
     pub(crate) sessions_to_remove: Vec<String>,
@@ -56,7 +56,7 @@ pub(crate) enum PendingAnswer {
     Answered(Answer),
     /// The id of a request, and the answer to its POST if it had one.
     Reply(Value, Option<Answer>),
-    /// Of a notification, only its POST is answered.
+    /// A notification, with the answer to its POST if it had one.
     Receipt(Option<Answer>),
 }
 
@@ -86,14 +86,14 @@ impl Clients {
         Self { http, wire, members, asked, connections, taken }
     }
 
-    /// Whether a stream was given up for bringing too much.
+    /// Whether a stream was closed for exceeding the limit on frames.
     pub(crate) fn is_flooded(&self) -> bool {
         let is_flooded =
             |it: &Member| it.peer.frames().borrow().iter().any(|it| it["how"] == "flood");
         self.members.values().any(is_flooded)
     }
 
-    /// A client that has said nothing yet, in place of any of that name.
+    /// Adds an unconnected client, which replaces any of that name.
     pub(crate) fn add(&mut self, name: &str, wire: TransportType) -> &mut Member {
         let (peer, (taken, sessions_to_remove)) = (Peer::new(self.http.clone()), Default::default());
         self.members
@@ -152,7 +152,7 @@ impl Clients {
 }
 
 impl Member {
-    /// Waits until `find` finds something among the frames, which can't be once `stream`, or every stream, has ended.
+    /// Waits until `find` matches the frames. Fails if `stream`, or without one every stream, ends first.
     pub(crate) async fn wait<T>(
         &self,
         (expected, stream): (&str, Option<&str>),

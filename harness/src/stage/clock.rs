@@ -14,7 +14,7 @@ use crate::machine::{CpuTime, has_work};
 
 /// However steady its progress, a step ends after this many deadlines.
 const MAX_DEADLINES: u32 = 60;
-/// A wait looks whether the harness or the driver is kept from running: after this long, and then ever less often.
+/// A wait polls for CPU starvation of the harness or the driver. The interval starts here, and doubles.
 const FIRST_POLL: Duration = Duration::from_millis(50);
 const MAX_POLL_INTERVAL: Duration = Duration::from_millis(800);
 /// How long to watch for something that must not happen, where no later message can prove that it didn't.
@@ -32,7 +32,7 @@ struct Times {
     /// When the step in progress began. `None` between cases.
     began: Option<Instant>,
     progressed: Instant,
-    /// Time since then in which the harness or the driver wanted to run, and couldn't.
+    /// Time since `progressed` in which the harness or the driver was starved of CPU.
     excused: Duration,
     sleeping: bool,
     driver: Option<u32>,
@@ -40,7 +40,7 @@ struct Times {
     heavy: bool,
     /// The case must end before a timer of its transport fires, so it can't wait for the driver to catch up.
     raced: bool,
-    /// Whether the driver was computing, or wanted to, between the last two glances.
+    /// Whether the driver was running or runnable between the last two polls.
     working: bool,
 }
 
@@ -138,7 +138,7 @@ impl Clock {
         }
     }
 
-    /// How long the driver has waited for a core since the `earlier` glance, which this one then replaces.
+    /// How long the driver has waited for a core since the `earlier` sample, which is then replaced.
     fn run_queue_delay(&self, earlier: &mut Option<(Instant, CpuTime)>) -> Option<Duration> {
         let driver = self.times().driver?;
         let now = CpuTime::of_process(driver);
@@ -157,7 +157,7 @@ impl Clock {
         self.until_deadline(work).await.ok_or_else(|| self.timeout_failure(expected))
     }
 
-    /// Waits until nothing is `missing`, or the deadline passes. Each new low is progress.
+    /// Waits until `missing` returns 0, or the deadline passes. Each new minimum counts as progress.
     pub(crate) async fn watch(
         &self,
         mut changes: watch::Receiver<()>,
@@ -187,7 +187,7 @@ impl Clock {
         Failure::new(FailureKind::Timeout, expected, actual)
     }
 
-    /// Lets time pass, which costs no job.
+    /// Sleeps, and lets the scheduler start another case meanwhile.
     pub(crate) async fn sleep(&self, time: Duration) {
         self.times().sleeping = true;
         sleep(time).await;
@@ -195,7 +195,7 @@ impl Clock {
         self.progress();
     }
 
-    /// Gives what must not happen a moment to show itself.
+    /// Waits briefly, so that something that must not happen has time to show.
     pub(crate) async fn window(&self) {
         self.allow(WINDOW).await;
     }
@@ -285,7 +285,7 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_window_stays_open_for_a_driver_that_has_work_unless_a_timer_is_raced() {
         let (clock, began) = begun();
-        // The thread that looks is running, so this process always has work.
+        // This thread is running, so this process always has work.
         clock.follow(Some(std::process::id()), false);
         clock.window().await;
         assert!(began.elapsed() >= MAX_CATCH_UP);

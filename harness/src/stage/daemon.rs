@@ -29,13 +29,13 @@ const NEW_SESSION_DEADLINE: Duration = Duration::from_secs(45);
 pub(crate) struct Daemon {
     url: String,
     token: Option<String>,
-    /// Takes whole URLs, and adds no token.
+    /// A client that takes absolute URLs, and adds no token.
     http: Client,
     /// What the case holds of a real daemon's messages.
     memory: Option<Arc<MemoryShare>>,
     kind: DaemonKind,
     elsewhere: Option<FakeDaemon>,
-    /// The web pages that may call it, and so the second daemon too.
+    /// The allowed origins, which also apply to the second daemon.
     origins: Option<Vec<String>>,
     /// Every session that a request named or a reply reported.
     sessions: HashMap<String, AssumedState>,
@@ -44,7 +44,7 @@ pub(crate) struct Daemon {
 
 enum DaemonKind {
     Fake(FakeDaemon),
-    /// That of `serve`, whose clients make their sessions unseen.
+    /// The fake of `serve`, whose clients make sessions that the harness doesn't see.
     Served(Arc<FakeDaemon>),
     Real(OwnedResources),
 }
@@ -56,7 +56,7 @@ struct AssumedState {
     prompted: bool,
 }
 
-/// A request that has been let through.
+/// A request that `Daemon::admit` has allowed.
 #[derive(Clone)]
 pub(crate) struct PermittedRequest {
     footprint: Footprint,
@@ -131,7 +131,7 @@ impl Daemon {
         if let DaemonKind::Real(owned) = &self.kind { Some(owned.workspace()) } else { None }
     }
 
-    /// Those that the case is proved to have made on a real daemon.
+    /// The sessions that the case is proved to have made on a real daemon.
     pub(crate) fn own_sessions(&self) -> Vec<String> {
         let DaemonKind::Real(owned) = &self.kind else { return Vec::new() };
         owned.session_ids().cloned().collect()
@@ -210,7 +210,7 @@ impl Daemon {
         };
         let before = owned.permit(&footprint).await?;
         if before.is_some() {
-            // The harness's own look at the sessions doesn't count against the step.
+            // Restart the deadline: listing the sessions doesn't count against the step.
             clock.begin_step(clock.deadline().max(NEW_SESSION_DEADLINE));
         }
         Ok(PermittedRequest { footprint, before })
@@ -257,7 +257,7 @@ impl Daemon {
         Err(Failure::scenario(format_args!("no step has made or named a session {session:?}")))
     }
 
-    /// Whether the errand names a session that should be there, so that only the subject can have cost it.
+    /// Whether the request names a session that should be loaded, so that its absence is the subject's fault.
     pub(crate) fn names_a_loaded_session(&self, permitted: &PermittedRequest) -> bool {
         matches!(&permitted.footprint, Footprint::Session(id, _) if self.assumes(id, |it| it.loaded))
     }
@@ -266,7 +266,8 @@ impl Daemon {
         self.sessions.get(session).is_some_and(holds)
     }
 
-    /// Scripts the fake. If it refuses, this tells a session that the subject lost from one that never was.
+    /// Runs a control action on the fake. A refusal is the subject's fault if it lost the session, and otherwise the
+    /// scenario's.
     pub(crate) fn script<T>(
         &self,
         action: impl FnOnce(&FakeDaemon) -> Result<T, ScriptError>,

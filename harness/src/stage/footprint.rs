@@ -11,7 +11,7 @@ pub(crate) enum Footprint {
     Session(String, Effect),
     /// It creates, changes or deletes the workspace's agent of this name.
     Agent(String),
-    /// It does who knows what to the thing of this name, which is harmless if there is none.
+    /// It has an unknown effect on the thing of this name, which is harmless if there is none.
     Unknown(String),
     Anything,
 }
@@ -23,7 +23,7 @@ pub(crate) enum Effect {
     Touches,
     /// Adds a client, who gets the history.
     Loads,
-    /// Adds a client, who doesn't.
+    /// Adds a client, who gets no history.
     Resumes,
     CallsTheModel,
     Closes,

@@ -19,7 +19,7 @@ struct LinkState {
     tracer: Tracer,
     /// Makes the message of what the subject throws a JSON string, so that it is withheld like the daemon's own words.
     quotes_errors: bool,
-    /// Set on a real daemon.
+    /// Counts relayed results against the memory limit. `None` on a fake.
     memory: Option<Arc<MemoryShare>>,
     shortage: OnceLock<String>,
 }
@@ -79,12 +79,12 @@ impl DriverLink {
         traced.boxed()
     }
 
-    /// What the machine lacked when the transport threw.
+    /// The resource shortage, if any, at the time that the transport threw.
     pub(crate) fn shortage(&self) -> Option<String> {
         self.0.shortage.get().cloned()
     }
 
-    /// A want passes as other cases end, so it is looked for at once.
+    /// Checks for resource exhaustion now: other cases free descriptors as they end.
     fn check_for_shortage(&self, thrown: &Thrown) {
         let reported = machine::is_resource_exhaustion(&thrown.message)
             .then(|| format!("the machine ran short of sockets ({})", thrown.message));

@@ -13,11 +13,12 @@ use tokio_util::sync::CancellationToken;
 use crate::failure::{Failure, FailureKind};
 use crate::json;
 
-/// For all open cases together. Steps copy what they judge, so this is well below the 1 GiB that a run promises.
+/// The limit for all open cases together. Steps copy what they judge, so it is well below the 1 GiB that a run
+/// promises.
 const LIMIT: usize = 192 << 20;
 /// A list or a map that would take more is left unread, since a case seldom asks about one.
 const MAX_COLLECTION: usize = 16 << 20;
-/// The same in what a driver relays, where a scenario may have put that much on purpose.
+/// The same limit for what a driver relays, where a scenario may send a lot on purpose.
 const MAX_RELAYED_COLLECTION: usize = 96 << 20;
 const UNREAD: &str = "(too large to read)";
 /// What `serde_json` allocates for a map, for a list, and for each further item.
@@ -108,7 +109,7 @@ pub(crate) fn parse_relayed(text: &str) -> serde_json::Result<Value> {
     fake_daemon::json::parse(&abridged(text, MAX_RELAYED_COLLECTION).0)
 }
 
-/// For whichever limit on a daemon's messages was passed.
+/// The failure for exceeding any of the limits on a daemon's messages.
 pub(crate) fn over_limit() -> Failure {
     let limits = format!(
         "{} MiB in one message, {} on a client's streams, or {} MiB of memory",
@@ -130,7 +131,7 @@ fn abridged(text: &str, max_collection: usize) -> (Cow<'_, str>, usize) {
             b'\\' => escaped = true,
             b'"' => in_string = !in_string,
             _ if in_string => {}
-            // The parser refuses this.
+            // Too deep: leave it to the parser to refuse.
             b'{' | b'[' if open.len() > fake_daemon::json::MAX_DEPTH => return (text.into(), 0),
             b'{' | b'[' => {
                 open.push((at, bytes));

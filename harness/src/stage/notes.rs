@@ -18,7 +18,7 @@ pub(crate) struct SentNote {
 }
 
 pub(crate) fn note_text(name: &str, text: &str, size: usize) -> String {
-    // Of a length that no buffer size divides, so that a lost or doubled piece shows.
+    // Its length is prime, so that a lost or doubled buffer changes the text.
     const FILLER: &str = "abcdefghijklmnopqrstuvwxyz0123456789.";
     let mut note = format!("{NOTE_OPENING}{name}]{text}");
     let missing = size.saturating_sub(note.len());

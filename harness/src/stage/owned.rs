@@ -18,17 +18,17 @@ use crate::failure::{Checked, Failure, FailureKind};
 use crate::json;
 
 const CLEAN_UP_INTERVAL: Duration = Duration::from_millis(200);
-/// For the harness's own session, which only shows whether the daemon still makes any.
+/// The timeout for making a probe session, which shows whether the daemon still makes any.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(8);
 
 pub(super) struct OwnedResources {
     workspace: Arc<Workspace>,
     /// The case's `$unique`. Nothing else has it in its name.
     unique: String,
-    /// Each with the number of clients that the case may have added to it.
+    /// The case's sessions, each with the number of clients that the case may have added.
     sessions: BTreeMap<String, usize>,
     agents: BTreeSet<String>,
-    /// An ACP transport may make a session over REST, and then join it.
+    /// The most clients that a new session may have. An ACP transport may make it over REST, and then join it.
     max_creator_clients: usize,
     /// Sessions that appeared during a call, but may be someone else's.
     unproven: BTreeSet<String>,
@@ -88,7 +88,7 @@ impl OwnedResources {
 
     /// The run never takes the daemon's last slot, which its user may need.
     async fn reserve_a_slot(&mut self) -> Checked<Arc<SessionList>> {
-        // Counted first: a session that is made meanwhile must be in this number or in the list.
+        // Register before listing, so that a session that is made meanwhile is in the count or in the list.
         let wanted = {
             let creating = &mut self.workspace.resources().creating;
             creating.insert(self.unique.clone());
@@ -134,7 +134,7 @@ impl OwnedResources {
         Ok(())
     }
 
-    /// After a call for a session has timed out, tells a daemon that is stuck from a subject that is.
+    /// After a call for a session has timed out, checks whether the daemon is stuck, and not the subject.
     pub(super) async fn check_makes_sessions(&mut self) -> Checked {
         let (workspace, body) = (self.workspace.clone(), json!({"sessionScope": "thread"}));
         let making = workspace.call(Request::new("POST /session").body(body));

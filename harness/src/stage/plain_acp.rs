@@ -1,4 +1,4 @@
-//! A server that need have nothing but ACP.
+//! An ACP server that may have none of qwen's routes.
 
 use std::path::PathBuf;
 
@@ -10,7 +10,7 @@ use crate::error::{Error, root_cause};
 /// Where qwen serves ACP.
 pub(crate) const ACP_PATH: &str = "/acp";
 
-/// What such a server can't be asked for.
+/// The settings of a plain ACP server, which the user must give since it can't be asked.
 #[derive(Debug, Clone)]
 pub(crate) struct PlainAcp {
     pub(crate) path: String,

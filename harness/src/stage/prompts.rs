@@ -1,4 +1,4 @@
-//! What a case may have a real daemon's model do: create the one file `$unique.txt`, and only after a vote.
+//! Screens prompts and votes on a real daemon. The model may only create `$unique.txt`, and only after a vote.
 
 use std::path::Path;
 
@@ -160,7 +160,7 @@ impl PromptGuard {
         Ok(())
     }
 
-    /// A new session has the approval mode of the user's settings, which by default is `auto`.
+    /// Makes the session ask before it runs a tool. It starts in the user's approval mode, which by default is `auto`.
     async fn require_approval(&self, session: &str, workspace: &Workspace) -> Checked {
         let context = workspace.call(Request::new(&format!("GET /session/{session}/context")));
         let context = context.await?.json.unwrap_or_default();
@@ -196,7 +196,8 @@ fn writes_only(call: &Value, file: &Path) -> bool {
     call["kind"] == "edit" && !paths.is_empty() && paths.iter().all(is_the_file)
 }
 
-/// An allow rule holds in every mode. Whether its pattern covers the file is for the daemon to know, so any counts.
+/// Skips the case if any allow rule covers a writing tool. Such rules apply in every mode, and we can't evaluate their
+/// patterns.
 async fn expect_no_allow_rule(workspace: &Workspace) -> Checked {
     let rules = workspace.call(Request::new("GET /workspace/permissions")).await?.json;
     let allows_writes = |rule: &str| {

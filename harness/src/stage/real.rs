@@ -26,7 +26,7 @@ use crate::template::Variables;
 /// Marks the harness's own requests, so that they aren't counted as the subject's.
 pub(crate) const BYSTANDER_HEADER: &str = "x-conformance-bystander";
 
-/// For the harness's own requests. A busy daemon takes seconds to list or delete sessions.
+/// The timeout of the harness's own requests. A busy daemon takes seconds to list or delete sessions.
 pub(super) const TIMEOUT: Duration = Duration::from_secs(30);
 /// The pauses before each further try, unless the daemon names a longer one.
 pub(crate) const RETRY_PAUSES: [Duration; 3] =
@@ -34,11 +34,11 @@ pub(crate) const RETRY_PAUSES: [Duration; 3] =
 /// A daemon that asks for a longer pause is not tried again.
 const MAX_RETRY_AFTER: Duration = Duration::from_secs(15);
 const PAGE_SIZE: usize = 100;
-/// The newest sessions come first, and older ones can't be taken for the run's.
+/// The most pages to list. The newest sessions come first, and older ones can't be mistaken for the run's.
 const MAX_PAGES: usize = 20;
-/// Every case gets a copy.
+/// Limits `/capabilities`, since every case gets a copy.
 const MAX_CAPABILITIES_BYTES: usize = 128 << 10;
-/// The last is bound when a client connects.
+/// The variables that an audit provides. `agent` is bound when a client connects.
 pub(crate) const AUDIT_VARIABLES: [&str; 7] =
     ["url", "port", "workspace", "encodedWorkspace", "encodedToken", "capabilities", AGENT];
 pub(crate) const AGENT: &str = "agent";
@@ -48,7 +48,7 @@ pub(crate) const AGENT: &str = "agent";
 pub(crate) struct RealDaemon {
     pub(crate) address: Address,
     pub(crate) allow_prompts: bool,
-    /// Reports hold all that it says, and not only what the run made.
+    /// Whether reports show all that the daemon says, and not only what the run made.
     pub(crate) show_values: bool,
     /// Results keep the messages that their steps got.
     pub(crate) keep_messages: bool,
@@ -62,9 +62,9 @@ pub(crate) struct Workspace {
     http: Client,
     folder: String,
     pub(super) found: SessionList,
-    /// Null if it has only ACP.
+    /// The body of `GET /capabilities`. Null for a plain ACP server.
     capabilities: Value,
-    /// That of a plain ACP server, which names itself only to the cases.
+    /// A plain ACP server's identity, which is known only once a case has called `initialize`.
     agent_identity: OnceLock<Identity>,
     memory: MemoryInUse,
     resources: Mutex<RunResources>,
@@ -92,7 +92,7 @@ pub(super) struct ListedSession {
     session_id: String,
     #[serde(default)]
     pub(super) client_count: usize,
-    /// Its title is the user's, and is not kept.
+    /// Whether the session has a title. The text is private, and is not kept.
     #[serde(rename = "displayName")]
     pub(super) title: Option<serde::de::IgnoredAny>,
 }
@@ -155,7 +155,7 @@ impl Workspace {
         Ok(workspace)
     }
 
-    /// Its folder and its capabilities.
+    /// Asks for the daemon's folder and capabilities.
     async fn identify(&self) -> Checked<(String, Value)> {
         let qwens = self.get("/capabilities", MAX_CAPABILITIES_BYTES).await.and_then(|it| {
             let lack = || not_qwens("its answer to GET /capabilities names no `workspaceCwd`");
@@ -263,7 +263,7 @@ impl Workspace {
         Failure::message(FailureKind::Unavailable, self.halt_reason().unwrap_or_default())
     }
 
-    /// Any answer but "not now" shows that the daemon is there.
+    /// Checks that the daemon answers, and isn't busy.
     pub(crate) async fn check_alive(&self) -> Checked {
         let request = Request::new("GET /capabilities").header(BYSTANDER_HEADER, Some("1"));
         let answer = self.http.head(&self.within_timeout(self.http.send(request)).await?);

@@ -71,7 +71,7 @@ struct ReadingTask {
     _task: AbortOnDropHandle<()>,
 }
 
-/// Tells an event that is new, and so is progress, from one that a faulty transport yields again and again.
+/// The events seen so far. Only a new one is progress, since a faulty transport may repeat one forever.
 #[derive(Default)]
 struct SeenEvents {
     notes: HashSet<String>,
@@ -163,7 +163,7 @@ impl Subscription {
             if let Some(end) = &self.end {
                 return Ok(EventOrEnd::End(end.clone()));
             }
-            // Markers that are left over from an earlier step stand in the way, and there are only so many.
+            // Skipping a leftover marker counts as progress. Their number is finite.
             if clock.within(expected, self.absorb()).await??.is_some() {
                 clock.progress();
             }
@@ -216,7 +216,7 @@ async fn read(
             }
             Ok((Arrival::Item(EventOrEnd::End(_)), _)) | Err(_) => false,
         };
-        // Asked first, so that the next step finds it pending.
+        // Send `next` before delivering the item, so that the following step finds it pending.
         let pending = goes_on.then(&next);
         let (Ok(()), Some(pending)) = (arrivals.send(arrival).await, pending) else { return };
         reply = pending;
@@ -246,7 +246,7 @@ fn arrival(outcome: Result<Value, RequestError>) -> Checked<(Arrival, Option<Str
     if result["done"] == true {
         return Ok((Arrival::Item(EventOrEnd::End(None)), epoch));
     }
-    // Whatever stands under the key is what the client yielded.
+    // Any value of `event` is accepted here, so that a malformed one is blamed on the client.
     let Some(event) = result.get_mut("event").map(Value::take) else {
         return Err(Failure::broken(&format!(
             "broke the protocol in its result for `next`: expected {{\"event\": …}} or {{\"done\": true}}, in {}",

@@ -23,7 +23,7 @@ use crate::protocol::{Called, Create, Request, Response, State};
 pub(crate) struct UnderTest {
     link: DriverLink,
     clock: Clock,
-    /// What makes a plain transport, but for its handle.
+    /// The template of the `create` request for a default transport.
     plain: Create,
     transports: Vec<Create>,
     /// One for each of `transports`, if they are typed.
@@ -82,7 +82,7 @@ impl UnderTest {
         self.plain.kind
     }
 
-    /// What the machine lacked when the transport threw.
+    /// The resource shortage, if any, at the time that the transport threw.
     pub(crate) fn shortage(&self) -> Option<String> {
         self.link.shortage()
     }
@@ -191,7 +191,7 @@ impl UnderTest {
         PendingCall { handle, permitted, typed: self.plain.typed, settled }
     }
 
-    /// Its end counts as progress for any step, since a transport may settle calls in any order.
+    /// Stores a call under a name. Its end counts as progress for any step, since calls may settle in any order.
     pub(crate) fn name_call(&mut self, name: &str, mut call: PendingCall) {
         let clock = self.clock.clone();
         let task = AbortOnDropHandle::new(tokio::spawn(
@@ -250,7 +250,7 @@ impl UnderTest {
         self.loaded.insert(session.into());
     }
 
-    /// Whether the session's history is still to come, which this asks only once.
+    /// Whether the session's history is still to come. Clears that flag.
     pub(crate) fn awaits_history(&mut self, session: &str) -> bool {
         self.loaded.remove(session)
     }

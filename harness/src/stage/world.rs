@@ -22,15 +22,14 @@ pub(crate) struct World {
     pub(crate) variables: Variables,
     /// The notes that were emitted, by name.
     pub(crate) notes: HashMap<String, notes::SentNote>,
-    /// Set when the subject has taken a way out that the scenario allows, which leaves nothing to check.
+    /// Set when the subject has refused a call with `mayRefuse`, which passes the case early.
     pub(crate) excused: bool,
     /// Whether the step in progress is a part of the set-up.
     pub(crate) in_set_up: bool,
 }
 
 impl World {
-    /// Takes a real daemon's "not now" in place of what a step has `judged` of that answer. Even a pass gives way, since
-    /// `status: 4xx` must not pass on a 429.
+    /// Replaces a step's result if a real daemon was busy. That includes a pass: `status: 4xx` must not pass on a 429.
     pub(crate) fn check_busy(&self, busy: Option<Busy>, judged: Checked) -> Checked {
         let blocks_set_up = self.in_set_up && judged.is_err();
         let counts =

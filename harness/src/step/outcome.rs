@@ -117,8 +117,8 @@ impl ExpectedOutcome {
         rpc_error.or(self.after_note.as_ref().map(|_| "`afterNote`"))
     }
 
-    /// A JSON-RPC error has no status, so it fits only where every refusal does. Some typed clients also report their
-    /// own failures as one.
+    /// Whether a JSON-RPC error is acceptable. It has no status, so all of 4xx and 5xx must be, or an error: some typed
+    /// clients report their own failures this way.
     fn takes_rpc_error(&self) -> bool {
         let covers_all = |class| {
             self.status.0.iter().any(|it| matches!(it, Status::Any) || *it == Status::Class(class))

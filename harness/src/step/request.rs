@@ -218,7 +218,7 @@ impl TryFrom<String> for RequestLine {
     }
 }
 
-/// A misspelt method would only get its case skipped, since no subject has it.
+/// Whether `word` is an ACP method or an extension. Without this check, a typo would only skip its case.
 fn is_method(word: &str) -> bool {
     word.starts_with('_') || acp_schema::methods().any(|method| method == word)
 }

@@ -52,9 +52,9 @@ pub(crate) struct Needs {
     pub(crate) typed: bool,
     /// Whether the daemon is the subject.
     pub(crate) audits: bool,
-    /// Why no subject of that kind can play it.
+    /// Why the kind of subject that the case is planned for can't play it.
     pub(crate) wrong_kind: Option<String>,
-    /// Of a typed client.
+    /// The operations that a typed client must have.
     pub(crate) operations: BTreeSet<String>,
     pub(crate) transports: BTreeSet<TransportType>,
     pub(crate) features: BTreeSet<Feature>,
@@ -84,11 +84,11 @@ pub(crate) struct StepScope {
     pub(super) read_headers: BTreeMap<String, Vec<String>>,
     /// The names of the notes that `daemon.emit` has sent.
     notes: BTreeSet<String>,
-    /// The steps so far as JSON, and where the one in hand starts.
+    /// The steps so far as JSON, and the offset at which the current one starts.
     text: (String, usize),
     /// An audit's clients, with their wires.
     clients: BTreeMap<String, TransportType>,
-    /// The case's own.
+    /// The case's wire.
     wire: Option<TransportType>,
     notes_sent: usize,
     bytes_sent: usize,
@@ -175,7 +175,7 @@ impl StepScope {
         self.notes.extend(notes);
     }
 
-    /// A note may also be written out, as in a raw frame or a prompt.
+    /// Checks that an earlier step emits this note, or spells it out, as in a raw frame or a prompt.
     pub(super) fn note(&self, name: &str) -> Result<(), String> {
         if self.notes.contains(name) || self.mentions(&notes::note_text(name, "", 0)) {
             return Ok(());
@@ -212,7 +212,7 @@ impl StepScope {
         Ok(role)
     }
 
-    /// `what` is something that ACP has no word for.
+    /// Notes that a typed client can't play the case, because ACP has no equivalent of `what`.
     pub(super) fn need_fetch(&mut self, what: &str) {
         if self.needs.typed {
             self.needs.wrong_kind.get_or_insert_with(|| format!("it needs `fetch`, for {what}"));

@@ -1,4 +1,4 @@
-//! Words that several steps take: statuses, kinds of error, endings and the names of notes.
+//! Argument types that several steps share: statuses, kinds of error, endings and the names of notes.
 
 use std::borrow::Cow;
 use std::fmt;

@@ -11,7 +11,7 @@ const WIDE_DIGITS: usize = 19;
 
 /// The text with such scalars in the form that [`json::parse`] gives them. Every line keeps its number.
 pub(super) fn with_stand_ins(text: &str) -> Cow<'_, str> {
-    // The same length, with no escape that the parser would refuse.
+    // Mask surrogate escapes, which the parser would refuse, without changing any offset.
     let harmless = text.replace("\\ud", "\\u0").replace("\\uD", "\\u0");
     let mut digits = text.as_bytes().split(|byte| !byte.is_ascii_digit());
     if harmless == text && digits.all(|run| run.len() < WIDE_DIGITS) {

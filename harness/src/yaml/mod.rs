@@ -19,7 +19,7 @@ pub(crate) const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_DEPTH: usize = 32;
 const MAX_ALIASES: usize = 1_000;
 const MAX_NODES: usize = 100_000;
-/// Of all text, counted again for each alias.
+/// The limit on all scalars together, counted again for each alias.
 const MAX_TEXT_BYTES: usize = 8 << 20;
 const SHOWN_CAUSE_BYTES: usize = 1_000;
 
@@ -106,7 +106,7 @@ impl Source {
     }
 }
 
-/// For the errors whose own words are the parser's, and not the user's.
+/// Rewords the parser's errors that a user wouldn't understand.
 fn plain_cause(error: &serde_saphyr::Error) -> Option<String> {
     let nesting = format!("{MAX_DEPTH} levels of nesting");
     let limit = match error {

@@ -30,7 +30,7 @@ pub(crate) struct Chromium {
     process: Child,
     answers: BufReader<ChildStdout>,
     last_id: u64,
-    /// Those that came while an answer was awaited.
+    /// The DevTools events that arrived while an answer was awaited.
     pub(crate) events: Vec<Value>,
     folder: TempDir,
 }

@@ -15,7 +15,7 @@ use crate::support::{Folder, RunOutput};
 
 const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/upstream/audit-baseline.yaml");
 const FAKE_TOKEN: &str = "the-token-of-the-fake";
-/// Skips must not hollow the comparison out.
+/// The fewest cases to compare, so that skips can't make the test vacuous.
 const MIN_COMPARED: usize = 200;
 
 #[tokio::test]

@@ -32,7 +32,7 @@ async fn each_renaming_breaks(url: &str, token: &str) {
     let folder = Folder::new();
     diff(&folder, (url, token), "--allow-prompts --save old.json").exits(0).never_says("notice");
     let options = "--allow-prompts --against old.json";
-    // So that no change is owed to the relay itself.
+    // First check that the relay itself causes no change.
     let faithful = relay(url, token, json!({})).await;
     diff(&folder, (&faithful.url, token), &format!("{options} --save new.json"))
         .exits(0)

@@ -2,7 +2,7 @@ use std::process::Command;
 
 use crate::support::{EXECUTABLE, Folder, PASSES, RunOutput};
 
-/// A bomb that went off would need far more memory than this allows.
+/// Checks that the file is refused, under a memory limit that expanding it would exceed.
 fn refuses(body: &str, complaint: &str) {
     let folder = Folder::with(&[("big", body)]);
     let mut command = Command::new("sh");

@@ -1,4 +1,4 @@
-//! The ways in which text gets onto the page. Each keeps it text.
+//! Escapes text for the HTML page.
 
 use std::fmt::{self, Display};
 use std::sync::LazyLock;
@@ -57,11 +57,11 @@ pub(super) fn diff(lines: &[DiffLine]) -> impl Display {
     })
 }
 
-/// A value in the page's address.
+/// Percent-encodes a value for the page's URL fragment.
 pub(super) fn in_address(value: &str) -> String {
     const ESCAPED: &AsciiSet =
         &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
-    // Encoding would disguise a token.
+    // Hide tokens first: encoding would disguise them.
     utf8_percent_encode(&printable(value), ESCAPED).to_string()
 }
 

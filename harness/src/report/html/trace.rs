@@ -37,7 +37,7 @@ pub(super) fn rows<'a>(result: &CaseResult, evidence: &'a Evidence) -> Vec<Row<'
     rows.collect()
 }
 
-/// It need not be the last that began: an upper bound is checked again after later steps.
+/// The failed step's line in the trace. It need not be the last step: upper bounds are checked again later.
 fn failed_step(result: &CaseResult, evidence: &Evidence) -> Option<usize> {
     let channel = format!("line {}", evidence.line);
     let body = json::brief(&result.case.steps.get(evidence.position)?.body, STEP_PREFIX_BYTES);

@@ -180,7 +180,7 @@ pub(super) async fn settle(
     }
 }
 
-/// The harness's own look at the daemon's sessions doesn't count against the step.
+/// Records the reply. The time spent listing the daemon's sessions doesn't count against the step.
 async fn note_reply(permitted: &PermittedRequest, ok: bool, reply: &Value, world: &mut World) -> Checked {
     world.daemon.note_reply(permitted, ok, reply).await?;
     if permitted.makes_a_session() {

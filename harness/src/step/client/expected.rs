@@ -73,7 +73,7 @@ impl ExpectedAnswer {
     pub(super) fn judge_http(&self, answer: &Answer, usual: Status, world: &mut World) -> Checked {
         let judged = self.match_http(answer, usual, world);
         let is_named = self.status.0.contains(&Status::Exactly(answer.status.into()));
-        // A step that asks for such a status judges it, unless it is a proxy's page or a throttle's.
+        // A busy status that the step expects is judged as usual, unless it comes from a proxy or a rate limiter.
         let is_own = answer.json.as_ref().is_some_and(|it| it["code"] != "rate_limit_exceeded");
         world
             .check_busy(busy(answer).filter(|_| !(is_named && (is_own || judged.is_ok()))), judged)
@@ -143,7 +143,7 @@ pub(super) fn busy(answer: &Answer) -> Option<Busy> {
     Busy::of_answer(answer.status.into(), &answer.headers, answer.json.as_ref())
 }
 
-/// JSON-RPC leaves the code to servers, and many use it for any error. So there must be another sign.
+/// Many servers use the code -32000 for any error, so this also needs an auth method or a mention of auth.
 fn wants_authentication(error: &Value, world: &World) -> bool {
     let has_a_method = world.variables[AGENT]["authMethods"].get(0).is_some();
     let says_so = error.to_string().to_lowercase().contains("auth");

@@ -35,7 +35,7 @@ const KEYS: [&str; 16] = [
     "otherFields",
 ];
 
-/// A frame that was already on its way comes within this part of the deadline, which is 2 s by default.
+/// A frame counts as already in flight if it comes within the deadline divided by this: 2 s by default.
 const IN_FLIGHT_DIVISOR: u32 = 15;
 /// The codes that say that a request was wrong, and not that the model failed.
 const REFUSALS: [i64; 5] = [-32700, -32600, -32601, -32602, -32002];
@@ -123,7 +123,7 @@ pub(crate) struct Hear {
 }
 
 impl Hear {
-    /// The model may end a turn as it likes, but it can't make the agent refuse a sound prompt or garble the reply.
+    /// Skips the case, since a model may end a turn as it likes. A refused prompt or a malformed reply still fails it.
     fn skip(&self, frame: &Value) -> Failure {
         let (error, of_a_prompt) = (&frame["message"]["error"], frame["to"] == "session/prompt");
         let is_refusal = REFUSALS.iter().any(|code| error["code"] == *code);

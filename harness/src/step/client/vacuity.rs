@@ -30,7 +30,7 @@ const HTTP_KEYS: &[&str] = &["status", "reply", "text", "replyHeaders", "bind", 
 const RESULT_KEYS: &[&str] = &["reply", "acpSchema", "bind"];
 const ERROR_KEYS: &[&str] = &["rpcError", "bind"];
 
-/// An error is a line, and what is wrong there.
+/// Checks all cases of one file. An error has the line number and the message.
 pub(crate) fn check_expectations(cases: &[Case]) -> Result<(), (usize, String)> {
     let mut verdicts = BTreeMap::new();
     for case in cases.iter().filter(|case| case.needs.audits) {

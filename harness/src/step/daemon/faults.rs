@@ -150,7 +150,7 @@ impl WorldStep for Lapse {
     }
 }
 
-/// The fake waits for no client here, so a delay is its own.
+/// Waits for an action of the fake. It depends on no client, so a timeout is the harness's fault.
 async fn within_deadline<T>(what: &str, work: impl Future<Output = T>, world: &World) -> Checked {
     let done = world.clock.until_deadline(work).await.map(drop);
     done.ok_or_else(|| Failure::harness(format_args!("the fake daemon didn't {what} in time")))

@@ -27,7 +27,7 @@ pub(crate) struct Open {
 impl WorldStep for Open {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         let wires: &[_] = match self.channel {
-            // A faulty transport can open anything.
+            // Zero can be asserted on any wire, since a faulty transport can open anything.
             _ if self.count == 0 => &[Rest, AcpHttp, AcpWs],
             Channel::SessionStream => &[Rest, AcpHttp],
             Channel::ConnectionStream => &[AcpHttp],
@@ -230,7 +230,7 @@ impl OperationPattern {
             .collect()
     }
 
-    /// All but `op`.
+    /// All fields but `op`, as a pattern.
     fn pattern(&self) -> Value {
         let mut like = json!(self);
         like.as_object_mut().map(|like| like.remove("op"));
@@ -291,7 +291,7 @@ impl OperationPattern {
             _ if self.rpc_id.is_some() => scope.on_wires("`rpcId`", &ACP_WIRES)?,
             _ => {}
         }
-        // A faulty transport can send anything, so only a demand for it can't be met.
+        // A faulty transport can send anything, so only a lower bound can be impossible on a wire.
         let ([target], 1..) = (self.targets(), least) else { return Ok(()) };
         let wires: &[_] = match target.op() {
             Some(Op::Upgrade) => &[AcpWs],

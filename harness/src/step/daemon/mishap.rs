@@ -1,4 +1,4 @@
-//! Whether the trouble that a step scripts ever reaches the subject.
+//! Tracks whether each fault that a step injects ever fires.
 
 use fake_daemon::{Answer, Channel, FakeDaemon, Op, Reach, Target, Wire};
 
@@ -9,18 +9,18 @@ use crate::step::Step;
 pub(crate) enum InjectedFault {
     /// A hold or an answer. The fake numbers these in order, and knows which have met a request.
     Rule { op: Target, optional: bool, needs_http: bool },
-    /// No mishap: a subscription may end, and then it never meets those that are set for its next stream.
+    /// Not a fault: the subscription may end, so faults set for its next stream need not fire.
     MayEnd,
-    /// With the number of such requests that came before it.
+    /// A reroute, with the number of matching requests that came before it.
     Reroute(Target, usize),
     /// A frame for which no stream was open.
     NoOpenStream,
-    /// A cut or an outage. These work together, as in "the daemon is gone", so it is enough that one strikes.
+    /// A cut or an outage. Scenarios combine these, so it is enough that one of them fires.
     Network { fired: bool },
 }
 
 impl InjectedFault {
-    /// To be asked just before the step is played.
+    /// The fault that `step` injects, if any. Call this just before the step is played.
     pub(crate) async fn of(step: &Step, fake: &FakeDaemon, clock: &Clock) -> Option<Self> {
         Some(match step {
             Step::Hold(it) => Self::Rule {
@@ -55,7 +55,7 @@ impl InjectedFault {
         })
     }
 
-    /// Those of a case's mishaps that have not struck so far.
+    /// The injected faults that have not fired so far.
     pub(crate) fn unfired_faults<'a>(
         all: &'a [(usize, Self)],
         fake: &FakeDaemon,
@@ -95,7 +95,7 @@ impl InjectedFault {
     }
 }
 
-/// Only on `acp-http` has a reply more than one stream to go on.
+/// Counts matching requests on `acp-http`, the only wire on which a reply can be rerouted.
 fn posted(op: &Target, fake: &FakeDaemon) -> usize {
     received(fake).filter(|it| it.wire == Wire::AcpHttp && op.matches(it)).count()
 }

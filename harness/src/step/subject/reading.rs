@@ -107,7 +107,7 @@ impl Receive {
         }
     }
 
-    /// The contract doesn't say that word of a loss must come before the events that follow the gap.
+    /// Waits for a loss event after a gap, since the contract lets it come after later events.
     async fn await_loss_event(&self, subscription: &mut Subscription, gap: Failure) -> Checked {
         if !self.or_told {
             return Err(gap);

@@ -153,7 +153,7 @@ impl SubjectStep for Leave {
     }
 }
 
-/// A `next` can't be taken back, so a marker answers the one that is pending.
+/// Stops reading. A pending `next` can't be cancelled, so a marker is sent to answer it.
 async fn pause(name: &str, subject: &mut UnderTest, world: &mut World) -> Checked {
     subject.subscription(name)?.stop_at_marker();
     mark_until(name, subject, world, |subscription, _| subscription.is_idle()).await

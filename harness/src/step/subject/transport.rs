@@ -13,7 +13,7 @@ use crate::protocol::{Create, Request, Via};
 use crate::stage::{UnderTest, World};
 use crate::step::{Role, StepScope, SubjectStep};
 
-/// Between questions for the state. It doubles from the first to the second.
+/// The first and the longest interval between polls of the state. It doubles each time.
 const POLL_INTERVALS: (Duration, Duration) = (Duration::from_millis(2), Duration::from_millis(250));
 
 #[derive(Debug, Deserialize, JsonSchema)]
