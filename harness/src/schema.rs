@@ -51,7 +51,9 @@ pub(crate) fn scenario(clauses: &[&Clause]) -> Value {
         "anyOf": [{"type": "integer", "minimum": 1, "maximum": MAX_WITHIN_MS}, reference("Variable")],
     });
     for place in ["/properties/steps/items", "/properties/setup/items", "/properties/daemon"] {
-        schema.pointer_mut(place).into_iter().for_each(or_variable);
+        if let Some(part) = schema.pointer_mut(place) {
+            or_variable(part);
+        }
     }
     schema
 }

@@ -219,7 +219,11 @@ impl Baseline {
         entries.filter(move |entry| !entry.except.contains(name))
     }
 
-    fn entry_accepting<'a>(&'a self, name: &'a str, outcome: Expected) -> Option<&'a BaselineEntry> {
+    fn entry_accepting<'a>(
+        &'a self,
+        name: &'a str,
+        outcome: Expected,
+    ) -> Option<&'a BaselineEntry> {
         self.entries_for(name).find(|entry| entry.expected().contains(&outcome))
     }
 }

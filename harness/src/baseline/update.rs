@@ -44,10 +44,11 @@ impl Baseline {
 
         // Writing anew loses comments, so the old text is kept where it can be.
         let is_unchanged = old.edition == Some(edition) && known == known_to_yaml(&old.entries);
-        let kept = source.as_ref().filter(|_| is_unchanged).map(|source| match abilities == old.client {
-            true => source.text.clone(),
-            false => format!("{}\n{client_yaml}", source.text.trim_end()),
-        });
+        let kept =
+            source.as_ref().filter(|_| is_unchanged).map(|source| match abilities == old.client {
+                true => source.text.clone(),
+                false => format!("{}\n{client_yaml}", source.text.trim_end()),
+            });
         let source_of = |text| Source { path: path.display().to_string(), text };
         let kept = kept
             .map(source_of)
@@ -89,7 +90,7 @@ impl Baseline {
             seen.entry(result.name()).or_insert((&result.case, BTreeSet::new())).1.extend(outcome);
         }
         seen.retain(|name, (_, outcomes)| {
-            outcomes.iter().any(|it| self.accepting(name, *it).is_none())
+            outcomes.iter().any(|it| self.entry_accepting(name, *it).is_none())
         });
 
         let (mut entries, mut added) = (self.entries.clone(), IndexMap::new());

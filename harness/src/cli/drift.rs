@@ -91,7 +91,9 @@ pub(super) async fn drift(
         None => {}
     }
     show(&(report::drift::obstacles(&record) + &report::notices_and_skips(&results)));
-    identity.iter().for_each(|identity| show(&report::daemon(identity)));
+    if let Some(identity) = &identity {
+        show(&report::daemon(identity));
+    }
     let mut breaks = false;
     if let Some((old, comparison)) = old.zip(comparison) {
         breaks = comparison.breaking() > 0;

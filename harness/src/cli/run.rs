@@ -225,7 +225,9 @@ impl Arguments {
         let mut seen = HashSet::new();
         let finishing = runner.run_all(rounds).take_until(stopped);
         let judged = finishing.map(|mut result| {
-            baseline.inspect(|baseline| baseline.judge(&mut result));
+            if let Some(baseline) = baseline {
+                baseline.judge(&mut result);
+            }
             let is_new = seen.insert((result.name().to_owned(), result.outcome));
             progress.record(&result, is_new);
             if !is_new {

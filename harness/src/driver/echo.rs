@@ -16,7 +16,11 @@ pub(crate) struct Probe {
 
 pub(crate) static PROBES: &[Probe] = &[
     Probe { name: "nulls", sample: || r#"{"a":null,"b":[null]}"#.into(), matches: Value::is_null },
-    Probe { name: "empty values", sample: || r#"{"a":[],"b":{},"c":""}"#.into(), matches: is_empty },
+    Probe {
+        name: "empty values",
+        sample: || r#"{"a":[],"b":{},"c":""}"#.into(),
+        matches: is_empty,
+    },
     Probe {
         name: "false and 0",
         sample: || r#"{"a":false,"b":0}"#.into(),
@@ -158,8 +162,12 @@ mod tests {
     fn a_flaw_affects_a_step_that_holds_its_sample_and_no_plain_step() {
         let plain = json!({"call": {"request": "GET /a", "body": null, "reply": {"a": [1, "b"]}}});
         for probe in PROBES {
-            let (echo_failure, sample) = (probe.failed(String::new()), json::parse(&(probe.sample)()));
-            assert!(echo_failure.affects(&json!({"check": {"is": sample.unwrap()}})), "{echo_failure}");
+            let (echo_failure, sample) =
+                (probe.failed(String::new()), json::parse(&(probe.sample)()));
+            assert!(
+                echo_failure.affects(&json!({"check": {"is": sample.unwrap()}})),
+                "{echo_failure}"
+            );
             assert!(!echo_failure.affects(&plain), "{echo_failure}");
         }
     }

@@ -144,7 +144,9 @@ impl LocalDriver {
             }
             let make = |callbacks| (typed.make)(endpoint.clone(), create.kind, callbacks);
             let typed = Some(Arc::new(Relay::new(make)));
-            handles.transports.insert(name, TransportEntry { endpoint, transport: None, typed, released });
+            handles
+                .transports
+                .insert(name, TransportEntry { endpoint, transport: None, typed, released });
             return Ok(future::ok(json!({})).boxed());
         }
         let making = match create.via {
@@ -252,8 +254,12 @@ impl Handles {
     fn release(&mut self, name: &str) {
         let Some(entry) = self.transports.remove(name) else { return };
         entry.released.cancel();
-        entry.transport.inspect(|transport| transport.dispose());
-        entry.typed.inspect(|relay| relay.release());
+        if let Some(transport) = entry.transport {
+            transport.dispose();
+        }
+        if let Some(relay) = entry.typed {
+            relay.release();
+        }
         for (_, target) in self.targets.extract_if(|_, target| target.owner == name) {
             target.abort.cancel();
         }
@@ -265,7 +271,8 @@ impl Handles {
         owner: &str,
         work: impl Future<Output = Result<Value, RequestError>> + Send + 'static,
     ) -> Result<DriverReply, RequestError> {
-        let task = tokio::spawn(self.entry(owner)?.released.clone().run_until_cancelled_owned(work));
+        let task =
+            tokio::spawn(self.entry(owner)?.released.clone().run_until_cancelled_owned(work));
         let reply =
             task.map(|joined| match joined.map_err(tokio::task::JoinError::try_into_panic) {
                 Ok(Some(result)) => result,
@@ -317,10 +324,14 @@ fn relay_event(event: Option<&DaemonEvent>, reported: Option<&str>) -> Result<Va
         result = json!({"event": {"v": event.version(), "type": event.event_type()}});
         result["event"]["data"] = crate::stage::parse_relayed(event.raw_data())
             .map_err(|cause| RequestError::Broken(format!("can't relay an event: {cause}")))?;
-        event.id().into_iter().for_each(|id| result["event"]["id"] = id.into());
+        if let Some(id) = event.id() {
+            result["event"]["id"] = id.into();
+        }
     }
     let epoch = reported.or(event.and_then(DaemonEvent::epoch));
-    epoch.into_iter().for_each(|epoch| result["epoch"] = epoch.into());
+    if let Some(epoch) = epoch {
+        result["epoch"] = epoch.into();
+    }
     Ok(result)
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use daemon_transport::TransportType;
 use futures::future::try_join_all;
 
-use super::trial::{TrialRunner, FailedTrial};
+use super::trial::{FailedTrial, TrialRunner};
 use crate::error::Error;
 use crate::run::{CaseResult, Outcome};
 use crate::scenario::Level;
@@ -70,12 +70,15 @@ impl Finding {
             Level::Should => Outcome::Warn,
         };
         let case = Arc::new(failure.script.ending_at(failure.failed_at).into_case(path)?);
-        let mut results = try_join_all((0..CONFIRMATIONS).map(|_| trials.run(case.clone()))).await?;
+        let mut results =
+            try_join_all((0..CONFIRMATIONS).map(|_| trials.run(case.clone()))).await?;
         results.retain(|result| result.outcome == outcome);
         let confirmed = results.len();
         let result = results.pop().unwrap_or_else(|| {
             let mut found = failure.result;
-            found.evidence.iter_mut().for_each(|it| it.line = case.steps[failure.failed_at].line);
+            if let Some(it) = &mut found.evidence {
+                it.line = case.steps[failure.failed_at].line;
+            }
             CaseResult { case, outcome, ..found }
         });
         Ok(Self { confirmed, result })

@@ -12,7 +12,7 @@ use super::known::{Cause, KnownCauses};
 use super::model::{self, Setting};
 use super::plan;
 use super::shrink::shrink;
-use super::trial::{TrialRunner, FailedTrial, DeadlineLength};
+use super::trial::{DeadlineLength, FailedTrial, TrialRunner};
 use crate::error::Error;
 use crate::yaml::Source;
 
@@ -70,7 +70,9 @@ impl Search {
         {
             if let Some(failure) = attempt?.filter(|failure| !failure.step().excused) {
                 match self.follow_up(tally.cases, failure, &known, &mut on_progress).await? {
-                    Some(finding) => on_progress(SearchProgress::Found(tally.findings.push_mut(finding)))?,
+                    Some(finding) => {
+                        on_progress(SearchProgress::Found(tally.findings.push_mut(finding)))?
+                    }
                     None => tally.cut_short += 1,
                 }
             }
@@ -106,7 +108,8 @@ impl Search {
     ) -> Result<Option<Finding>, Error> {
         let known = || known.write().unwrap_or_else(PoisonError::into_inner);
         let (setting, blame) = (self.setting(case), failure.step().blame);
-        if !setting.reports(failure.step()) || known().explains(&failure.script, failure.failed_at) {
+        if !setting.reports(failure.step()) || known().explains(&failure.script, failure.failed_at)
+        {
             return Ok(None);
         }
         on_progress(SearchProgress::Shrinking(setting.transport))?;

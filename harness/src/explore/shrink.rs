@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::model::{self, Setting};
 use super::plan::{self, ActionTree, PlannedAction};
 use super::script::GeneratedScript;
-use super::trial::{TrialRunner, FailedTrial, DeadlineLength};
+use super::trial::{DeadlineLength, FailedTrial, TrialRunner};
 use crate::error::Error;
 use crate::scenario::Level;
 

@@ -124,8 +124,9 @@ fn aligned<'a>(wanted: &[Expectation<'a>], found: &'a [Value]) -> Vec<Node<'a>> 
     let tail = from_the_end.take_while(|(want, item)| want.is_met_by(Some(item))).count();
     let (wanted, (found, same)) =
         (&wanted[..wanted.len() - tail], found.split_at(found.len() - tail));
-    let front = (0..wanted.len().max(found.len()))
-        .map(|at| Node::item(wanted.get(at).copied().unwrap_or(Expectation::Nothing), found.get(at)));
+    let front = (0..wanted.len().max(found.len())).map(|at| {
+        Node::item(wanted.get(at).copied().unwrap_or(Expectation::Nothing), found.get(at))
+    });
     front.chain(same.iter().map(|item| Node::item(Expectation::Anything, Some(item)))).collect()
 }
 

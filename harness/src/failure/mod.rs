@@ -66,7 +66,7 @@ pub enum FailureKind {
     Bystander,
     /// The step can't be carried out as it is written.
     Scenario,
-    /// The harness or its machine failed, as for want of file descriptors.
+    /// The harness or its machine failed, as when file descriptors run out.
     Harness,
     /// A real daemon was busy or gone, or sent more than a run can hold.
     Unavailable,
@@ -220,9 +220,11 @@ impl Failure {
             RequestError::Thrown(thrown) => {
                 Self::new(FailureKind::Threw, expected, Actual::Thrown(thrown))
             }
-            RequestError::Misbehaved(how) => {
-                Self::new(FailureKind::Value, expected, Actual::Message(format!("the client {how}")))
-            }
+            RequestError::Misbehaved(how) => Self::new(
+                FailureKind::Value,
+                expected,
+                Actual::Message(format!("the client {how}")),
+            ),
             RequestError::Broken(how) => Self::broken(&how),
         }
     }
@@ -255,7 +257,9 @@ impl Failure {
 
     /// The HTTP status in an error that the subject threw.
     pub(crate) fn thrown_status(&self) -> Option<i64> {
-        let (Actual::Thrown(thrown) | Actual::End(Some(thrown))) = &*self.actual else { return None };
+        let (Actual::Thrown(thrown) | Actual::End(Some(thrown))) = &*self.actual else {
+            return None;
+        };
         thrown.status
     }
 

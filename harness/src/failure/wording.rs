@@ -55,7 +55,9 @@ impl Display for Actual {
             Self::Count { seen, hint: Some(Hint::Latest(names)) } => {
                 write!(f, "it saw {seen}; its last operations were [{}]", names.join(", "))
             }
-            Self::Message(words) | Self::Busy { why: words, retry_after: None } => f.write_str(words),
+            Self::Message(words) | Self::Busy { why: words, retry_after: None } => {
+                f.write_str(words)
+            }
             Self::Busy { why, retry_after: Some(pause) } => {
                 write!(f, "{why}, and asks for a pause of {} s", pause.as_secs())
             }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::clause::{Clause, RuleSources, Origin, Rule};
+use crate::clause::{Clause, Origin, Rule, RuleSources};
 use crate::edition::Edition;
 use crate::json::name_of;
 

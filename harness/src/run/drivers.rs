@@ -94,8 +94,7 @@ impl Drivers {
         if self.hangs.load(Ordering::Relaxed) >= MAX_HANGS
             && !self.completed_a_case.load(Ordering::Relaxed)
         {
-            let why =
-                format!("not run: the driver hung in {MAX_HANGS} cases and completed none");
+            let why = format!("not run: the driver hung in {MAX_HANGS} cases and completed none");
             return Err(Failure::message(FailureKind::DriverHung, why));
         }
         if let Some(idle) = self.idle().pop() {

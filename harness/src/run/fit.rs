@@ -23,7 +23,9 @@ pub(super) fn fit<'a>(
         Some(reason) if !is_typed => return Err(reason.clone()),
         _ => case.typed.as_ref().map_err(String::clone)?,
     };
-    subject_skip_reason(case, subject).or_else(|| daemon_skip_reason(case, real?)).map_or(Ok(case), Err)
+    subject_skip_reason(case, subject)
+        .or_else(|| daemon_skip_reason(case, real?))
+        .map_or(Ok(case), Err)
 }
 
 fn subject_skip_reason(case: &Case, subject: &Drivers) -> Option<String> {

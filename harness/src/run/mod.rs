@@ -7,10 +7,10 @@ mod fit;
 mod play;
 mod privacy;
 mod prompts;
-mod race;
 mod result;
 mod retries;
 mod scheduler;
+mod timer_race;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -22,11 +22,11 @@ use uuid::Uuid;
 
 pub(crate) use self::access::Access;
 use self::drivers::Drivers;
-use self::play::{Play, CaseOutput};
+use self::play::{CaseOutput, Play};
 pub use self::result::{CaseResult, Outcome};
 pub(crate) use self::result::{Evidence, Known};
 use self::retries::Retries;
-use self::scheduler::{Limits, JobPermit, Scheduler};
+use self::scheduler::{JobPermit, Limits, Scheduler};
 use crate::driver::Launcher;
 use crate::edition::Edition;
 use crate::error::Error;
@@ -388,7 +388,9 @@ impl Runner {
 
     /// Ends the drivers that are kept for further cases, and names what is left on a real daemon.
     pub(crate) fn close(&self) {
-        self.drivers.iter().for_each(Drivers::end_idle);
+        if let Some(drivers) = &self.drivers {
+            drivers.end_idle();
+        }
         for left in self.workspace.iter().flat_map(|workspace| workspace.leftovers()) {
             text::show_stderr(&format!("notice: {}\n", text::printable(&left).replace('\n', " ")));
         }

@@ -7,11 +7,13 @@ use serde_json::{Value, json};
 
 use super::early_errors::EarlyErrors;
 use super::privacy::Redactor;
-use super::race::TimerRace;
+use super::timer_race::TimerRace;
 use crate::driver::EchoFailure;
-use crate::failure::{Blame, Actual, Checked, Failure, FailureKind};
+use crate::failure::{Actual, Blame, Checked, Failure, FailureKind};
 use crate::scenario::{Case, PlannedStep};
-use crate::stage::{AGENT, Actor, Lane, TakenMessage, TraceLine, Tracer, Workspace, World, over_limit};
+use crate::stage::{
+    AGENT, Actor, Lane, TakenMessage, TraceLine, Tracer, Workspace, World, over_limit,
+};
 use crate::step::{InjectedFault, Step};
 use crate::{literal, machine, template};
 
@@ -207,7 +209,9 @@ impl<'a> Play<'a> {
         // The request that triggers a fault may still be in flight.
         clock.begin_step(self.deadline);
         clock.watch(fake.changes(), || unfired_faults().len()).await;
-        let Some(&(position, ref fault)) = unfired_faults().into_iter().next() else { return Ok(()) };
+        let Some(&(position, ref fault)) = unfired_faults().into_iter().next() else {
+            return Ok(());
+        };
         let complaint = fault.complaint(self.case.steps[position].name());
         Err((position, Failure::message(FailureKind::Unfired, complaint)))
     }
@@ -221,7 +225,8 @@ impl<'a> Play<'a> {
             return failure;
         }
         let trouble = self.world.daemon.troubles().pop().map(|it| format!("the fake daemon {it}"));
-        let shortage = if let Actor::Subject(subject) = &self.actor { subject.shortage() } else { None };
+        let shortage =
+            if let Actor::Subject(subject) = &self.actor { subject.shortage() } else { None };
         if let Some(cause) = shortage.or(trouble).or_else(machine::descriptor_shortage) {
             return failure.because(FailureKind::Harness, cause);
         }

@@ -123,7 +123,7 @@ impl Redactor {
 
     fn text(&mut self, text: &str) -> String {
         let (mut shown, mut copied, mut key) = (String::new(), 0, None);
-        let mut register_token = |token: Captures, redactor: &mut Self| {
+        let mut redact_token = |token: Captures, redactor: &mut Self| {
             let (whole, string) = (token.get_match(), token.name("string").map(|it| it.as_str()));
             let gap = &text[copied..whole.start()];
             // A key covers its value, or the items of a list that is its value.
@@ -144,7 +144,7 @@ impl Redactor {
             shown.extend([redactor.with_names(gap), put]);
             copied = whole.end();
         };
-        TOKEN.captures_iter(text).for_each(|token| register_token(token, self));
+        TOKEN.captures_iter(text).for_each(|token| redact_token(token, self));
         shown + &self.with_names(&text[copied..])
     }
 
@@ -193,7 +193,8 @@ fn is_word(text: &str) -> bool {
 
 /// The actual string of a failed comparison, if it is safe to show. Items of lists and secret fields aren't.
 fn checked_value(failure: &Failure) -> Option<String> {
-    let (comparison, Actual::Value(Some(actual))) = (failure.comparison()?, &*failure.actual) else {
+    let (comparison, Actual::Value(Some(actual))) = (failure.comparison()?, &*failure.actual)
+    else {
         return None;
     };
     let wanted = comparison.pattern.0.trim_start_matches(r#"{"$oneOf":["#);

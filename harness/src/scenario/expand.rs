@@ -234,7 +234,12 @@ impl Expander<'_> {
     }
 
     /// Counts what a step will grow to before it does, so that a small file can't take much time or memory.
-    fn count_size(&mut self, body: &Value, variables: &Variables, typed: bool) -> Result<(), String> {
+    fn count_size(
+        &mut self,
+        body: &Value,
+        variables: &Variables,
+        typed: bool,
+    ) -> Result<(), String> {
         let (steps, bytes) = &mut self.sizes[usize::from(typed)];
         *steps += 1;
         for part in template::names(body).filter_map(|name| variables.get(name)).chain([body]) {

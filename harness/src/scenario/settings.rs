@@ -39,7 +39,8 @@ impl Settings {
         row_line: usize,
     ) -> Result<Self, Mistake> {
         let mut stated = |key: &str, shared: &Option<Spanned<Value>>| {
-            let variable = NEWER_SETTINGS.contains(&key) && row.contains_key(key) && mentions(file, key);
+            let variable =
+                NEWER_SETTINGS.contains(&key) && row.contains_key(key) && mentions(file, key);
             let own = if variable { None } else { row.remove(key) };
             let shared = || shared.as_ref().map(|shared| (line_of(shared), shared.value.clone()));
             own.map(|value| (row_line, value)).or_else(shared)

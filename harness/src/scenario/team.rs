@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use crate::clause::{Clause, RuleSources, Level, Origin, Rule};
+use crate::clause::{Clause, Level, Origin, Rule, RuleSources};
 use crate::error::Error;
 use crate::many::Many;
 use crate::yaml::{Source, Spanned, in_any_case, line_of};

@@ -87,7 +87,9 @@ impl Player {
                 }
             }
         }
-        turn.into_iter().for_each(|turn| _ = turn.finish("end_turn"));
+        if let Some(turn) = turn {
+            _ = turn.finish("end_turn");
+        }
     }
 
     /// Gives the turn back if it has more to do.

@@ -24,7 +24,7 @@ pub(crate) struct Script {
     #[schemars(with = "Option<u32>")]
     version: Option<Spanned<Value>>,
     /// Milliseconds before each chunk of text.
-    #[serde(default = "reading_pace")]
+    #[serde(default = "default_pace_ms")]
     pub(super) pace_ms: u32,
     /// Settings of the fake daemon.
     #[serde(default)]

@@ -57,7 +57,9 @@ impl Address {
 /// Registers the URL's login as a secret. Without a password, the user name may be an API key.
 fn register_login(url: &Url) {
     let (user, password) = (decoded(url.username()), url.password().map(decoded));
-    password.iter().for_each(|password| secret::register(&format!("{user}:{password}")));
+    if let Some(password) = &password {
+        secret::register(&format!("{user}:{password}"));
+    }
     let key = password.unwrap_or(user);
     if key.len() >= MIN_PASSWORD_BYTES {
         secret::register(&key);

@@ -95,7 +95,8 @@ impl Clients {
 
     /// Adds an unconnected client, which replaces any of that name.
     pub(crate) fn add(&mut self, name: &str, wire: TransportType) -> &mut Member {
-        let (peer, (taken, sessions_to_remove)) = (Peer::new(self.http.clone()), Default::default());
+        let (peer, (taken, sessions_to_remove)) =
+            (Peer::new(self.http.clone()), Default::default());
         self.members
             .entry(name.into())
             .insert_entry(Member { peer, wire, taken, sessions_to_remove })
@@ -123,7 +124,9 @@ impl Clients {
         let removal =
             ["delete", "close"].into_iter().find(offered).map(|it| format!("session/{it}"));
         for (_, Member { mut peer, sessions_to_remove, .. }) in self.members.drain() {
-            for (session, method) in sessions_to_remove.iter().filter_map(|it| Some((it, removal.as_ref()?))) {
+            for (session, method) in
+                sessions_to_remove.iter().filter_map(|it| Some((it, removal.as_ref()?)))
+            {
                 let params = json!({"sessionId": session});
                 let message =
                     json!({"jsonrpc": "2.0", "id": session, "method": method, "params": params});
@@ -171,7 +174,11 @@ impl Member {
                     let actual = end.map_or("no stream is open".into(), |end| {
                         format!("the stream ended first: {}", Excerpt::of(end))
                     });
-                    return Err(Failure::new(FailureKind::Ending, expected, Actual::Message(actual)));
+                    return Err(Failure::new(
+                        FailureKind::Ending,
+                        expected,
+                        Actual::Message(actual),
+                    ));
                 }
                 // A real model may go on for longer than a deadline.
                 if frames[seen..].iter().any(|frame| frame["type"] == "session_update") {

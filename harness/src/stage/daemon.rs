@@ -200,7 +200,11 @@ impl Daemon {
     }
 
     /// Every request passes here before it is sent, whoever sends it.
-    pub(crate) async fn admit(&mut self, footprint: Footprint, clock: &Clock) -> Checked<PermittedRequest> {
+    pub(crate) async fn admit(
+        &mut self,
+        footprint: Footprint,
+        clock: &Clock,
+    ) -> Checked<PermittedRequest> {
         if let Footprint::Session(id, effect) = &footprint {
             self.sessions.entry(id.clone()).or_default().prompted |=
                 *effect == Effect::CallsTheModel;
@@ -217,7 +221,12 @@ impl Daemon {
     }
 
     /// Learns from a reply, whether or not it is the expected one, which session the call made.
-    pub(crate) async fn note_reply(&mut self, permitted: &PermittedRequest, ok: bool, reply: &Value) -> Checked {
+    pub(crate) async fn note_reply(
+        &mut self,
+        permitted: &PermittedRequest,
+        ok: bool,
+        reply: &Value,
+    ) -> Checked {
         let id = json::find(reply, "sessionId").and_then(Value::as_str);
         if let Some(id) = id.filter(|_| ok) {
             self.sessions.entry(id.into()).or_default().loaded = true;

@@ -37,7 +37,13 @@ impl DriverLink {
         quotes_errors: bool,
         memory: Option<Arc<MemoryShare>>,
     ) -> Self {
-        Self(Arc::new(LinkState { driver, tracer, quotes_errors, memory, shortage: OnceLock::new() }))
+        Self(Arc::new(LinkState {
+            driver,
+            tracer,
+            quotes_errors,
+            memory,
+            shortage: OnceLock::new(),
+        }))
     }
 
     pub(crate) fn send(&self, request: Request) -> DriverReply {

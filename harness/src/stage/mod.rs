@@ -23,12 +23,12 @@ mod world;
 
 pub(crate) use self::address::Address;
 pub(crate) use self::busy::Busy;
-pub(crate) use self::clients::{AskedCall, Clients, PendingAnswer, Member, TakenMessage, answered};
+pub(crate) use self::clients::{AskedCall, Clients, Member, PendingAnswer, TakenMessage, answered};
 pub(crate) use self::clock::Clock;
 pub(crate) use self::daemon::{Daemon, PermittedRequest};
 pub(crate) use self::footprint::{Effect, Footprint};
 pub(crate) use self::link::{DriverLink, new_handle};
-pub(crate) use self::memory::{MemoryShare, parse_relayed, over_limit};
+pub(crate) use self::memory::{MemoryShare, over_limit, parse_relayed};
 pub(crate) use self::plain_acp::{ACP_PATH, PlainAcp, initialize_params};
 pub(crate) use self::prompts::{MODEL_FAILED, sends_a_prompt};
 pub(crate) use self::real::{

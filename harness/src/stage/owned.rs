@@ -57,7 +57,10 @@ impl OwnedResources {
     }
 
     /// Refuses a request that could change what isn't the case's. For a new session, returns those there are so far.
-    pub(super) async fn permit(&mut self, footprint: &Footprint) -> Checked<Option<Arc<SessionList>>> {
+    pub(super) async fn permit(
+        &mut self,
+        footprint: &Footprint,
+    ) -> Checked<Option<Arc<SessionList>>> {
         match footprint {
             Footprint::Nothing | Footprint::Session(_, Effect::Reads) => {}
             Footprint::NewSession => return self.reserve_a_slot().await.map(Some),
@@ -164,7 +167,8 @@ impl OwnedResources {
     pub(super) async fn clean_up(&mut self) -> Vec<String> {
         const IN_USE: &str = "stays, since another client may be using it";
         const STUCK: &str = "could not be removed from the daemon";
-        let mut outcomes = Vec::from_iter(self.unproven.iter().map(|id| (session(id), Some(IN_USE))));
+        let mut outcomes =
+            Vec::from_iter(self.unproven.iter().map(|id| (session(id), Some(IN_USE))));
         for name in &self.agents {
             let line = format!("DELETE /workspace/agents/{}?scope=workspace", encoded(name));
             let gone = |answer: &Answer| matches!(answer.status, 200..300 | 400 | 404);
@@ -191,7 +195,10 @@ impl OwnedResources {
         self.note_unclaimed().await;
         let made = &mut self.workspace.resources().made;
         made.retain(|thing| outcomes.iter().all(|(own, _)| own != thing));
-        outcomes.into_iter().filter_map(|(thing, problem)| Some(format!("{thing} {}", problem?))).collect()
+        outcomes
+            .into_iter()
+            .filter_map(|(thing, problem)| Some(format!("{thing} {}", problem?)))
+            .collect()
     }
 
     /// A call that told no id may have made a session all the same. Nothing proves which, so it can only be named.

@@ -165,7 +165,9 @@ impl PromptGuard {
         let context = workspace.call(Request::new(&format!("GET /session/{session}/context")));
         let context = context.await?.json.unwrap_or_default();
         let mode = json::find(&context, "currentModeId").and_then(Value::as_str);
-        let Some(mode) = mode.filter(|mode| AUTO_APPROVE_MODES.contains(mode)) else { return Ok(()) };
+        let Some(mode) = mode.filter(|mode| AUTO_APPROVE_MODES.contains(mode)) else {
+            return Ok(());
+        };
         let change = Request::new(&format!("POST /session/{session}/approval-mode"));
         let change = change.body(json!({"mode": "default"}));
         let named = workspace.daemon().acp.as_ref().and_then(|acp| acp.mode.as_deref());

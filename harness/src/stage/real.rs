@@ -146,8 +146,7 @@ impl Workspace {
                 1,
             ))
         };
-        (workspace.folder, workspace.capabilities) =
-            workspace.identify().await.map_err(named)?;
+        (workspace.folder, workspace.capabilities) = workspace.identify().await.map_err(named)?;
         for state in ["active", "archived"] {
             let found = workspace.list(state).await.map_err(named)?;
             workspace.found.extend(found);

@@ -121,7 +121,9 @@ impl Subscription {
 
     /// Asks the consumer to stop at the next marker. [`Self::is_idle`] tells when it has.
     pub(crate) fn stop_at_marker(&self) {
-        self.reader.iter().for_each(|reader| reader.stop_at_marker.store(true, Ordering::SeqCst));
+        if let Some(reader) = &self.reader {
+            reader.stop_at_marker.store(true, Ordering::SeqCst);
+        }
     }
 
     /// Whether no `next` is pending.

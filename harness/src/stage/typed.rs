@@ -11,7 +11,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::clock::Clock;
 use super::link::{DriverLink, new_handle};
-use super::notes;
+use super::{initialize_params, notes};
 use crate::driver::{DriverReply, RequestError, decode};
 use crate::failure::{Actual, Checked, Failure, FailureKind};
 use crate::protocol::{Incoming, Request, Thrown, ThrownKind, operation};
@@ -59,8 +59,7 @@ impl TypedHandle {
             return self.initialize.insert(send(call, method, params).shared()).clone().boxed();
         }
         let initialize = self.initialize.get_or_insert_with(|| {
-            let params = json!({"protocolVersion": 1, "clientCapabilities": {}});
-            send(new_handle("c"), operation::INITIALIZE.into(), params).shared()
+            send(new_handle("c"), operation::INITIALIZE.into(), initialize_params()).shared()
         });
         let succeeded = |outcome: &Result<Value, RequestError>| {
             outcome.as_ref().is_ok_and(|called| called.get("result").is_some())

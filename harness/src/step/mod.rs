@@ -1,6 +1,7 @@
 //! The steps of a scenario. Each is one type, with its arguments, its checks and its play, and one row of the table
 //! below. Doc comments on both become the schema's descriptions.
 
+mod arguments;
 mod client;
 mod daemon;
 mod flow;
@@ -11,14 +12,13 @@ mod routes;
 mod scope;
 mod subject;
 mod traits;
-mod words;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub(crate) use self::client::vacuity::check_expectations;
 use self::client::{connecting, hearing};
-pub(crate) use self::daemon::mishap::InjectedFault;
+pub(crate) use self::daemon::injected_fault::InjectedFault;
 use self::daemon::{attempts, bystander, events, faults, journal, rules, validate};
 pub(crate) use self::parse::name_in;
 pub(crate) use self::routes::any_call_variables;

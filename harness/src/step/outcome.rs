@@ -6,15 +6,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::arguments::{ErrorKind, Status};
 use super::request::CallRequest;
 use super::scope::{Role, StepScope};
-use super::words::{ErrorKind, Status};
 use crate::driver::RequestError;
 use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind, either, expect_match};
 use crate::many::Many;
 use crate::pattern;
 use crate::protocol::{Response, RpcReply, ThrownKind};
-use crate::stage::{Bind, Busy, CallResult, PermittedRequest, Footprint, MemoryShare, World};
+use crate::stage::{Bind, Busy, CallResult, Footprint, MemoryShare, PermittedRequest, World};
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -56,8 +56,12 @@ impl ExpectedOutcome {
     pub(super) fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         self.patterns().try_for_each(pattern::validate)?;
         scope.bind_all(&self.bind)?;
-        self.rpc_error.iter().try_for_each(pattern::validate)?;
-        self.after_note.iter().try_for_each(|name| scope.note(name))?;
+        if let Some(pattern) = &self.rpc_error {
+            pattern::validate(pattern)?;
+        }
+        if let Some(name) = &self.after_note {
+            scope.note(name)?;
+        }
         for (key, pattern) in
             [("replyHeaders", &self.reply_headers), ("read", &self.read), ("is", &self.is)]
         {
@@ -93,7 +97,9 @@ impl ExpectedOutcome {
 
     /// Notes which kind of subject can show this outcome.
     pub(super) fn check_subject(&self, scope: &mut StepScope) {
-        self.only_for_typed().into_iter().for_each(|key| scope.need_typed(key));
+        if let Some(key) = self.only_for_typed() {
+            scope.need_typed(key);
+        }
         let of_http = [&self.text, &self.reply_headers, &self.read, &self.is];
         if self.ok.is_some() || of_http.iter().any(|pattern| pattern.is_some()) {
             scope.need_fetch("an HTTP response");
@@ -229,7 +235,9 @@ impl ExpectedOutcome {
         if outcome.is_ok() && (self.reply.is_some() || !self.bind.is_empty()) {
             let body = body
                 .ok_or_else(|| unexpected("a JSON body", &outcome).of_kind(FailureKind::Value))?;
-            self.reply.iter().try_for_each(|pattern| expect_match("reply", pattern, &body))?;
+            if let Some(pattern) = &self.reply {
+                expect_match("reply", pattern, &body)?;
+            }
             world.bind(&self.bind, &body)?;
         }
         Ok(())

@@ -160,7 +160,9 @@ impl StepScope {
         // A bound value's type is unknown until it is bound, and a cursor is the one number that may be such a value.
         const CURSOR: &str = "/subscribe/lastEventId";
         if body.pointer(CURSOR).is_some_and(|cursor| template::names(cursor).next().is_some()) {
-            filled.pointer_mut(CURSOR).into_iter().for_each(|cursor| *cursor = json!(0));
+            if let Some(cursor) = filled.pointer_mut(CURSOR) {
+                *cursor = json!(0);
+            }
         }
         let bytes = crate::literal::sketch(&mut filled)?;
         self.send(0, bytes).map(|()| filled)

@@ -12,8 +12,8 @@ use super::expected::ExpectedAnswer;
 use super::{By, check_footprint, check_headers};
 use crate::failure::{Checked, Failure};
 use crate::stage::{Clients, Footprint, World, answered};
+use crate::step::arguments::Status;
 use crate::step::scope::Handle;
-use crate::step::words::Status;
 use crate::step::{AuditStep, Role, StepScope, routes};
 use crate::{json, pattern};
 
@@ -124,7 +124,9 @@ impl Ask {
                     routes::complete(method, &mut params, workspace);
                 }
                 let mut message = json!({"jsonrpc": "2.0", "method": method, "params": params});
-                self.id.iter().for_each(|id| message["id"] = id.clone());
+                if let Some(id) = &self.id {
+                    message["id"] = id.clone();
+                }
                 let (headers, notify) = (self.headers.clone(), self.notify);
                 Ok(BareCall::Rpc { message, headers, notify, may_refuse: self.may_refuse_post })
             }

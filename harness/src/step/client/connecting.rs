@@ -12,8 +12,8 @@ use super::{By, check_headers};
 use crate::failure::{Checked, Failure, FailureKind};
 use crate::protocol::operation::INITIALIZE;
 use crate::stage::{AGENT, Clients, Member, World, answered, initialize_params};
+use crate::step::arguments::Status;
 use crate::step::scope::MAIN;
-use crate::step::words::Status;
 use crate::step::{AuditStep, Role, StepScope};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

@@ -8,9 +8,11 @@ use super::expected::{ExpectedAnswer, busy, unexpected};
 use super::{By, check_footprint, check_headers};
 use crate::failure::Checked;
 use crate::json;
-use crate::stage::{AskedCall, Clients, PendingAnswer, PermittedRequest, Footprint, TakenMessage, World, answered};
+use crate::stage::{
+    AskedCall, Clients, Footprint, PendingAnswer, PermittedRequest, TakenMessage, World, answered,
+};
+use crate::step::arguments::Status;
 use crate::step::outcome::should_retry;
-use crate::step::words::Status;
 use crate::step::{StepScope, request};
 
 pub(super) const UNSEEN_SESSION: &str =
@@ -170,8 +172,11 @@ pub(super) async fn settle(
             if permitted.makes_a_session() && !world.daemon.is_qwen() {
                 member.sessions_to_remove.extend(result["sessionId"].as_str().map(Into::into));
             }
-            let taken =
-                TakenMessage { wire: member.wire, label: label.clone(), value: frame["message"].clone() };
+            let taken = TakenMessage {
+                wire: member.wire,
+                label: label.clone(),
+                value: frame["message"].clone(),
+            };
             clients.taken.push(taken);
             let told = frame["message"].get("error").unwrap_or(result);
             note_reply(permitted, !result.is_null(), told, world).await?;
@@ -181,7 +186,12 @@ pub(super) async fn settle(
 }
 
 /// Records the reply. The time spent listing the daemon's sessions doesn't count against the step.
-async fn note_reply(permitted: &PermittedRequest, ok: bool, reply: &Value, world: &mut World) -> Checked {
+async fn note_reply(
+    permitted: &PermittedRequest,
+    ok: bool,
+    reply: &Value,
+    world: &mut World,
+) -> Checked {
     world.daemon.note_reply(permitted, ok, reply).await?;
     if permitted.makes_a_session() {
         world.clock.progress();

@@ -9,7 +9,7 @@ use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind, either, exp
 use crate::many::Many;
 use crate::protocol::operation;
 use crate::stage::{AGENT, Bind, Busy, World};
-use crate::step::words::Status;
+use crate::step::arguments::Status;
 use crate::step::{Role, StepScope};
 use crate::text::cut;
 use crate::{acp_schema, pattern};
@@ -75,8 +75,7 @@ impl ExpectedAnswer {
         let is_named = self.status.0.contains(&Status::Exactly(answer.status.into()));
         // A busy status that the step expects is judged as usual, unless it comes from a proxy or a rate limiter.
         let is_own = answer.json.as_ref().is_some_and(|it| it["code"] != "rate_limit_exceeded");
-        world
-            .check_busy(busy(answer).filter(|_| !(is_named && (is_own || judged.is_ok()))), judged)
+        world.check_busy(busy(answer).filter(|_| !(is_named && (is_own || judged.is_ok()))), judged)
     }
 
     pub(super) fn judge_reply(&self, frame: &Value, world: &mut World) -> Checked {
@@ -95,7 +94,9 @@ impl ExpectedAnswer {
         if let Some(pattern) = &self.reply_headers {
             expect_match("replyHeaders", &pattern::with_lower_case_keys(pattern), &headers)?;
         }
-        self.text.iter().try_for_each(|it| expect_match("text", it, &json!(answer.text)))?;
+        if let Some(it) = &self.text {
+            expect_match("text", it, &json!(answer.text))?;
+        }
         let lower_case =
             self.bind_headers.iter().map(|(name, it)| (name.clone(), it.to_lowercase()));
         world.bind(&lower_case.collect(), &headers)?;
@@ -104,7 +105,9 @@ impl ExpectedAnswer {
         }
         let not_json = || unexpected("a JSON body", answer).of_kind(FailureKind::Value);
         let body = answer.json.as_ref().ok_or_else(not_json)?;
-        self.reply.iter().try_for_each(|pattern| expect_match("reply", pattern, body))?;
+        if let Some(pattern) = &self.reply {
+            expect_match("reply", pattern, body)?;
+        }
         world.bind(&self.bind, body)
     }
 
@@ -129,7 +132,9 @@ impl ExpectedAnswer {
             }
             (None, None) => {
                 let result = &message["result"];
-                self.reply.iter().try_for_each(|pattern| expect_match("reply", pattern, result))?;
+                if let Some(pattern) = &self.reply {
+                    expect_match("reply", pattern, result)?;
+                }
                 if self.acp_schema {
                     fits_acp(frame).ok_or_else(no_schema)??;
                 }
@@ -152,7 +157,11 @@ fn wants_authentication(error: &Value, world: &World) -> bool {
 
 pub(super) fn unexpected(wanted: &str, answer: &Answer) -> Failure {
     let body = answer.json.as_ref().map_or_else(|| Excerpt::of(&answer.text), Excerpt::of);
-    Failure::new(FailureKind::Status, wanted, Actual::Response { status: answer.status.into(), body })
+    Failure::new(
+        FailureKind::Status,
+        wanted,
+        Actual::Response { status: answer.status.into(), body },
+    )
 }
 
 /// `None` if ACP's schema says nothing of this frame.

@@ -182,7 +182,9 @@ impl AuditStep for Hear {
         member.taken.insert(at);
         let taken = taken(member.wire, &frame);
         clients.taken.push(taken);
-        self.is.iter().try_for_each(|pattern| expect_frame(pattern, &frame))?;
+        if let Some(pattern) = &self.is {
+            expect_frame(pattern, &frame)?;
+        }
         if self.acp_schema {
             fits_acp(&frame).ok_or_else(no_schema)??;
         }
@@ -222,7 +224,9 @@ enum Sequence {
 impl AuditStep for Heard {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         self.choice.check(self.each.iter().chain(&self.in_order), scope)?;
-        self.count.iter().try_for_each(pattern::validate)?;
+        if let Some(pattern) = &self.count {
+            pattern::validate(pattern)?;
+        }
         scope.bind_all(&self.collect).map(|()| Role::asserts())
     }
 
@@ -243,7 +247,9 @@ impl AuditStep for Heard {
             verdicts.into_iter().reduce(Result::and).ok_or_else(no_schema)??;
         }
         self.judge_order(&frames)?;
-        self.ids.iter().try_for_each(|sequence| sequence.judge(&frames))?;
+        if let Some(sequence) = &self.ids {
+            sequence.judge(&frames)?;
+        }
         for (name, place) in &self.collect {
             let values = frames.iter().map(|frame| json::find(frame, place).cloned());
             world.variables.insert(name.clone(), values.collect());

@@ -10,7 +10,7 @@ use crate::failure::Checked;
 use crate::protocol::operation;
 use crate::stage::notes::{self, SentNote};
 use crate::stage::{Bind, World};
-use crate::step::words::Notes;
+use crate::step::arguments::Notes;
 use crate::step::{Role, StepScope, WorldStep};
 
 /// Either notes, or one event with a `type`.
@@ -96,7 +96,9 @@ impl WorldStep for Emit {
         scope.emit(self.notes.names());
         let count = self.notes.names().count();
         scope.send(count, self.size.max(self.text.len()).saturating_mul(count))?;
-        self.bind_id.iter().try_for_each(|name| scope.bind(name))?;
+        if let Some(name) = &self.bind_id {
+            scope.bind(name)?;
+        }
         scope.script(Role::acts())
     }
 

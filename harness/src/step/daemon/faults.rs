@@ -48,9 +48,15 @@ impl WorldStep for Sever {
 
     async fn play(&self, world: &mut World) -> Checked {
         let (channel, session) = (self.channel.unwrap_or(Channel::All), self.session.as_deref());
-        session.into_iter().try_for_each(|session| world.daemon.expect_known(session))?;
-        within_deadline("end the sockets", world.daemon.fake()?.sever(channel, session, self.how), world)
-            .await
+        if let Some(session) = session {
+            world.daemon.expect_known(session)?;
+        }
+        within_deadline(
+            "end the sockets",
+            world.daemon.fake()?.sever(channel, session, self.how),
+            world,
+        )
+        .await
     }
 }
 

@@ -138,7 +138,9 @@ impl Saw {
             return Ok(found.pop());
         }
         if too_few {
-            self.like.session.iter().try_for_each(|session| world.daemon.expect_known(session))?;
+            if let Some(session) = &self.like.session {
+                world.daemon.expect_known(session)?;
+            }
         }
         let bounds = match self.most() {
             None => format!("at least {least}"),
@@ -234,8 +236,12 @@ impl OperationPattern {
     fn pattern(&self) -> Value {
         let mut like = json!(self);
         like.as_object_mut().map(|like| like.remove("op"));
-        like.get_mut("headers").into_iter().for_each(|it| *it = pattern::with_lower_case_keys(it));
-        like.get_mut("query").into_iter().for_each(|it| *it = pattern::over_text(it));
+        if let Some(it) = like.get_mut("headers") {
+            *it = pattern::with_lower_case_keys(it);
+        }
+        if let Some(it) = like.get_mut("query") {
+            *it = pattern::over_text(it);
+        }
         like
     }
 

@@ -4,7 +4,7 @@ pub(super) mod attempts;
 pub(super) mod bystander;
 pub(super) mod events;
 pub(super) mod faults;
+pub(super) mod injected_fault;
 pub(super) mod journal;
-pub(super) mod mishap;
 pub(super) mod rules;
 pub(super) mod validate;

@@ -11,7 +11,7 @@ use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind, either, exp
 use crate::many::Many;
 use crate::protocol::{Feature, operation};
 use crate::stage::{Bind, End, EventOrEnd, Subscription, UnderTest, World, Yielded};
-use crate::step::words::{Ending, Notes, Status};
+use crate::step::arguments::{Ending, Notes, Status};
 use crate::step::{Role, StepScope, SubjectStep};
 use crate::{json, pattern};
 
@@ -76,7 +76,8 @@ impl SubjectStep for Receive {
                 if wanted.next_if_eq(&name).is_some() {
                     world.clock.progress();
                 } else if !(2..=self.up_to.unwrap_or(1)).contains(seen) {
-                    let out_of_turn = Failure::new(FailureKind::Event, &expected, Actual::Note(name));
+                    let out_of_turn =
+                        Failure::new(FailureKind::Event, &expected, Actual::Note(name));
                     return self.await_loss_event(subscription, out_of_turn).await;
                 }
                 if let Some(sent) =
@@ -141,7 +142,9 @@ impl SubjectStep for Next {
         if self.containing.as_deref() == Some("") {
             return Err("`containing` is empty, so every event would do".into());
         }
-        self.is.iter().try_for_each(pattern::validate)?;
+        if let Some(pattern) = &self.is {
+            pattern::validate(pattern)?;
+        }
         scope.bind_all(&self.bind)?;
         scope.reads(&self.from)
     }
@@ -162,7 +165,9 @@ impl SubjectStep for Next {
                 EventOrEnd::Event(yielded) => yielded.event,
             };
             if self.containing.iter().all(|text| json::mentions(&event, text)) {
-                self.is.iter().try_for_each(|pattern| expect_match("event", pattern, &event))?;
+                if let Some(pattern) = &self.is {
+                    expect_match("event", pattern, &event)?;
+                }
                 return world.bind(&self.bind, &event);
             }
         }
@@ -275,15 +280,21 @@ pub(crate) struct Epoch {
 impl SubjectStep for Epoch {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         scope.need_feature(Feature::Epoch);
-        self.is.iter().try_for_each(pattern::validate)?;
-        self.bind.iter().try_for_each(|name| scope.bind(name))?;
+        if let Some(pattern) = &self.is {
+            pattern::validate(pattern)?;
+        }
+        if let Some(name) = &self.bind {
+            scope.bind(name)?;
+        }
         scope.reads(&self.from)
     }
 
     async fn play(&self, subject: &mut UnderTest, world: &mut World) -> Checked {
         let epoch = json!(subject.subscription(&self.from)?.epoch());
         expect_match("epoch", &json!({"$type": "string"}), &epoch)?;
-        self.is.iter().try_for_each(|pattern| expect_match("epoch", pattern, &epoch))?;
+        if let Some(pattern) = &self.is {
+            expect_match("epoch", pattern, &epoch)?;
+        }
         world.variables.extend(self.bind.clone().map(|name| (name, epoch)));
         Ok(())
     }

@@ -34,8 +34,12 @@ pub(crate) struct NewTransport {
 
 impl SubjectStep for NewTransport {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
-        self.kind.into_iter().for_each(|kind| scope.need_transport(kind));
-        self.via.into_iter().for_each(|via| scope.need_feature(via.into()));
+        if let Some(kind) = self.kind {
+            scope.need_transport(kind);
+        }
+        if let Some(via) = self.via {
+            scope.need_feature(via.into());
+        }
         Ok(Role::acts())
     }
 
