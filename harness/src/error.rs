@@ -7,7 +7,7 @@ pub struct Error(String);
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self(crate::secret::hide(&message.into()))
+        Self(crate::safety::secret::hide(&message.into()))
     }
 
     pub(crate) fn unwritable(path: &std::path::Path, cause: impl std::fmt::Display) -> Self {
@@ -17,10 +17,10 @@ impl Error {
     /// Prints the error, and returns the exit code that stands for it.
     pub(crate) fn report(&self) -> std::process::ExitCode {
         // Only an indented line goes without the label, so that no text from outside starts one.
-        let lines = crate::text::printable(&self.0);
+        let lines = crate::safety::text::printable(&self.0);
         for line in lines.lines() {
             let label = if line.starts_with("  ") { "" } else { "error: " };
-            crate::text::show_stderr(&format!("{label}{line}\n"));
+            crate::safety::text::show_stderr(&format!("{label}{line}\n"));
         }
         2.into()
     }

@@ -52,47 +52,30 @@
 //! | Check a daemon | [`Suite::audit`] |
 //! | Try generated cases | [`Explorer`] |
 
-mod acp_schema;
 mod baseline;
-mod clause;
 mod cli;
+mod contract;
 mod drift;
 mod driver;
-mod edition;
 mod error;
 mod explore;
 mod failure;
-mod identity;
-mod json;
-mod literal;
-mod lock;
-mod machine;
-mod many;
-mod output;
-mod pattern;
-mod protocol;
 mod report;
 mod run;
-mod runtime;
+mod safety;
 mod scenario;
-mod schema;
-mod secret;
 mod serve;
-mod shapes;
 mod stage;
 mod step;
-mod subject;
 mod suite;
-mod template;
-mod text;
-mod yaml;
+mod util;
 
 #[doc(hidden)]
 pub use crate::cli::main as command_line;
+pub use crate::driver::subject::{PromptCall, Subject};
 pub use crate::driver::{Callbacks, TypedClient};
 pub use crate::error::Error;
 pub use crate::explore::{Explorer, Finding};
 pub use crate::failure::FailureKind;
 pub use crate::run::{CaseResult, Outcome};
-pub use crate::subject::{PromptCall, Subject};
 pub use crate::suite::Suite;

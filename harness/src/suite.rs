@@ -9,13 +9,15 @@ use futures::StreamExt;
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 
 use crate::baseline::{Baseline, Client};
+use crate::contract::edition::Edition;
 use crate::driver::Launcher;
-use crate::edition::Edition;
+use crate::driver::subject::Subject;
 use crate::error::Error;
+use crate::report;
 use crate::run::{CaseResult, Outcome, RealDaemon, Runner, Setup};
+use crate::safety::{output, text};
 use crate::scenario::{self, Case, Coverage, Sources};
-use crate::subject::Subject;
-use crate::{output, report, runtime, text};
+use crate::util::runtime;
 
 const CONTRACT_VARIABLE: &str = "CONFORMANCE_CONTRACT";
 const LONG_VARIABLE: &str = "CONFORMANCE_LONG";

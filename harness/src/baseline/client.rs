@@ -6,10 +6,10 @@ use daemon_transport::TransportType;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::json::name_of;
-use crate::protocol::Feature;
-use crate::protocol::operation::FETCH;
+use crate::driver::protocol::Feature;
+use crate::driver::protocol::operation::FETCH;
 use crate::run::Runner;
+use crate::util::json::name_of;
 
 pub(super) type Abilities = BTreeMap<AbilityKind, BTreeSet<String>>;
 

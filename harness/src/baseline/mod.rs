@@ -15,12 +15,12 @@ use serde_json::Value;
 use self::client::Abilities;
 pub(crate) use self::client::Client;
 use self::globs::Globs;
-use crate::edition::Edition;
+use crate::contract::edition::Edition;
 use crate::error::Error;
-use crate::many::Many;
 use crate::run::{CaseResult, Known, Outcome};
+use crate::scenario::many::Many;
+use crate::scenario::yaml::{Source, Spanned, in_any_case, line_of};
 use crate::scenario::{Case, Sources};
-use crate::yaml::{Source, Spanned, in_any_case, line_of};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -182,7 +182,7 @@ impl Baseline {
                 Expected::Error => None,
                 _ => {
                     let expected: Vec<_> =
-                        entry.expected().iter().map(crate::json::name_of).collect();
+                        entry.expected().iter().map(crate::util::json::name_of).collect();
                     let (expected, actual) = (expected.join("` or `"), result.outcome);
                     Some(format!("{place}: `{name}` ends in `{actual}`, not `{expected}`"))
                 }

@@ -10,14 +10,14 @@ use wildmatch::WildMatch;
 
 use super::client::Abilities;
 use super::{Baseline, BaselineEntry, Client, Expected, FORMAT_VERSION, built_in};
-use crate::edition::Edition;
+use crate::contract::edition::Edition;
 use crate::error::Error;
-use crate::json::name_of;
-use crate::output::{lock_for_update, write_file};
 use crate::report::{listed, one_line, show};
 use crate::run::CaseResult;
+use crate::safety::output::{lock_for_update, write_file};
 use crate::scenario::Case;
-use crate::yaml::{MAX_FILE_BYTES, Source};
+use crate::scenario::yaml::{MAX_FILE_BYTES, Source};
+use crate::util::json::name_of;
 
 impl Baseline {
     /// Changes only what `results`, which are not judged yet, contradict or add. `cases` are all that were loaded. After

@@ -1,13 +1,13 @@
 //! `daemon-conformance diff`.
 
-use super::drift::{DriftOptions, drift};
+use super::diff_daemon::{DriftOptions, drift};
 use super::subject::SubjectOptions;
 use super::{interrupted, show};
-use crate::edition::Edition;
+use crate::contract::edition::Edition;
 use crate::error::Error;
 use crate::report;
+use crate::run::shapes;
 use crate::scenario::Case;
-use crate::shapes;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -11,8 +11,8 @@ use crate::error::Error;
 use crate::explore::{
     CONFIRMATIONS, DEFAULT_CASES, Finding, SearchProgress, SearchScope, SearchTally,
 };
-use crate::output::write_file;
 use crate::report::{self, shell_word, show};
+use crate::safety::output::write_file;
 
 /// How many lines of progress a log gets.
 const LOG_LINES: usize = 20;
@@ -48,7 +48,11 @@ pub(super) async fn explore(arguments: Arguments) -> Result<bool, Error> {
         cases,
         transports: arguments.subject.pace.transports.clone(),
         skipped: arguments.skipped.clone(),
-        jobs: arguments.subject.pace.jobs.map_or_else(crate::machine::busy_cases, usize::from),
+        jobs: arguments
+            .subject
+            .pace
+            .jobs
+            .map_or_else(crate::util::machine::busy_cases, usize::from),
         max_findings: usize::MAX,
         folder: arguments.out.clone(),
     };

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::baseline::Baseline;
 use crate::error::Error;
-use crate::output::{check_outputs, is_same_file, write_file};
 use crate::report::{self, Verdict};
+use crate::safety::output::{check_outputs, is_same_file, write_file};
 
 #[derive(clap::Args)]
 pub(super) struct FileOptions {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::show;
-use crate::clause::Clause;
-use crate::edition::Edition;
+use crate::contract::clause::Clause;
+use crate::contract::edition::Edition;
 use crate::error::Error;
-use crate::json::name_of;
 use crate::report::{self, one_line};
 use crate::scenario::{Case, Sources};
+use crate::util::json::name_of;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

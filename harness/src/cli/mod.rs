@@ -2,7 +2,7 @@
 
 mod audit;
 mod diff;
-mod drift;
+mod diff_daemon;
 mod explore;
 mod files;
 mod list;
@@ -19,10 +19,11 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use self::signals::interrupted;
+use crate::driver::subject::Subject;
 use crate::error::Error;
 use crate::report::show;
-use crate::subject::Subject;
-use crate::{runtime, text};
+use crate::safety::text;
+use crate::util::runtime;
 
 /// Checks a client transport for the qwen-code daemon against the DaemonTransport contract.
 #[derive(Parser)]

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use super::show;
 use crate::baseline::BaselineFile;
 use crate::error::Error;
-use crate::scenario::{ClausesFile, Sources};
-use crate::schema;
+use crate::scenario::{ClausesFile, Sources, schema};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

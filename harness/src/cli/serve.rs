@@ -10,8 +10,8 @@ use tokio::io::AsyncWriteExt;
 
 use super::{interrupted, origin, show};
 use crate::error::Error;
+use crate::safety::text::{check_stdout, one_line};
 use crate::serve::{Player, Script};
-use crate::text::{check_stdout, one_line};
 
 const LOG_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -36,7 +36,7 @@ pub(super) struct Arguments {
 
 pub(super) async fn serve(arguments: Arguments) -> Result<bool, Error> {
     // Register the token first: an error about the script quotes its line, which may hold it.
-    arguments.token.as_deref().map(crate::secret::register_token).transpose()?;
+    arguments.token.as_deref().map(crate::safety::secret::register_token).transpose()?;
     let script = Script::load(arguments.script.as_deref())?;
     let mut config = script.daemon.clone();
     config.port = arguments.port.unwrap_or(0);

@@ -10,10 +10,10 @@ use daemon_transport::TransportType;
 
 use super::origin;
 use crate::driver::Launcher;
+use crate::driver::subject::Subject;
 use crate::error::Error;
 use crate::report::shell_word;
 use crate::run::{Access, DEFAULT_DEADLINE, RealDaemon, Runner, Setup};
-use crate::subject::Subject;
 
 #[derive(clap::Args)]
 pub(super) struct SubjectOptions {

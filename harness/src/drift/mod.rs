@@ -3,8 +3,8 @@
 //! The shapes come from *tours*. These are scenarios of `audit` that assert next to nothing, so that one change doesn't
 //! hide the others. Users keep records across releases of this crate, so a released tour must not change. Add another.
 
+mod anonymize;
 mod change;
-mod privacy;
 mod record;
 mod shape;
 
@@ -15,10 +15,10 @@ use include_dir::{Dir, include_dir};
 
 pub(crate) use self::change::{Change, Comparison, Difference};
 pub(crate) use self::record::{Record, tour_name};
-use crate::clause::Clause;
+use crate::contract::clause::Clause;
 use crate::error::Error;
+use crate::scenario::yaml::Source;
 use crate::scenario::{self, Case, Sources};
-use crate::yaml::Source;
 
 static TOURS: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness/src/drift/tours");
 static CLAUSE: LazyLock<Clause> = LazyLock::new(|| Clause {

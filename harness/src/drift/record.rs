@@ -7,15 +7,15 @@ use daemon_transport::TransportType;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::privacy::public_messages;
+use super::anonymize::public_messages;
 use super::shape::{MessageShape, TourReader, is_in_empty_list};
+use crate::driver::protocol::operation::INITIALIZE;
 use crate::error::Error;
 use crate::failure::FailureKind;
-use crate::output::{lock_for_update, write_file};
-use crate::protocol::operation::INITIALIZE;
 use crate::run::{CaseResult, Outcome};
+use crate::safety::output::{lock_for_update, write_file};
+use crate::scenario::yaml::{MAX_FILE_BYTES, Source};
 use crate::stage::TakenMessage;
-use crate::yaml::{MAX_FILE_BYTES, Source};
 
 const FORMAT_VERSION: u32 = 1;
 /// Statuses that mean that the daemon is at a limit, and not that its protocol changed.

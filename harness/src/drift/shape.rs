@@ -7,9 +7,9 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::json;
+use crate::scenario::template::Variables;
 use crate::stage::AUDIT_VARIABLES;
-use crate::template::Variables;
+use crate::util::json;
 
 /// Fields that a client branches on, so that their value is their type.
 const CONSTANTS: [&str; 9] = [

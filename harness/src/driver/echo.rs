@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
+use super::protocol::Request;
 use super::{Driver, RequestError};
-use crate::protocol::Request;
-use crate::{json, pattern};
+use crate::scenario::pattern;
+use crate::util::json;
 
 /// One kind of value that JSON libraries lose or change.
 pub(crate) struct Probe {
@@ -116,7 +117,8 @@ impl EchoFailure {
 
 impl std::fmt::Display for EchoFailure {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (name, sample) = (self.probe.name, crate::text::cut(&(self.probe.sample)(), 80));
+        let (name, sample) =
+            (self.probe.name, crate::safety::text::cut(&(self.probe.sample)(), 80));
         write!(f, "the driver doesn't relay {name}: in `echo`, {sample} {}", self.what_happened)
     }
 }

@@ -7,13 +7,13 @@ use serde_json::Value;
 
 use super::local::LocalDriver;
 use super::process::ProcessDriver;
+use super::protocol::operation::{self, FETCH, INITIALIZE};
+use super::protocol::{self, Feature, Hello, Request};
+use super::subject::Subject;
 use super::{Driver, RequestError, decode};
 use crate::error::{Error, misspelt};
-use crate::json::name_of;
-use crate::protocol::operation::{self, FETCH, INITIALIZE};
-use crate::protocol::{self, Feature, Hello, Request};
 use crate::stage::Clock;
-use crate::subject::Subject;
+use crate::util::json::name_of;
 
 /// How to get a driver.
 #[derive(Debug, Clone)]

@@ -13,13 +13,13 @@ use daemon_transport::{
 use futures::{FutureExt, StreamExt, future};
 use serde_json::{Value, json};
 
-use super::typed::Relay;
-use super::{Driver, DriverReply, RequestError};
-use crate::lock::lock;
-use crate::protocol::{
+use super::protocol::{
     Create, Fetch, Request, Respond, Response, State, Subscribe, Thrown, ThrownKind, Via,
 };
-use crate::subject::{PromptCall, SharedTransport, Subject};
+use super::subject::{PromptCall, SharedTransport, Subject};
+use super::typed::Relay;
+use super::{Driver, DriverReply, RequestError};
+use crate::util::lock::lock;
 
 pub(super) struct LocalDriver {
     subject: Subject,

@@ -4,8 +4,10 @@ mod echo;
 mod launcher;
 mod local;
 mod process;
+pub(crate) mod protocol;
 mod reply;
 mod stdio;
+pub(crate) mod subject;
 mod typed;
 
 use futures::future::BoxFuture;
@@ -14,9 +16,9 @@ use serde_json::Value;
 
 pub(crate) use self::echo::{EchoFailure, PROBES};
 pub(crate) use self::launcher::Launcher;
+use self::protocol::{Request, Response, Thrown};
 pub(crate) use self::stdio::serve_stdio;
 pub use self::typed::{Callbacks, TypedClient};
-use crate::protocol::{Request, Response, Thrown};
 
 pub(crate) type DriverReply = BoxFuture<'static, Result<Value, RequestError>>;
 
@@ -53,7 +55,7 @@ pub(crate) fn decode_response(result: Value, asked: &[String]) -> Result<Respons
     let header = asked.iter().find(|name| result["read"].get(name).is_none());
     let header =
         header.map(|name| format!("`{name}` in `read`, which is null for an absent header"));
-    let shown = || crate::json::brief(&result, 300);
+    let shown = || crate::util::json::brief(&result, 300);
     if let Some(missing) = key.map(|key| format!("field `{key}`")).or(header) {
         let how = format!(
             "broke the protocol in its result for `fetch`: missing {missing}, in {}",
@@ -71,7 +73,7 @@ pub(crate) fn decode<T: DeserializeOwned>(method: &str, result: Value) -> Result
     serde_path_to_error::deserialize(&result).map_err(|cause| {
         RequestError::Broken(format!(
             "broke the protocol in its result for `{method}`: {cause}, in {}",
-            crate::json::brief(&result, 300)
+            crate::util::json::brief(&result, 300)
         ))
     })
 }

@@ -15,10 +15,10 @@ use tokio::time::timeout;
 use tokio_util::codec::{FramedRead, LinesCodec, LinesCodecError};
 use tokio_util::task::AbortOnDropHandle;
 
+use super::protocol::{MAX_LINE_BYTES, Request};
 use super::{Driver, DriverReply, RequestError, reply};
 use crate::error::Error;
-use crate::lock::lock;
-use crate::protocol::{MAX_LINE_BYTES, Request};
+use crate::util::lock::lock;
 
 const STDERR_KEPT_BYTES: usize = 16 << 10;
 const MAX_WORD_BYTES: usize = 2 << 10;
@@ -94,7 +94,7 @@ impl Driver for ProcessDriver {
         message["jsonrpc"] = json!("2.0");
         message["id"] = json!(id);
         // If the writer is gone, so is the driver, and the supervisor will say how.
-        let _ = self.requests.send(crate::json::write(&message) + "\n");
+        let _ = self.requests.send(crate::util::json::write(&message) + "\n");
         answered
             .map(|outcome| {
                 outcome.unwrap_or_else(|_| Err(RequestError::Broken("was stopped".into())))

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::protocol::{THROWN, Thrown};
 use super::{RequestError, decode};
-use crate::protocol::{THROWN, Thrown};
-use crate::text::cut;
+use crate::safety::text::cut;
 
 const INTERNAL_ERROR: i64 = -32603;
 
@@ -54,7 +54,8 @@ pub(super) fn parse(line: &str) -> Result<(u64, Result<Value, RequestError>), St
 }
 
 fn request_error(mut error: Value) -> RequestError {
-    let message = crate::json::restore(error["message"].as_str().unwrap_or("no message").into());
+    let message =
+        crate::util::json::restore(error["message"].as_str().unwrap_or("no message").into());
     if error["code"] != THROWN {
         return RequestError::Broken(format!(
             "reported its own failure, with code {}: {message}",

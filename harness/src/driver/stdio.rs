@@ -11,9 +11,9 @@ use tokio::io::AsyncWriteExt;
 use tokio_util::codec::{FramedRead, LinesCodec};
 
 use super::local::LocalDriver;
+use super::protocol::{MAX_LINE_BYTES, Request};
+use super::subject::Subject;
 use super::{Driver, RequestError, reply};
-use crate::protocol::{MAX_LINE_BYTES, Request};
-use crate::subject::Subject;
 
 /// Returns at the end of stdin, whatever is still pending.
 pub(crate) async fn serve_stdio(subject: Subject) -> io::Result<()> {

@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
 use super::RequestError;
-use crate::lock::lock;
-use crate::protocol::{Called, Incoming, RpcReply, operation};
+use super::protocol::{Called, Incoming, RpcReply, operation};
+use crate::util::lock::lock;
 
 /// A client that has ACP's methods in place of `fetch`, for [`Subject::typed`](crate::Subject::typed).
 pub trait TypedClient: Send + Sync {

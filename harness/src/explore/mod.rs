@@ -27,11 +27,11 @@ use self::model::Setting;
 use self::search::Search;
 pub(crate) use self::search::{SearchProgress, SearchTally};
 use self::trial::TrialRunner;
-use crate::clause::Clause;
+use crate::contract::clause::Clause;
 use crate::driver::Launcher;
+use crate::driver::subject::Subject;
 use crate::error::{Error, suggestion};
 use crate::run::{DEFAULT_DEADLINE, Runner, Setup};
-use crate::subject::Subject;
 
 pub(crate) const DEFAULT_CASES: usize = 1000;
 
@@ -78,7 +78,7 @@ impl Explorer {
             cases: DEFAULT_CASES,
             transports: Vec::new(),
             skipped: Vec::new(),
-            jobs: crate::machine::busy_cases(),
+            jobs: crate::util::machine::busy_cases(),
             max_findings: usize::MAX,
             folder: PathBuf::new(),
         };

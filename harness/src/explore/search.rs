@@ -14,7 +14,7 @@ use super::plan;
 use super::shrink::shrink;
 use super::trial::{DeadlineLength, FailedTrial, TrialRunner};
 use crate::error::Error;
-use crate::yaml::Source;
+use crate::scenario::yaml::Source;
 
 /// Cases are started this many times `jobs` ahead, so that a slow one leaves no job idle.
 const LOOKAHEAD: usize = 4;

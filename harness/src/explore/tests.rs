@@ -11,7 +11,7 @@ use super::model::{self, CLAUSES, Setting};
 use super::plan;
 use super::script::{GeneratedScript, ScriptStep};
 use crate::scenario::expand;
-use crate::yaml::Source;
+use crate::scenario::yaml::Source;
 use crate::{Explorer, Outcome, Subject, Suite};
 
 fn scripts(seed: u64, count: usize, skipped: &[&'static str]) -> Vec<GeneratedScript> {

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::{json, pattern};
+use crate::scenario::pattern;
+use crate::util::json;
 
 /// How many fields or items are shown on each side of one that differs.
 const CONTEXT: usize = 2;

@@ -11,8 +11,9 @@ use serde_json::Value;
 
 pub(crate) use self::wording::either;
 use crate::driver::RequestError;
-use crate::protocol::Thrown;
-use crate::{json, pattern};
+use crate::driver::protocol::Thrown;
+use crate::scenario::pattern;
+use crate::util::json;
 
 const EXCERPT_BYTES: usize = 300;
 
@@ -275,7 +276,7 @@ impl Failure {
 pub(crate) fn expect_match(name: &str, expected: &Value, actual: &Value) -> Checked {
     let Some(mismatch) = pattern::mismatch(expected, Some(actual)) else { return Ok(()) };
     let comparison = Comparison {
-        field: crate::text::cut(&format!("{name}{}", mismatch.path()), EXCERPT_BYTES),
+        field: crate::safety::text::cut(&format!("{name}{}", mismatch.path()), EXCERPT_BYTES),
         pattern: Excerpt::of(mismatch.pattern),
         diff: diff::against_pattern(expected, actual),
     };

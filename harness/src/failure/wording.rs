@@ -74,7 +74,7 @@ impl Display for Excerpt {
 
 impl Display for FailureKind {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        f.pad(&crate::json::name_of(self))
+        f.pad(&crate::util::json::name_of(self))
     }
 }
 

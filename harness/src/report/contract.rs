@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
-use crate::clause::{Clause, Origin, Rule, RuleSources};
-use crate::edition::Edition;
-use crate::json::name_of;
+use crate::contract::clause::{Clause, Origin, Rule, RuleSources};
+use crate::contract::edition::Edition;
+use crate::util::json::name_of;
 
 pub(crate) fn contract(edition: Edition) -> String {
     let mut groups = IndexMap::<&str, String>::new();

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use daemon_transport::TransportType;
 use indexmap::{IndexMap, IndexSet};
 
-use crate::clause::Level;
+use crate::contract::clause::Level;
 use crate::failure::{Failure, FailureKind};
 use crate::run::{CaseResult, Outcome};
 
@@ -58,7 +58,7 @@ impl<'a> Fault<'a> {
         let in_set_up = example.observed() == Outcome::Blocked
             && example.failure.as_ref().is_some_and(Failure::blames_the_rule);
         let place = if in_set_up { "in its set-up: " } else { "" };
-        crate::secret::hide(&format!("{} ({place}{symptom})", example.case.title))
+        crate::safety::secret::hide(&format!("{} ({place}{symptom})", example.case.title))
     }
 
     pub(super) fn level(&self) -> Level {
@@ -68,7 +68,9 @@ impl<'a> Fault<'a> {
     /// `MUST`, `SHOULD`, or for an obstacle `BLOCKED` or `ERROR`.
     pub(super) fn label(&self) -> String {
         match self.example().observed() {
-            Outcome::Fail | Outcome::Warn => crate::json::name_of(&self.level()).to_uppercase(),
+            Outcome::Fail | Outcome::Warn => {
+                crate::util::json::name_of(&self.level()).to_uppercase()
+            }
             other => other.to_string().to_uppercase(),
         }
     }

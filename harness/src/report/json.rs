@@ -6,8 +6,8 @@ use super::faults::Fault;
 use super::verdict::{Verdict, skips};
 use crate::failure::Failure;
 use crate::run::CaseResult;
+use crate::safety::secret::hide;
 use crate::scenario::Case;
-use crate::secret::hide;
 
 /// What is known of a case before it runs.
 pub(crate) fn case_fields(case: &Case) -> Value {

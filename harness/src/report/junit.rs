@@ -5,8 +5,8 @@ use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, Te
 use super::failure::failure;
 use super::text::{listed, printable};
 use super::verdict::Verdict;
-use crate::identity::Identity;
 use crate::run::{CaseResult, Outcome};
+use crate::stage::Identity;
 
 pub(crate) fn junit(verdict: &Verdict) -> String {
     let extent = if verdict.complete() { "" } else { " (partial run)" };

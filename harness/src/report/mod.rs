@@ -1,7 +1,7 @@
 //! Results, as people and programs read them.
 
 mod contract;
-pub(crate) mod drift;
+pub(crate) mod drift_tables;
 mod failure;
 mod faults;
 mod html;

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use daemon_transport::TransportType;
 
 use super::text::{listed, shell_word};
-use crate::edition::Edition;
+use crate::contract::edition::Edition;
 use crate::stage::Address;
 
 pub(crate) struct Scope {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 
 use super::text::{diff, one_line, printable, table};
-use crate::shapes::{Shape, Shapes};
+use crate::run::shapes::{Shape, Shapes};
 
 pub(crate) fn shapes(kinds: &IndexMap<String, Shapes>) -> String {
     let transports = BTreeSet::from_iter(kinds.values().flat_map(|it| it.by_transport.keys()));

@@ -6,8 +6,8 @@ use super::failure::coloured_failure;
 use super::faults::Fault;
 use super::text::{counted, cut, indent, one_line, paint, printable, table};
 use super::verdict::{Tally, Verdict, skips};
-use crate::identity::Identity;
 use crate::run::{CaseResult, Outcome};
+use crate::stage::Identity;
 
 /// With more failures than this, only so many faults have their example shown with its evidence.
 const SHOWN_IN_FULL: usize = 10;

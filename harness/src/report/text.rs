@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use similar::TextDiff;
 
 use crate::run::Outcome;
-pub(crate) use crate::text::{cut, one_line, printable, show, show_stderr};
+pub(crate) use crate::safety::text::{cut, one_line, printable, show, show_stderr};
 
 /// `text`, which must be printable already, in the colour of an outcome.
 pub(super) fn paint(outcome: Outcome, text: &str) -> String {
@@ -24,7 +24,7 @@ pub(super) fn paint(outcome: Outcome, text: &str) -> String {
 /// `word`, quoted if a shell would otherwise change it.
 pub(crate) fn shell_word(word: &str) -> String {
     // Hide tokens first: quoting would disguise them.
-    let word = crate::secret::hide(word);
+    let word = crate::safety::secret::hide(word);
     shlex::Quoter::new().allow_nul(true).quote(&word).map_or(word.clone(), Cow::into_owned)
 }
 

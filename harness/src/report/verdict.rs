@@ -8,9 +8,9 @@ use indexmap::IndexMap;
 use super::faults::{self, Fault};
 use super::scope::{Facts, Scope};
 use super::text::counted;
-use crate::clause::Clause;
-use crate::identity::Identity;
+use crate::contract::clause::Clause;
 use crate::run::{CaseResult, Outcome};
+use crate::stage::Identity;
 
 pub(crate) struct Verdict<'a> {
     pub(crate) subject: &'a str,

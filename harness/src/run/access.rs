@@ -4,8 +4,8 @@ use daemon_transport::TransportType;
 use fake_daemon::Config;
 
 use crate::error::Error;
+use crate::safety::secret;
 use crate::scenario::Case;
-use crate::secret;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Access {

@@ -9,13 +9,13 @@ use daemon_transport::TransportType;
 use fake_daemon::{Config, FakeDaemon};
 
 use super::Access;
+use crate::driver::protocol::{Create, Hello, Request, State, operation};
 use crate::driver::{Driver, EchoFailure, Launcher, PROBES, RequestError, decode};
 use crate::error::{Error, suggestion};
 use crate::failure::{Checked, Failure, FailureKind};
-use crate::lock::lock;
-use crate::machine;
-use crate::protocol::{Create, Hello, Request, State, operation};
 use crate::stage::{Clock, new_handle};
+use crate::util::lock::lock;
+use crate::util::machine;
 
 /// Scales the deadline of drivers that start while others run, or that start a browser.
 const STARTUP_DEADLINE_FACTOR: u32 = 6;

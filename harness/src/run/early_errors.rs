@@ -6,8 +6,8 @@ use futures::{FutureExt, StreamExt};
 use tokio::sync::watch;
 
 use crate::driver::RequestError;
+use crate::driver::protocol::ThrownKind;
 use crate::failure::{Actual, Failure, FailureKind};
-use crate::protocol::ThrownKind;
 use crate::scenario::Case;
 use crate::stage::ErrorFuture;
 use crate::step::Step;

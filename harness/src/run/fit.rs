@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::drivers::Drivers;
-use crate::json::name_of;
-use crate::protocol::operation;
+use crate::driver::protocol::operation;
 use crate::scenario::Case;
 use crate::stage::RealDaemon;
+use crate::util::json::name_of;
 
 pub(super) fn fit<'a>(
     case: &'a Arc<Case>,

@@ -4,12 +4,12 @@ mod access;
 mod drivers;
 mod early_errors;
 mod fit;
+mod model_usage;
 mod play;
-mod privacy;
-mod prompts;
 mod result;
 mod retries;
 mod scheduler;
+pub(crate) mod shapes;
 mod timer_race;
 
 use std::sync::Arc;
@@ -27,19 +27,19 @@ pub use self::result::{CaseResult, Outcome};
 pub(crate) use self::result::{Evidence, Known};
 use self::retries::Retries;
 use self::scheduler::{JobPermit, Limits, Scheduler};
+use crate::contract::edition::Edition;
 use crate::driver::Launcher;
-use crate::edition::Edition;
+use crate::driver::protocol::operation;
 use crate::error::Error;
 use crate::failure::{Blame, Checked, FailureKind};
-use crate::identity::Identity;
-use crate::protocol::operation;
+use crate::safety::text;
 use crate::scenario::Case;
+use crate::scenario::template::Variables;
 pub(crate) use crate::stage::{ACP_PATH, Lane, PlainAcp, RealDaemon, TraceLine};
 use crate::stage::{
-    AGENT, Actor, Clients, Clock, Daemon, DriverLink, Tracer, UnderTest, Workspace, World,
+    AGENT, Actor, Clients, Clock, Daemon, DriverLink, Identity, Tracer, UnderTest, Workspace, World,
 };
-use crate::template::Variables;
-use crate::{json, machine, runtime, text};
+use crate::util::{json, machine, runtime};
 
 pub(crate) const DEFAULT_DEADLINE: Duration = Duration::from_secs(5);
 /// Scales the deadline of `slow` scenarios.
@@ -139,7 +139,7 @@ impl Runner {
     }
 
     /// What the client says of itself. `None` in an audit.
-    pub(crate) fn hello(&self) -> Option<&crate::protocol::Hello> {
+    pub(crate) fn hello(&self) -> Option<&crate::driver::protocol::Hello> {
         self.drivers.as_ref().map(Drivers::hello)
     }
 
@@ -383,7 +383,7 @@ impl Runner {
         let skipped = results.iter().all(|result| result.outcome == Outcome::Skip);
         skipped
             .then(|| "no case ran: all were skipped".into())
-            .or_else(|| prompts::every_turn_failed(results))
+            .or_else(|| model_usage::every_turn_failed(results))
     }
 
     /// Ends the drivers that are kept for further cases, and names what is left on a real daemon.

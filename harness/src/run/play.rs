@@ -6,16 +6,16 @@ use fake_daemon::FakeDaemon;
 use serde_json::{Value, json};
 
 use super::early_errors::EarlyErrors;
-use super::privacy::Redactor;
 use super::timer_race::TimerRace;
 use crate::driver::EchoFailure;
 use crate::failure::{Actual, Blame, Checked, Failure, FailureKind};
-use crate::scenario::{Case, PlannedStep};
+use crate::safety::redact::Redactor;
+use crate::scenario::{Case, PlannedStep, literal, template};
 use crate::stage::{
     AGENT, Actor, Lane, TakenMessage, TraceLine, Tracer, Workspace, World, over_limit,
 };
 use crate::step::{InjectedFault, Step};
-use crate::{literal, machine, template};
+use crate::util::machine;
 
 /// Steps that wait for the effects of a call or a subscription.
 const WAITS_FOR_EFFECTS: [&str; 4] = ["daemon.saw", "daemon.open", "receive", "next"];

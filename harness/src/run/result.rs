@@ -8,10 +8,10 @@ use serde::Serialize;
 use crate::error::Error;
 use crate::failure::diff::DiffLine;
 use crate::failure::{Blame, Failure, FailureKind};
+use crate::safety::secret;
+use crate::scenario::template::Variables;
 use crate::scenario::{Case, Level, PlannedStep};
-use crate::secret;
 use crate::stage::{MemoryShare, TakenMessage, TraceLine};
-use crate::template::Variables;
 
 /// The verdict on one case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -59,7 +59,7 @@ impl Outcome {
 
 impl std::fmt::Display for Outcome {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(&crate::json::name_of(self))
+        f.pad(&crate::util::json::name_of(self))
     }
 }
 

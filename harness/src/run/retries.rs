@@ -8,9 +8,9 @@ use tokio::time::{Instant, sleep, sleep_until};
 
 use super::result::CaseResult;
 use crate::failure::{Failure, FailureKind};
-use crate::lock::lock;
 use crate::scenario::Case;
 use crate::stage::{RETRY_PAUSES, Workspace, retry_pause};
+use crate::util::lock::lock;
 
 /// How often a running case checks that the daemon is still alive.
 const PROBE_INTERVAL: Duration = Duration::from_secs(10);

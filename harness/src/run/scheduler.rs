@@ -6,8 +6,8 @@ use std::time::Duration;
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
 
-use crate::lock::lock;
 use crate::stage::Clock;
+use crate::util::lock::lock;
 
 /// A case that has made no progress for this long is taken to be waiting.
 const IDLE_AFTER: Duration = Duration::from_millis(250);

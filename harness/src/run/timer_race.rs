@@ -3,8 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::failure::{Actual, Failure, FailureKind};
-use crate::scenario::PlannedStep;
-use crate::template;
+use crate::scenario::{PlannedStep, template};
 
 pub(super) struct TimerRace {
     timer: Option<Duration>,

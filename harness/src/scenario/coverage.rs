@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Case;
-use crate::edition::Edition;
+use crate::contract::edition::Edition;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Coverage {

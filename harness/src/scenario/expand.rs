@@ -12,13 +12,13 @@ use serde_json::{Value, json};
 use super::check::{Checker, NO_ASSERTION};
 use super::file::{ScenarioFile, TypedWord};
 use super::settings::{Mistake, Settings};
+use super::template::{self, Variables};
 use super::when::When;
+use super::yaml::{Source, Spanned, line_of, with_suggestion};
 use super::{Case, PlannedStep};
-use crate::clause::{Clause, Origin, Rule};
+use crate::contract::clause::{Clause, Origin, Rule};
 use crate::error::{Error, suggestion};
 use crate::step::{Needs, RESERVED, Step, any_call_variables, check_expectations};
-use crate::template::{self, Variables};
-use crate::yaml::{Source, Spanned, line_of, with_suggestion};
 
 const FORMAT_VERSION: u32 = 1;
 /// The most steps in all cases of a file, after rows, variables and repeats are expanded.

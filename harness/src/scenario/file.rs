@@ -9,12 +9,12 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
+use super::many::Many;
 use super::page_limit::PageLimit;
-use crate::clause::Level;
-use crate::edition::Edition;
-use crate::many::Many;
+use super::yaml::Spanned;
+use crate::contract::clause::Level;
+use crate::contract::edition::Edition;
 use crate::step::Step;
-use crate::yaml::Spanned;
 
 /// One check of one clause of the contract.
 #[derive(Deserialize, JsonSchema)]

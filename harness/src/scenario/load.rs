@@ -10,11 +10,11 @@ use serde_json::Value;
 use walkdir::WalkDir;
 
 use super::team::{FILE_NAMES, declare, declares_clauses};
+use super::yaml::Source;
 use super::{Case, expand};
-use crate::clause::Clause;
+use crate::contract::clause::Clause;
 use crate::error::Error;
 use crate::report::{counted, listed};
-use crate::yaml::Source;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 

@@ -4,12 +4,18 @@ mod check;
 mod coverage;
 mod expand;
 pub(crate) mod file;
+pub(crate) mod literal;
 mod load;
+pub(crate) mod many;
 mod outline;
 mod page_limit;
+pub(crate) mod pattern;
+pub(crate) mod schema;
 mod settings;
 mod team;
+pub(crate) mod template;
 mod when;
+pub(crate) mod yaml;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -22,11 +28,11 @@ pub(crate) use self::expand::{MAX_WITHIN_MS, expand};
 pub(crate) use self::load::Sources;
 pub(crate) use self::outline::Outline;
 pub(crate) use self::team::ClausesFile;
-pub(crate) use crate::clause::Level;
-use crate::clause::{Clause, Rule};
-use crate::edition::Edition;
+use self::yaml::Source;
+pub(crate) use crate::contract::clause::Level;
+use crate::contract::clause::{Clause, Rule};
+use crate::contract::edition::Edition;
 use crate::step::{self, Needs, Role};
-use crate::yaml::Source;
 
 /// One row of one scenario, on one transport.
 #[derive(Debug)]

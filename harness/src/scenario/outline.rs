@@ -10,11 +10,11 @@ use serde_json::Value;
 use serde_saphyr::{FlowMap, FlowSeq};
 
 use super::check::{Checker, NO_ASSERTION};
+use super::yaml::Source;
 use super::{Case, Level, PlannedStep};
-use crate::clause::Clause;
+use crate::contract::clause::Clause;
 use crate::error::Error;
 use crate::step::SHORTHANDS;
-use crate::yaml::Source;
 
 /// The keys that say what a step is about. They are printed first, in this order.
 const LEADING_KEYS: [&str; 8] =

@@ -5,12 +5,12 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::file::{PerTransport, ScenarioFile, Transports, Typed, TypedWord};
+use super::many::Many;
 use super::page_limit::PageLimit;
-use crate::clause::{Clause, Level, Origin, Rule};
-use crate::edition::Edition;
-use crate::many::Many;
-use crate::template::{self, Variables};
-use crate::yaml::{Spanned, line_of, lower_case, with_suggestion};
+use super::template::{self, Variables};
+use super::yaml::{Spanned, line_of, lower_case, with_suggestion};
+use crate::contract::clause::{Clause, Level, Origin, Rule};
+use crate::contract::edition::Edition;
 
 /// Settings that came after the first release, whose files may have variables by these names.
 const NEWER_SETTINGS: [&str; 5] = ["rule", "typed", "edition", "long", "pageLimit"];

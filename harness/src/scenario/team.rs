@@ -9,10 +9,10 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use crate::clause::{Clause, Level, Origin, Rule, RuleSources};
+use super::many::Many;
+use super::yaml::{Source, Spanned, in_any_case, line_of};
+use crate::contract::clause::{Clause, Level, Origin, Rule, RuleSources};
 use crate::error::Error;
-use crate::many::Many;
-use crate::yaml::{Source, Spanned, in_any_case, line_of};
 
 const FORMAT_VERSION: u32 = 1;
 pub(super) const FILE_NAMES: [&str; 2] = ["clauses.yaml", "clauses.yml"];

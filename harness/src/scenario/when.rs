@@ -4,7 +4,7 @@ use daemon_transport::TransportType;
 use serde_json::Value;
 
 use super::file::Transports;
-use crate::yaml::{lower_case, with_suggestion};
+use super::yaml::{lower_case, with_suggestion};
 
 /// Each part that is given must hold.
 #[derive(Default)]

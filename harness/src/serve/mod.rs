@@ -16,11 +16,12 @@ pub(crate) use self::action::DAEMON_STEP;
 pub(crate) use self::script::Script;
 use crate::error::Error;
 use crate::failure::{Checked, Failure};
+use crate::report;
+use crate::scenario::literal;
+use crate::scenario::template::{self, Variables};
+use crate::scenario::yaml::{Spanned, line_of};
 use crate::stage::{Actor, Clock, Daemon, World};
 use crate::step::{Step, name_in};
-use crate::template::{self, Variables};
-use crate::yaml::{Spanned, line_of};
-use crate::{literal, report};
 
 /// How long a step may wait for a client, which may be someone in a debugger.
 const STEP_DEADLINE: Duration = Duration::from_secs(365 * 24 * 60 * 60);

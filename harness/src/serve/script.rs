@@ -8,9 +8,9 @@ use serde_json::Value;
 
 use super::action::Action;
 use crate::error::Error;
-use crate::many::Many;
+use crate::scenario::many::Many;
+use crate::scenario::yaml::{Source, Spanned, line_of};
 use crate::step::{Needs, Step, StepScope};
-use crate::yaml::{Source, Spanned, line_of};
 
 const FORMAT_VERSION: u32 = 1;
 /// What a turn's steps on the daemon can name.

@@ -10,12 +10,12 @@ use serde_json::{Value, json};
 
 use super::clock::Clock;
 use super::daemon::PermittedRequest;
-use super::memory::{MemoryShare, over_limit};
 use super::real::Workspace;
+use super::real::memory::{MemoryShare, over_limit};
 use super::trace::{Lane, TRACED_BYTES, Tracer};
 use crate::error::root_cause;
 use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind};
-use crate::text::cut;
+use crate::safety::text::cut;
 
 /// The timeout of each clean-up request.
 const CLEAN_UP_TIMEOUT: Duration = Duration::from_secs(10);

@@ -9,8 +9,8 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::failure::{Actual, Checked, Failure, FailureKind};
-use crate::lock::lock;
-use crate::machine::{CpuTime, has_work};
+use crate::util::lock::lock;
+use crate::util::machine::{CpuTime, has_work};
 
 /// However steady its progress, a step ends after this many deadlines.
 const MAX_DEADLINES: u32 = 60;

@@ -9,18 +9,18 @@ use daemon_transport::TransportType;
 use fake_daemon::{Config, Event, FakeDaemon, ScriptError};
 use serde_json::Value;
 
-use super::busy::Busy;
 use super::clock::Clock;
-use super::footprint::{Effect, Footprint};
-use super::memory::{MemoryShare, over_limit};
 use super::notes;
-use super::owned::OwnedResources;
-use super::prompts::PromptGuard;
+use super::real::busy::Busy;
+use super::real::footprint::{Effect, Footprint};
+use super::real::memory::{MemoryShare, over_limit};
+use super::real::owned::OwnedResources;
+use super::real::prompt_guard::PromptGuard;
 use super::real::{BYSTANDER_HEADER, SessionList, Workspace};
+use crate::driver::protocol::{Fetch, Response};
 use crate::error::{Error, root_cause};
 use crate::failure::{Actual, Checked, Failure, FailureKind};
-use crate::json;
-use crate::protocol::{Fetch, Response};
+use crate::util::json;
 
 const FAKE_WORKSPACE: &str = "/workspace";
 /// A session that a real daemon makes late must still be removed, so the call for one is given at least this long.

@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use futures::FutureExt;
 
-use super::memory::MemoryShare;
+use super::real::memory::MemoryShare;
 use super::trace::{Lane, TRACED_BYTES, Tracer};
+use crate::driver::protocol::{Request, Thrown};
 use crate::driver::{Driver, DriverReply, RequestError};
-use crate::protocol::{Request, Thrown};
-use crate::{json, machine};
+use crate::util::{json, machine};
 
 #[derive(Clone)]
 pub(crate) struct DriverLink(Arc<LinkState>);

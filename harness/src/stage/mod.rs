@@ -1,19 +1,11 @@
 //! What a case is played on. Steps that act on the daemon get the [`World`]; those that act on the subject also get
 //! what is [`UnderTest`], and those of an audit get the harness's own [`Clients`].
 
-mod address;
-mod bare_footprint;
-mod busy;
 mod clients;
 mod clock;
 mod daemon;
-mod footprint;
 mod link;
-mod memory;
 pub(crate) mod notes;
-mod owned;
-mod plain_acp;
-mod prompts;
 mod real;
 mod subscription;
 mod trace;
@@ -21,16 +13,17 @@ mod typed;
 mod under_test;
 mod world;
 
-pub(crate) use self::address::Address;
-pub(crate) use self::busy::Busy;
 pub(crate) use self::clients::{AskedCall, Clients, Member, PendingAnswer, TakenMessage, answered};
 pub(crate) use self::clock::Clock;
 pub(crate) use self::daemon::{Daemon, PermittedRequest};
-pub(crate) use self::footprint::{Effect, Footprint};
 pub(crate) use self::link::{DriverLink, new_handle};
-pub(crate) use self::memory::{MemoryShare, over_limit, parse_relayed};
-pub(crate) use self::plain_acp::{ACP_PATH, PlainAcp, initialize_params};
-pub(crate) use self::prompts::{MODEL_FAILED, sends_a_prompt};
+pub(crate) use self::real::address::Address;
+pub(crate) use self::real::busy::Busy;
+pub(crate) use self::real::footprint::{Effect, Footprint};
+pub(crate) use self::real::identity::Identity;
+pub(crate) use self::real::memory::{MemoryShare, over_limit, parse_relayed};
+pub(crate) use self::real::plain_acp::{ACP_PATH, PlainAcp, initialize_params};
+pub(crate) use self::real::prompt_guard::{MODEL_FAILED, sends_a_prompt};
 pub(crate) use self::real::{
     AGENT, AUDIT_VARIABLES, BYSTANDER_HEADER, RETRY_PAUSES, RealDaemon, Workspace, retry_pause,
 };

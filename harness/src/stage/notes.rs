@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::json;
+use crate::util::json;
 
 pub(crate) const CHUNK: &str = "session_update";
 pub(crate) const PERMISSION: &str = "permission_request";

@@ -14,10 +14,10 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::clock::Clock;
 use super::{ErrorFuture, notes};
+use crate::driver::protocol::Thrown;
 use crate::driver::{DriverReply, RequestError};
 use crate::failure::{Checked, Failure};
-use crate::json;
-use crate::protocol::Thrown;
+use crate::util::json;
 
 /// How far the consumer reads ahead of the scenario.
 const READ_AHEAD: usize = 1 << 17;

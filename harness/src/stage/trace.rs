@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::json;
-use crate::lock::lock;
+use crate::util::json;
+use crate::util::lock::lock;
 
 /// As much of a message as the fake keeps of a frame.
 pub(super) const TRACED_BYTES: usize = 2 << 10;

@@ -12,9 +12,9 @@ use tokio_util::task::AbortOnDropHandle;
 use super::clock::Clock;
 use super::link::{DriverLink, new_handle};
 use super::{initialize_params, notes};
+use crate::driver::protocol::{Incoming, Request, Thrown, ThrownKind, operation};
 use crate::driver::{DriverReply, RequestError, decode};
 use crate::failure::{Actual, Checked, Failure, FailureKind};
-use crate::protocol::{Incoming, Request, Thrown, ThrownKind, operation};
 
 /// Bounds what a client that never stops calling back can cost.
 const MAX_CALLBACKS: usize = 1 << 17;

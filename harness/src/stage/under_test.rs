@@ -16,9 +16,9 @@ use super::link::{DriverLink, new_handle};
 use super::subscription::Subscription;
 use super::typed::{CallbackLog, TypedHandle};
 use super::world::World;
+use crate::driver::protocol::{Called, Create, Request, Response, State};
 use crate::driver::{DriverReply, RequestError, decode};
 use crate::failure::{Checked, Failure, FailureKind};
-use crate::protocol::{Called, Create, Request, Response, State};
 
 pub(crate) struct UnderTest {
     link: DriverLink,

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::Value;
 
-use super::busy::Busy;
 use super::clock::Clock;
 use super::daemon::Daemon;
 use super::notes;
+use super::real::busy::Busy;
 use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind};
-use crate::json;
-use crate::template::Variables;
+use crate::scenario::template::Variables;
+use crate::util::json;
 
 /// Variables to bind, each to a JSON pointer, or to the name of a field at any depth.
 pub(crate) type Bind = BTreeMap<String, String>;

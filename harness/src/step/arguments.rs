@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::scope::MAX_NOTES;
-use crate::json;
-use crate::many::Many;
-use crate::protocol::ThrownKind;
+use crate::driver::protocol::ThrownKind;
+use crate::scenario::many::Many;
 use crate::stage::End;
+use crate::util::json;
 
 /// A status, a class such as `4xx`, or `any`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]

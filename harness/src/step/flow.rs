@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Role, StepScope, WorldStep};
 use crate::failure::{Checked, Failure, expect_match};
-use crate::pattern;
+use crate::scenario::pattern;
 use crate::stage::World;
 
 pub(super) const MAX_OUTLAST_MS: u64 = 170_000;

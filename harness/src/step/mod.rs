@@ -2,7 +2,7 @@
 //! below. Doc comments on both become the schema's descriptions.
 
 mod arguments;
-mod client;
+mod audit;
 mod daemon;
 mod flow;
 mod outcome;
@@ -16,8 +16,8 @@ mod traits;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub(crate) use self::client::vacuity::check_expectations;
-use self::client::{connecting, hearing};
+pub(crate) use self::audit::vacuity::check_expectations;
+use self::audit::{connecting, hearing};
 pub(crate) use self::daemon::injected_fault::InjectedFault;
 use self::daemon::{attempts, bystander, events, faults, journal, rules, validate};
 pub(crate) use self::parse::name_in;
@@ -33,7 +33,7 @@ macro_rules! steps {
     (
         subject { $($(#[$doc:meta])* $name:literal $step:ident($kind:ty) $(or $key:literal)?,)* }
         world { $($(#[$doc2:meta])* $name2:literal $step2:ident($kind2:ty) $(or $key2:literal)?,)* }
-        client { $($(#[$doc3:meta])* $name3:literal $step3:ident($kind3:ty) $(or $key3:literal)?,)* }
+        audit { $($(#[$doc3:meta])* $name3:literal $step3:ident($kind3:ty) $(or $key3:literal)?,)* }
     ) => {
         /// One thing to do or to check.
         #[derive(Debug, Deserialize, JsonSchema)]
@@ -171,23 +171,23 @@ steps! {
         /// Asserts on the operations received by a second daemon, which is at `$elsewhere`.
         "elsewhere.saw" ElsewhereSaw(journal::ElsewhereSaw),
     }
-    client {
+    audit {
         /// In an audit: connects a client. Without this step, `main` connects when it is first used.
         "connect" Connect(connecting::Connect) or "as",
         /// In an audit: makes a session, binds its id, and listens to it. Always counts as set-up.
-        "newSession" OpenSession(client::calls::OpenSession) or "as",
+        "newSession" OpenSession(audit::calls::OpenSession) or "as",
         /// In an audit: makes a session's events flow, or opens the connection's stream.
         "listen" Listen(connecting::Listen) or "session",
         /// In an audit: drops a client's streams, or ends its connection.
         "hangUp" HangUp(connecting::HangUp) or "stream",
         /// In an audit: makes one HTTP request, whatever the case's wire.
-        "http" Http(client::calls::Http) or "request",
+        "http" Http(audit::calls::Http) or "request",
         /// In an audit: makes a call in the words of the client's wire.
-        "ask" Ask(client::calls::Ask) or "acp",
+        "ask" Ask(audit::calls::Ask) or "acp",
         /// In an audit: checks the answer to an `ask` that didn't wait.
-        "answer" AnswerTo(client::calls::AnswerTo) or "to",
+        "answer" AnswerTo(audit::calls::AnswerTo) or "to",
         /// In an audit: sends one message on an ACP wire, and waits for no reply.
-        "post" Post(client::calls::Post),
+        "post" Post(audit::calls::Post),
         /// In an audit: waits for a frame, takes it, and asserts on it.
         "hear" Hear(hearing::Hear) or "type",
         /// In an audit: asserts on the frames so far.

@@ -10,10 +10,10 @@ use super::arguments::{ErrorKind, Status};
 use super::request::CallRequest;
 use super::scope::{Role, StepScope};
 use crate::driver::RequestError;
+use crate::driver::protocol::{Response, RpcReply, ThrownKind};
 use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind, either, expect_match};
-use crate::many::Many;
-use crate::pattern;
-use crate::protocol::{Response, RpcReply, ThrownKind};
+use crate::scenario::many::Many;
+use crate::scenario::pattern;
 use crate::stage::{Bind, Busy, CallResult, Footprint, MemoryShare, PermittedRequest, World};
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(50);

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::error::suggestion;
-use crate::yaml::with_suggestion;
+use crate::scenario::yaml::with_suggestion;
 
 /// Each step's name, with the keys of its map if it takes one.
 pub(super) type Keys = BTreeMap<String, Vec<String>>;

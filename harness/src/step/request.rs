@@ -9,11 +9,12 @@ use serde_json::{Value, json};
 
 use super::routes::{self, ANY_METHOD, ANY_ROUTE};
 use super::scope::StepScope;
+use crate::contract::acp_schema;
+use crate::driver::protocol::{Fetch, operation};
 use crate::error::suggestion;
 use crate::failure::{Checked, Failure};
-use crate::protocol::{Fetch, operation};
 use crate::stage::Footprint;
-use crate::{acp_schema, json};
+use crate::util::json;
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::template::Variables;
+use crate::scenario::template::Variables;
 
 /// A method, its route, and whether ACP wants `cwd` and `mcpServers` with it. `{}` is the session's id.
 const SHARED: [(&str, &str, &str, bool); 6] = [

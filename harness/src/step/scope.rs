@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use daemon_transport::TransportType;
 use serde_json::{Value, json};
 
+use crate::driver::protocol::{Feature, operation};
 use crate::error::suggestion;
-use crate::protocol::{Feature, operation};
+use crate::scenario::template::{self, Variables};
 use crate::stage::{AUDIT_VARIABLES, Bind, Effect, Footprint, notes};
-use crate::template::{self, Variables};
 
 /// Variables that the runner provides.
 pub(crate) const RESERVED: [&str; 6] = ["transport", "token", "unique", "elsewhere", "timer", "i"];
@@ -164,7 +164,7 @@ impl StepScope {
                 *cursor = json!(0);
             }
         }
-        let bytes = crate::literal::sketch(&mut filled)?;
+        let bytes = crate::scenario::literal::sketch(&mut filled)?;
         self.send(0, bytes).map(|()| filled)
     }
 
@@ -236,7 +236,7 @@ impl StepScope {
     }
 
     pub(super) fn need_feature(&mut self, feature: Feature) {
-        self.need_fetch(&format!("the feature `{}`", crate::json::name_of(&feature)));
+        self.need_fetch(&format!("the feature `{}`", crate::util::json::name_of(&feature)));
         self.needs.features.insert(feature);
     }
 

@@ -8,7 +8,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use regex::Regex;
 
 use crate::failure::diff::{DiffLine, Mark};
-use crate::text::printable;
+use crate::safety::text::printable;
 
 /// Every value in a template is made printable, and then has its markup escaped.
 #[derive(Clone, Copy)]

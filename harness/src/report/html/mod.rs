@@ -14,9 +14,9 @@ use self::faults::FaultList;
 use self::markup::{diff, in_address, prose};
 use self::shapes::EventKind;
 use super::verdict::{Matrix, Tally, Verdict};
-use crate::identity::Identity;
 use crate::run::{CaseResult, Outcome};
 use crate::scenario::Case;
+use crate::stage::Identity;
 
 /// The order of the list of cases, and of the legend.
 const BY_URGENCY: [Outcome; 7] = {

@@ -4,7 +4,7 @@ use daemon_transport::TransportType;
 
 use crate::failure::diff::{self, DiffLine};
 use crate::report::Verdict;
-use crate::shapes::{self, Shape, Shapes};
+use crate::run::shapes::{self, Shape, Shapes};
 
 pub(super) struct EventKind {
     pub(super) name: String,

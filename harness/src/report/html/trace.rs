@@ -1,7 +1,7 @@
 //! A failure's trace, as the rows of a sequence diagram.
 
-use crate::json;
 use crate::run::{CaseResult, Evidence, Lane, TraceLine};
+use crate::util::json;
 
 const HEAD: usize = 20;
 const TAIL: usize = 80;

@@ -5,9 +5,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::driver::protocol::operation;
 use crate::error::suggestion;
 use crate::failure::Checked;
-use crate::protocol::operation;
 use crate::stage::notes::{self, SentNote};
 use crate::stage::{Bind, World};
 use crate::step::arguments::Notes;
@@ -163,9 +163,8 @@ impl WorldStep for SendFrame {
         let session = self.session.as_deref();
         world.daemon.script(|fake| match (&self.rpc, &self.raw) {
             (Some(message), _) => fake.send_rpc(session, message),
-            (None, Some(text)) => {
-                fake.send_raw(session.unwrap_or_default(), &crate::json::restore(text.clone()))
-            }
+            (None, Some(text)) => fake
+                .send_raw(session.unwrap_or_default(), &crate::util::json::restore(text.clone())),
             (None, None) => fake.flood(session.unwrap_or_default(), self.flood.unwrap_or_default()),
         })
     }

@@ -7,13 +7,14 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
+use crate::driver::protocol::operation;
+use crate::driver::subject::ACP_WIRES;
 use crate::error::{misspelt, suggestion};
 use crate::failure::{Actual, Checked, Failure, FailureKind, Hint, expect_match};
-use crate::protocol::operation;
+use crate::scenario::pattern;
 use crate::stage::{BYSTANDER_HEADER, Bind, World};
 use crate::step::{Role, StepScope, WorldStep};
-use crate::subject::ACP_WIRES;
-use crate::{json, pattern};
+use crate::util::json;
 
 const LISTED_OPERATIONS: usize = 12;
 

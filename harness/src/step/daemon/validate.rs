@@ -5,13 +5,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::journal::received;
-use crate::acp_schema;
+use crate::contract::acp_schema;
+use crate::driver::protocol::operation::PERMISSION;
+use crate::driver::subject::ACP_WIRES;
 use crate::failure::{Actual, Checked, Failure, FailureKind};
-use crate::protocol::operation::PERMISSION;
+use crate::safety::text::cut;
 use crate::stage::World;
 use crate::step::{Role, StepScope, WorldStep};
-use crate::subject::ACP_WIRES;
-use crate::text::cut;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

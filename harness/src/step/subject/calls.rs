@@ -5,9 +5,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::driver::protocol::{
+    self, Called, Feature, Fetch, Request, RpcReply, ThrownKind, operation,
+};
 use crate::driver::{RequestError, decode_response};
 use crate::failure::{Checked, Failure, FailureKind};
-use crate::protocol::{self, Called, Feature, Fetch, Request, RpcReply, ThrownKind, operation};
 use crate::stage::{CallResult, Effect, Footprint, PendingCall, UnderTest, World};
 use crate::step::outcome::{ExpectedOutcome, should_retry, unexpected};
 use crate::step::request::CallRequest;

@@ -7,13 +7,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::driver::protocol::{Feature, operation};
 use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind, either, expect_match};
-use crate::many::Many;
-use crate::protocol::{Feature, operation};
+use crate::scenario::many::Many;
+use crate::scenario::pattern;
 use crate::stage::{Bind, End, EventOrEnd, Subscription, UnderTest, World, Yielded};
 use crate::step::arguments::{Ending, Notes, Status};
 use crate::step::{Role, StepScope, SubjectStep};
-use crate::{json, pattern};
+use crate::util::json;
 
 const LOSS_EVENTS: [&str; 3] = ["client_evicted", "state_resync_required", "stream_error"];
 
@@ -154,7 +155,7 @@ impl SubjectStep for Next {
             Some(text) => format!(
                 "an event on `{}` that contains `{}`",
                 self.from,
-                crate::text::cut(text, 200)
+                crate::safety::text::cut(text, 200)
             ),
             None => format!("an event on `{}`", self.from),
         };

@@ -9,13 +9,13 @@ use uuid::Uuid;
 
 use super::calls;
 use crate::driver::RequestError;
+use crate::driver::protocol::{Feature, Request, Subscribe, operation};
 use crate::failure::{Actual, Checked, Failure, FailureKind};
-use crate::json;
-use crate::protocol::{Feature, Request, Subscribe, operation};
 use crate::stage::{Effect, Footprint, Subscription, UnderTest, World, new_handle, notes};
 use crate::step::request::CallRequest;
 use crate::step::scope::Handle;
 use crate::step::{Role, StepScope, SubjectStep};
+use crate::util::json;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]

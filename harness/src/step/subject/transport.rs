@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio::time::sleep;
 
+use crate::driver::protocol::{Create, Request, Via};
 use crate::failure::{Checked, FailureKind, expect_match};
-use crate::protocol::{Create, Request, Via};
 use crate::stage::{UnderTest, World};
 use crate::step::{Role, StepScope, SubjectStep};
 

@@ -1,0 +1,5 @@
+//! The contract: its clauses and rules, its editions, and ACP's schema.
+
+pub(crate) mod acp_schema;
+pub(crate) mod clause;
+pub(crate) mod edition;
