@@ -10,7 +10,7 @@ use crate::Event;
 /// In a sample, a field with this value names the session.
 const SESSION: &str = "$session";
 
-/// The table's other columns are for `upstream/events/check.ts`, which compares it with the real daemon.
+/// The table's other columns are for `harness/upstream/events/check.ts`, which compares it with the real daemon.
 static TABLE: LazyLock<Vec<KnownEvent>> = LazyLock::new(|| {
     serde_json::from_str(include_str!("known_events.json"))
         .expect("known_events.json is well formed")

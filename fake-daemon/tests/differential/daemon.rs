@@ -108,7 +108,7 @@ impl DaemonUnderTest {
 
     pub(crate) async fn real(flags: &[&str]) -> Self {
         let mut launcher = Command::new("node")
-            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../upstream/daemon.ts"))
+            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../harness/upstream/daemon.ts"))
             .arg(format!("--event-ring-size={RING_SIZE}"))
             .arg(format!("--allow-origin={ALLOWED_ORIGIN}"))
             .args(flags)

@@ -3,7 +3,7 @@
 //! The conversations cover what `audit` may not do or has no rule for.
 //! `harness/tests/cli/differential.rs` compares the rest.
 //!
-//! The recorded variations run without Node. The rest needs Node 22 and `npm ci` in `upstream/`:
+//! The recorded variations run without Node. The rest needs Node 22 and `npm ci` in `harness/upstream/`:
 //! `cargo test --test differential -- --ignored`.
 
 mod acp;

@@ -288,7 +288,7 @@ fn every_rule_has_a_case_and_its_row_on_the_page() {
 }
 
 #[test]
-#[ignore = "needs upstream/daemon.ts --settings upstream/unasked-writes.json --exec"]
+#[ignore = "needs harness/upstream/daemon.ts --settings harness/upstream/unasked-writes.json --exec"]
 fn a_file_that_the_real_daemon_writes_without_asking_is_removed() {
     let [url, token, workspace] =
         ["URL", "TOKEN", "WORKSPACE"].map(|it| std::env::var(format!("DAEMON_{it}")).unwrap());

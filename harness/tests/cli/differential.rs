@@ -1,6 +1,6 @@
 //! Plays the scenarios of `audit` on the fake and on the real daemon, which must get the same verdicts.
 //!
-//! `node upstream/daemon.ts --settings upstream/default-settings.json --exec cargo test --test cli differential -- --ignored --nocapture`
+//! `node harness/upstream/daemon.ts --settings harness/upstream/default-settings.json --exec cargo test --test cli differential -- --ignored --nocapture`
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use crate::serve::Server;
 use crate::support::{Folder, Ran};
 
-const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/upstream/audit-baseline.yaml");
+const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/harness/upstream/audit-baseline.yaml");
 const FAKE_TOKEN: &str = "the-token-of-the-fake";
 /// Skips must not hollow the comparison out.
 const LEAST_COMPARED: usize = 200;
@@ -22,7 +22,8 @@ const LEAST_COMPARED: usize = 200;
 #[ignore = "needs the real daemon"]
 async fn the_real_daemon_gets_the_fakes_verdicts_and_is_left_as_it_was() {
     let [url, token, workspace] = ["URL", "TOKEN", "WORKSPACE"].map(|name| {
-        std::env::var(format!("DAEMON_{name}")).expect("upstream/daemon.ts should run this test")
+        std::env::var(format!("DAEMON_{name}"))
+            .expect("harness/upstream/daemon.ts should run this test")
     });
     let user = User::settle_in(Client::new(&url, Some(&token)).unwrap(), workspace).await;
     let before = user.belongings().await;

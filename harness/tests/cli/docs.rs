@@ -85,7 +85,8 @@ fn the_documented_known_failures_name_real_cases() {
 
 #[test]
 fn the_documented_test_target_is_the_examples() {
-    let example = std::fs::read_to_string("examples/rust-transport/tests/conformance.rs").unwrap();
+    let example =
+        std::fs::read_to_string("harness/examples/rust-transport/tests/conformance.rs").unwrap();
     assert_eq!(blocks("check-your-transport", "rust"), [example]);
 }
 

@@ -55,7 +55,7 @@ async fn each_renaming_breaks_the_fake() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs upstream/daemon.ts --exec"]
+#[ignore = "needs harness/upstream/daemon.ts --exec"]
 async fn each_renaming_breaks_the_real_daemon() {
     let [url, token] = ["DAEMON_URL", "DAEMON_TOKEN"].map(|name| std::env::var(name).expect(name));
     each_renaming_breaks(&url, &token).await;

@@ -6,7 +6,7 @@ mod server;
 mod settings;
 mod suite;
 
-/// One of the variables that `upstream/daemon.ts` sets.
+/// One of the variables that `harness/upstream/daemon.ts` sets.
 fn launcher(variable: &str) -> String {
     std::env::var(variable).unwrap_or_else(|_| panic!("{variable} is not set: run .ci/nginx"))
 }

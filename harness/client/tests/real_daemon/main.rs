@@ -1,7 +1,7 @@
 //! The client against the real daemon:
 //!
 //! ```sh
-//! node upstream/daemon.ts --exec cargo test --test real_daemon -- --ignored
+//! node harness/upstream/daemon.ts --exec cargo test --test real_daemon -- --ignored
 //! ```
 //!
 //! They change the workspace at `DAEMON_WORKSPACE` and need the launcher's scripted model.

@@ -26,7 +26,7 @@ function installedIn(prefix: string): Omit<Release, 'pinned'> | undefined {
 
 /** Returns the version that `wanted` stands for. An install that fails halfway leaves nothing in the cache. */
 function install(wanted: string): string {
-  console.error(`upstream/daemon.ts: installing ${PACKAGE}@${wanted}`);
+  console.error(`harness/upstream/daemon.ts: installing ${PACKAGE}@${wanted}`);
   mkdirSync(CACHE, { recursive: true });
   const draft = mkdtempSync(join(CACHE, '.draft-'));
   try {

@@ -1,6 +1,6 @@
 // Compares the fake's table of events with the SDK's list, and with what the real daemon sends.
 //
-//   npm run events --prefix upstream [-- --show]
+//   npm run events --prefix harness/upstream [-- --show]
 //
 // `--show` also prints one real event for each row, from which a sample can be written.
 import { readFileSync } from 'node:fs';
@@ -19,7 +19,7 @@ interface Row {
   data: Json;
 }
 
-const project = new URL('../../', import.meta.url);
+const project = new URL('../../../', import.meta.url);
 const rows = JSON.parse(readFileSync(new URL('fake-daemon/src/known_events.json', project), 'utf8')) as Row[];
 const sdk = createRequire(new URL('harness/drivers/qwen-sdk/', project))('@qwen-code/sdk/daemon') as {
   DAEMON_KNOWN_EVENT_TYPE_VALUES: string[];

@@ -1,8 +1,8 @@
 // Runs the real daemon on loopback, in a temporary folder, with a scripted model.
 //
-//   node upstream/daemon.ts [--release VERSION] [--settings FILE] [SERVE_ARGS...]
+//   node harness/upstream/daemon.ts [--release VERSION] [--settings FILE] [SERVE_ARGS...]
 //     prints {url, token, workspace, pid} as one line, and stops on SIGINT, SIGTERM or the end of stdin
-//   node upstream/daemon.ts [--release VERSION] [--settings FILE] [SERVE_ARGS...] --exec COMMAND [ARGS...]
+//   node harness/upstream/daemon.ts [--release VERSION] [--settings FILE] [SERVE_ARGS...] --exec COMMAND [ARGS...]
 //     runs COMMAND with DAEMON_URL, DAEMON_TOKEN, DAEMON_WORKSPACE and DAEMON_PID, and exits with its status
 //
 // VERSION is a published release, in place of the pinned one.
@@ -68,7 +68,7 @@ async function main(args: string[]): Promise<number> {
 }
 
 const status = await main(process.argv.slice(2)).catch((error: unknown) => {
-  console.error(`upstream/daemon.ts: ${error instanceof Error ? error.message : String(error)}`);
+  console.error(`harness/upstream/daemon.ts: ${error instanceof Error ? error.message : String(error)}`);
   return 2;
 });
 process.exit(status);
