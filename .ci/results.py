@@ -1,4 +1,4 @@
-"""Makes the docs' tables of results from the reports that `.ci/run` leaves in target/verdicts.
+"""Makes the docs' tables of results from the reports that `.ci/all` leaves in target/verdicts.
 
 Shows how the docs differ from them. With UPDATE_DOCS=1, rewrites the docs.
 """

@@ -3,8 +3,27 @@
 
 tools=$PWD/target/tools
 
+step() {
+  printf '\n==> %s\n' "$*"
+  local TIMEFORMAT='<== %0R s, with %0U + %0S s of CPU'
+  time "$@"
+  echo "<== $SECONDS s in all"
+}
+
+# Nothing in CI is built twice, or debugged.
+build_only_once() {
+  export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false
+}
+
+# Starts another target folder from the main build, so that it shares the dependencies.
+copy_build_to() {
+  rm -rf "$1"
+  mkdir -p "$1"
+  cp -a target/debug "$1"
+}
+
 # A script has two functions: `build` only compiles and lints, and `check` runs what it made. This calls both, or the
-# one that the script's argument names, so that .ci/run can build for one check while another waits.
+# one that the script's argument names, so that .ci/all can build for one check while another waits.
 phases() {
   case ${1:-both} in
     build | check) "$1" ;;
