@@ -15,7 +15,7 @@ pub(crate) struct Body {
     response: reqwest::Response,
     gzip: Option<GzDecoder<Vec<u8>>>,
     /// For the bug that gives nothing before the compressed bytes end.
-    hoards: bool,
+    buffers_all: bool,
 }
 
 impl Body {
@@ -36,7 +36,7 @@ impl Body {
             Some(_) if cx.has(IgnoresEncoding) => None,
             Some(_) => return Err(other("the response is compressed")),
         };
-        Ok(Self { response, gzip, hoards: cx.has(InflatesAtEnd) })
+        Ok(Self { response, gzip, buffers_all: cx.has(InflatesAtEnd) })
     }
 
     pub(crate) async fn chunk(&mut self) -> Result<Option<Bytes>, Error> {
@@ -44,7 +44,7 @@ impl Body {
         let Some(gzip) = &mut self.gzip else { return Ok(chunk) };
         if let Some(chunk) = &chunk {
             gzip.write_all(chunk).and_then(|()| gzip.flush()).map_err(other)?;
-            if self.hoards {
+            if self.buffers_all {
                 return Ok(Some(Bytes::new()));
             }
         }
@@ -65,7 +65,7 @@ impl Context {
                 Err(error) if !self.has(KeepsHalfAReply) || whole.is_empty() => return Err(error),
                 _ => return Ok(whole.into()),
             }
-            self.read_some.notify_waiters();
+            self.chunk_read.notify_waiters();
         }
     }
 }

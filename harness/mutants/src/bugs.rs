@@ -17,7 +17,7 @@ const WS: &[TransportType] = &[AcpWs];
 
 /// The ways in which the one client can be used.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Face {
+pub enum Api {
     /// Three transports, with all features.
     Fetch,
     /// A typed client, on both ACP wires.
@@ -32,7 +32,7 @@ pub struct Mutant {
     /// The edition of the contract whose cases catch it.
     pub edition: u8,
     /// The face that its subject has.
-    pub face: Face,
+    pub api: Api,
     /// What goes wrong.
     pub description: &'static str,
     /// The transports that have the bug. The subject's others are sound.
@@ -45,7 +45,7 @@ pub struct Mutant {
 
 macro_rules! bugs {
     ($(edition $edition:literal: $($clause:literal {
-        $($name:ident $wires:ident $what:literal $(for $face:ident)? $(with $($choice:ident)+)? $(, also $($also:literal)+)? $(, may $($may:literal)+)?;)*
+        $($name:ident $wires:ident $what:literal $(for $api:ident)? $(with $($choice:ident)+)? $(, also $($also:literal)+)? $(, may $($may:literal)+)?;)*
     })*)*) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub(crate) enum Bug { $($($($name,)*)*)* }
@@ -53,7 +53,7 @@ macro_rules! bugs {
         pub(crate) const MUTANTS: &[Mutant] = &[$($($(Mutant {
             bug: Bug::$name,
             edition: $edition,
-            face: [$(Face::$face,)? Face::Fetch][0],
+            api: [$(Api::$api,)? Api::Fetch][0],
             description: $what,
             transports: $wires,
             choices: &[$($(Choice::$choice),+)?],

@@ -3,12 +3,12 @@
 use daemon_conformance::Subject;
 use daemon_transport::TransportType;
 
-use crate::bugs::{Face, MUTANTS, Mutant};
+use crate::bugs::{Api, MUTANTS, Mutant};
 use crate::choices::Choice::{self, *};
 use crate::context::Switches;
 use crate::reconnect::Reconnecting;
 use crate::transport::Transport;
-use crate::typed::TypedFace;
+use crate::typed::TypedAdapter;
 use crate::{negotiate, prompt};
 
 const ACP: [TransportType; 2] = [TransportType::AcpHttp, TransportType::AcpWs];
@@ -22,7 +22,7 @@ impl Mutant {
     /// The client, with the bug switched on.
     pub fn subject(&self) -> Subject {
         let switches = Switches::new(self.choices).with_bug(self.bug, self.transports);
-        subject(&self.name(), switches, self.face)
+        subject(&self.name(), switches, self.api)
     }
 }
 
@@ -49,7 +49,7 @@ impl Variant {
 
     /// About half of the choices, picked by `seed`, which also sets the delays.
     pub fn mixed(seed: u64) -> Self {
-        let picks = crate::context::scramble(seed);
+        let picks = crate::context::splitmix64(seed);
         let picked = Choice::ALL.iter().filter(|choice| picks >> (**choice as u32) & 1 == 1);
         Self { name: format!("Mixed{seed}"), choices: picked.copied().collect(), seed }
     }
@@ -64,13 +64,13 @@ impl Variant {
     }
 
     /// Whether its typed face differs from the plain client's, or is that.
-    pub fn has_a_typed_face(&self) -> bool {
+    pub fn applies_to_typed(&self) -> bool {
         self.choices.is_empty() || self.choices.iter().any(|it| Choice::TYPED.contains(it))
     }
 
     /// The client, with this face.
-    pub fn subject(&self, face: Face) -> Subject {
-        subject(&self.name, Switches::new(&self.choices).with_seed(self.seed), face)
+    pub fn subject(&self, api: Api) -> Subject {
+        subject(&self.name, Switches::new(&self.choices).with_seed(self.seed), api)
     }
 }
 
@@ -83,10 +83,10 @@ pub fn variants() -> Vec<Variant> {
     vec![Variant::new("Plain", &[]), Variant::new("Eager", &first), Variant::new("Frugal", &second)]
 }
 
-fn subject(name: &str, switches: Switches, face: Face) -> Subject {
-    if face == Face::Typed {
+fn subject(name: &str, switches: Switches, api: Api) -> Subject {
+    if api == Api::Typed {
         let make =
-            move |endpoint, kind, callbacks| TypedFace::new(endpoint, kind, callbacks, switches);
+            move |endpoint, kind, callbacks| TypedAdapter::new(endpoint, kind, callbacks, switches);
         return Subject::new(name).typed(ACP, make);
     }
     let with_wire = |subject: Subject, kind| {

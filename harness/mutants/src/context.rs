@@ -64,7 +64,7 @@ pub(crate) struct Context {
     pub(crate) disposed: CancellationToken,
     pub(crate) pool: Pool,
     /// Told of each piece of a body that is read.
-    pub(crate) read_some: tokio::sync::Notify,
+    pub(crate) chunk_read: tokio::sync::Notify,
     /// The params that a typed client was given for `initialize`, and the daemon's reply.
     pub(crate) handshake: Mutex<(Option<Value>, Value)>,
     switches: Switches,
@@ -79,7 +79,7 @@ impl Context {
         // The daemon closes an idle socket after 6 s, and a request must not race that.
         let client = client.pool_idle_timeout(Duration::from_secs(2));
         let client = client.build().expect("a plain HTTP client can be built");
-        let (pool, (dropped, disposed, read_some, handshake, delays)) =
+        let (pool, (dropped, disposed, chunk_read, handshake, delays)) =
             (Pool::new(switches.bug(), client.clone()), Default::default());
         Self {
             endpoint,
@@ -88,7 +88,7 @@ impl Context {
             dropped,
             disposed,
             pool,
-            read_some,
+            chunk_read,
             handshake,
             switches,
             delays,
@@ -116,17 +116,17 @@ impl Context {
     }
 
     /// For `Slow`: often no wait, and now and then longer than any window in which the suite watches.
-    pub(crate) async fn dawdle(&self) {
+    pub(crate) async fn delay_if_slow(&self) {
         if self.chose(Choice::Slow) {
             let turn = self.delays.fetch_add(1, Ordering::Relaxed);
-            let pick = scramble(self.switches.seed << 32 | turn) as usize;
+            let pick = splitmix64(self.switches.seed << 32 | turn) as usize;
             tokio::time::sleep(Duration::from_millis([0, 0, 3, 10, 45][pick % 5])).await;
         }
     }
 }
 
 /// SplitMix64.
-pub(crate) fn scramble(seed: u64) -> u64 {
+pub(crate) fn splitmix64(seed: u64) -> u64 {
     let mixed = seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -138,7 +138,7 @@ pub(crate) async fn hang<T>() -> T {
 }
 
 /// Waits for `limit`, or for ever if there is none.
-pub(crate) async fn expiry(limit: Option<Duration>) {
+pub(crate) async fn sleep_for(limit: Option<Duration>) {
     match limit {
         Some(limit) => tokio::time::sleep(limit).await,
         None => hang().await,

@@ -16,9 +16,9 @@ use parking_lot::Mutex;
 use crate::acp::Acp;
 use crate::bugs::Bug::*;
 use crate::choices::Choice::*;
-use crate::context::{Context, Switches, expiry};
+use crate::context::{Context, Switches, sleep_for};
 use crate::message::{CallerRequest, FetchResult, closed, other, respond};
-use crate::{rest, spoil};
+use crate::{response_bugs, rest};
 
 pub(crate) struct Core {
     pub(crate) cx: Arc<Context>,
@@ -56,7 +56,7 @@ impl Core {
     }
 
     /// Runs a call until it is answered, aborted or out of time.
-    pub(crate) async fn bounded(
+    pub(crate) async fn run_call(
         self: &Arc<Self>,
         call: CallerRequest,
         options: FetchOptions,
@@ -75,9 +75,9 @@ impl Core {
         let limit = cx.call_limit(options.timeout, prompt);
         let timer = async {
             if let Some(acp) = self.acp.as_ref().filter(|_| cx.has(TimerStartsWhenConnected)) {
-                drop(acp.link().await);
+                drop(acp.conn().await);
             }
-            cx.call_expiry(limit).await;
+            cx.call_timer(limit).await;
         };
         let (core, sent) = (self.clone(), call.clone());
         let mut work = async move { core.cx.pool.call(core.answer(&sent)).await }.boxed();
@@ -91,14 +91,16 @@ impl Core {
             }
             () = timer => self.timed_out(),
             answer = &mut work => {
-                self.outlive(&call, abort, limit);
+                self.leak_watchers(&call, abort, limit);
                 answer
             }
         }
     }
 
     fn aborted(&self, call: &CallerRequest) -> FetchResult {
-        self.acp.iter().for_each(|acp| acp.aborted(call));
+        if let Some(acp) = &self.acp {
+            acp.aborted(call);
+        }
         match (self.cx.bug(), call.is_prompt()) {
             (Some(AbortedPromptResolves), true) => {
                 Ok(respond(200, r#"{"stopReason":"cancelled"}"#))
@@ -118,23 +120,28 @@ impl Core {
     }
 
     /// The bugs that leave a finished call's timer or abort listener behind.
-    fn outlive(&self, call: &CallerRequest, abort: CancellationToken, limit: Option<Duration>) {
-        let Some(link) = self.acp.as_ref().and_then(Acp::current) else { return };
+    fn leak_watchers(
+        &self,
+        call: &CallerRequest,
+        abort: CancellationToken,
+        limit: Option<Duration>,
+    ) {
+        let Some(conn) = self.acp.as_ref().and_then(Acp::current) else { return };
         match (self.cx.bug(), call.session().map(str::to_owned)) {
             (Some(TimerOutlivesCall), _) => self.cx.spawn(async move {
-                expiry(limit).await;
-                link.die(closed("a timer ran out"));
+                sleep_for(limit).await;
+                conn.die(closed("a timer ran out"));
             }),
             (Some(LateAbortClosesConnection), _) if !call.is_prompt() => {
                 self.cx.spawn(async move {
                     abort.cancelled().await;
-                    link.die(closed("a call was aborted"));
+                    conn.die(closed("a call was aborted"));
                 })
             }
             (Some(CancelsAfterTheTurn), Some(session)) if call.is_prompt() => {
                 self.cx.spawn(async move {
                     abort.cancelled().await;
-                    link.cancel(&session);
+                    conn.cancel(&session);
                 });
             }
             _ => {}
@@ -143,8 +150,8 @@ impl Core {
 
     async fn answer(self: &Arc<Self>, call: &CallerRequest) -> FetchResult {
         let cx = &self.cx;
-        cx.dawdle().await;
-        let _turn = match call.url.path().rsplit('/').next() {
+        cx.delay_if_slow().await;
+        let _guard = match call.url.path().rsplit('/').next() {
             Some("prompt" | "cancel") if cx.has(CancelWaitsItsTurn) && self.acp.is_none() => {
                 Some(self.prompt_in_flight.lock().await)
             }
@@ -166,7 +173,7 @@ impl Core {
         }
         self.used.store(true, Relaxed);
         self.failed.fetch_or(answer.is_err(), Relaxed);
-        cx.dawdle().await;
+        cx.delay_if_slow().await;
         let mut response = answer?;
         let stale = self.after_no_content.swap(response.status() == 204, Relaxed);
         let last_url = std::mem::replace(&mut *self.last_url.lock(), call.url.to_string());
@@ -175,7 +182,7 @@ impl Core {
         if emptied && call.method == Method::GET {
             response.body_mut().clear();
         }
-        Ok(spoil::response(cx, call, response))
+        Ok(response_bugs::response(cx, call, response))
     }
 
     fn share(self: &Arc<Self>, call: &CallerRequest) -> Shared<BoxFuture<'static, FetchResult>> {

@@ -21,7 +21,7 @@ use crate::sse::Frames;
 
 const EPOCH: &str = "x-qwen-event-epoch";
 /// How long the body of a refused stream is waited for.
-const REFUSAL_LIMIT: Duration = Duration::from_millis(100);
+const ERROR_BODY_TIMEOUT: Duration = Duration::from_millis(100);
 
 impl Context {
     /// The URL of a path that the transport asks for by itself.
@@ -39,7 +39,7 @@ impl Context {
         }
     }
 
-    pub(crate) fn is_own(&self, url: &Url) -> bool {
+    pub(crate) fn is_same_origin(&self, url: &Url) -> bool {
         Url::parse(self.endpoint.base_url()).is_ok_and(|base| base.origin() == url.origin())
     }
 
@@ -85,8 +85,8 @@ impl Context {
     }
 
     /// Sends a caller's request as it is.
-    pub(crate) async fn plain(&self, call: &CallerRequest) -> FetchResult {
-        let own = self.is_own(&call.url);
+    pub(crate) async fn forward(&self, call: &CallerRequest) -> FetchResult {
+        let own = self.is_same_origin(&call.url);
         if !own && self.chose(RefusesOtherOrigins) {
             return Err(other("the URL is not the daemon's"));
         }
@@ -151,7 +151,7 @@ impl Context {
             }
             let body = tokio::select! {
                 body = self.whole_body(response) => body.unwrap_or_default(),
-                () = tokio::time::sleep(REFUSAL_LIMIT), if !self.has(WaitsForRefusalBody) => Bytes::new(),
+                () = tokio::time::sleep(ERROR_BODY_TIMEOUT), if !self.has(WaitsForRefusalBody) => Bytes::new(),
             };
             return Err(Error::http(status, body).with_headers(headers));
         }

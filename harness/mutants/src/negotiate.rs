@@ -10,7 +10,7 @@ use futures::{StreamExt, stream};
 
 use crate::bugs::Bug::*;
 use crate::choices::Choice::ProbesAtOnce;
-use crate::context::{Switches, expiry};
+use crate::context::{Switches, sleep_for};
 use crate::message::{json_of, other, request};
 use crate::transport::Transport;
 
@@ -42,7 +42,7 @@ pub(crate) async fn negotiate(
             let works = switches.has(TrustsAdvert)
                 || tokio::select! {
                     probed = transport.probe() => probed.is_ok(),
-                    () = expiry(limit.filter(|_| !switches.has(ProbeWaitsForEver))) => false,
+                    () = sleep_for(limit.filter(|_| !switches.has(ProbeWaitsForEver))) => false,
                 };
             works.then_some(transport)
         }

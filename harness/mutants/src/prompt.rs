@@ -12,13 +12,13 @@ use serde_json::{Value, json};
 use crate::bugs::Bug::*;
 use crate::choices::Choice::{AwaitsTurns, NoReplay, ResumesStreams, SubscribesBeforePrompting};
 use crate::context::Switches;
-use crate::follower::Follower;
 use crate::message::{json_of, other, request};
 use crate::timers::seconds;
 use crate::transport::Transport;
+use crate::turn_events::TurnEvents;
 
 /// How long an aborted prompt's 202 is waited for, since only its id can remove a queued prompt.
-const GRACE: Duration = Duration::from_millis(250);
+const ACCEPT_TIMEOUT: Duration = Duration::from_millis(250);
 
 struct PromptRun {
     call: PromptCall,
@@ -45,12 +45,12 @@ impl PromptRun {
         let (abort, switches) = (&self.call.cancel, self.switches);
         if self.call.transport.transport_type() != TransportType::Rest {
             let options = FetchOptions::default().with_cancel(abort.clone());
-            return self.ask(Method::POST, "prompt", options).await;
+            return self.send(Method::POST, "prompt", options).await;
         }
         // A transport without replay can't say what came before the 202, so the client has its own stream.
         let rest = switches.without(NoReplay).without(AwaitsTurns).without(ResumesStreams);
         let rest = Transport::new(self.call.endpoint.clone(), TransportType::Rest, rest);
-        let mut events = Follower::new(rest, &self.call.session_id, switches);
+        let mut events = TurnEvents::new(rest, &self.call.session_id, switches);
         if switches.chose(SubscribesBeforePrompting) {
             // A replay's first event shows that the stream is open.
             events.start_at(Some(0), None);
@@ -58,13 +58,14 @@ impl PromptRun {
         }
         let turn = self.clone();
         let mut answer =
-            async move { turn.ask(Method::POST, "prompt", FetchOptions::default()).await }.boxed();
+            async move { turn.send(Method::POST, "prompt", FetchOptions::default()).await }.boxed();
         let Some(accepted) = abort.run_until_cancelled(&mut answer).await else {
             let turn = self.clone();
             if !switches.has(EarlyAbortLeavesTurn) {
                 tokio::spawn(async move {
-                    let accepted = tokio::time::timeout(GRACE, answer).await;
-                    turn.withdraw(&accepted.ok().and_then(Result::ok).unwrap_or_default()).await;
+                    let accepted = tokio::time::timeout(ACCEPT_TIMEOUT, answer).await;
+                    turn.cancel_prompt(&accepted.ok().and_then(Result::ok).unwrap_or_default())
+                        .await;
                 });
             }
             return Err(Error::aborted());
@@ -76,16 +77,16 @@ impl PromptRun {
         if !switches.chose(SubscribesBeforePrompting) {
             events.start_at(accepted["lastEventId"].as_u64(), accepted["eventEpoch"].as_str());
         }
-        if let Some(end) = abort.run_until_cancelled(self.end_of(&accepted, events)).await {
+        if let Some(end) = abort.run_until_cancelled(self.wait_for_end(&accepted, events)).await {
             return end;
         }
         if !switches.has(AbortLeavesTurn) {
-            self.withdraw(&accepted).await;
+            self.cancel_prompt(&accepted).await;
         }
         Err(Error::aborted())
     }
 
-    async fn end_of(&self, accepted: &Value, mut events: Follower) -> Result<Value, Error> {
+    async fn wait_for_end(&self, accepted: &Value, mut events: TurnEvents) -> Result<Value, Error> {
         let mut replaying = self.switches.has(WaitsWithoutCursor);
         loop {
             let event = match events.next().await {
@@ -108,17 +109,17 @@ impl PromptRun {
         }
     }
 
-    async fn withdraw(&self, accepted: &Value) {
+    async fn cancel_prompt(&self, accepted: &Value) {
         let options = FetchOptions::default();
         drop(match accepted["promptId"].as_str() {
             Some(id) if !self.switches.has(AbortCancelsRunningTurn) => {
-                self.ask(Method::DELETE, &format!("pending-prompts/{id}"), options).await
+                self.send(Method::DELETE, &format!("pending-prompts/{id}"), options).await
             }
-            _ => self.ask(Method::POST, "cancel", options).await,
+            _ => self.send(Method::POST, "cancel", options).await,
         });
     }
 
-    async fn ask(
+    async fn send(
         &self,
         method: Method,
         route: &str,

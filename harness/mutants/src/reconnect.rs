@@ -107,7 +107,7 @@ impl Wrapper {
             return false;
         }
         if self.switches.has(RebuildsPerCaller) && !self.disposed.is_cancelled() {
-            let _turn = self.rebuilds.lock().await;
+            let _guard = self.rebuilds.lock().await;
             self.rebuild().await;
             return true;
         }
@@ -141,14 +141,14 @@ impl Wrapper {
     }
 }
 
-struct Following {
+struct Resubscriber {
     wrapper: Arc<Wrapper>,
     session: String,
     options: SubscribeOptions,
     current: Option<(Arc<Transport>, EventStream)>,
 }
 
-impl Following {
+impl Resubscriber {
     async fn next(&mut self) -> Option<Result<daemon_transport::DaemonEvent, Error>> {
         let (switches, mut attempts) = (self.wrapper.switches, 0);
         loop {
@@ -190,10 +190,13 @@ impl DaemonTransport for Reconnecting {
     }
 
     fn subscribe_events(&self, session: &str, options: SubscribeOptions) -> EventStream {
-        let following =
-            Following { wrapper: self.0.clone(), session: session.into(), options, current: None };
-        stream::unfold(following, async |mut following| Some((following.next().await?, following)))
-            .boxed()
+        let state = Resubscriber {
+            wrapper: self.0.clone(),
+            session: session.into(),
+            options,
+            current: None,
+        };
+        stream::unfold(state, async |mut state| Some((state.next().await?, state))).boxed()
     }
 
     fn transport_type(&self) -> TransportType {

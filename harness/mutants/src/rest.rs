@@ -9,15 +9,15 @@ use crate::bugs::Bug::*;
 use crate::choices::Choice::*;
 use crate::context::{Context, hang};
 use crate::cursor::Cursor;
-use crate::handmade;
 use crate::message::{CallerRequest, FetchResult, closed, json_of, other, respond};
+use crate::raw_http;
 use crate::sse::Frames;
 
 pub(crate) async fn fetch(cx: &Arc<Context>, call: &CallerRequest) -> FetchResult {
-    if handmade::takes(cx, call) {
-        return handmade::get(cx, call).await;
+    if raw_http::is_needed(cx, call) {
+        return raw_http::get(cx, call).await;
     }
-    let response = cx.plain(call).await?;
+    let response = cx.forward(call).await?;
     let awaits = cx.chose(AwaitsTurns) && !call.headers.contains_key("prefer");
     let Some(session) = call.session().filter(|_| awaits && response.status() == 202) else {
         return Ok(response);

@@ -14,13 +14,13 @@ use crate::cursor::Cursor;
 /// How often a lost stream is asked for again, before an event has come.
 pub(crate) const RESUME_ATTEMPTS: usize = 3;
 /// How long each attempt may take, so that a dead path is still given up within a minute.
-pub(crate) const ATTEMPT_LIMIT: Duration = Duration::from_secs(4);
+pub(crate) const RESUME_TIMEOUT: Duration = Duration::from_secs(4);
 
 impl Context {
     /// Whether a lost stream is opened again: that was chosen, and a cursor makes it safe.
     pub(crate) fn resumes(&self, cursor: &Cursor) -> bool {
-        let careless = self.has(ResumesFromThePresent) || self.has(NoticeClearsCursor);
-        self.chose(ResumesStreams) && (cursor.id.is_some() || careless)
+        let unchecked = self.has(ResumesFromThePresent) || self.has(NoticeClearsCursor);
+        self.chose(ResumesStreams) && (cursor.id.is_some() || unchecked)
     }
 
     pub(crate) async fn resume(
@@ -42,7 +42,7 @@ impl Context {
                 cursor.id = None;
             }
             cursor.attempts += 1;
-            let opened = timeout(ATTEMPT_LIMIT, self.open_events(request(), cursor.clone())).await;
+            let opened = timeout(RESUME_TIMEOUT, self.open_events(request(), cursor.clone())).await;
             let status = match opened {
                 Ok(Ok(frames)) => return Some(frames),
                 Ok(Err(error)) => error.status(),

@@ -93,7 +93,7 @@ impl Frames {
         while self.ready.is_empty() && !self.ended {
             let since =
                 if self.cx.has(OnlyFramesAreLife) { self.last_frame } else { Instant::now() };
-            match self.cx.unless_silent(since, self.body.chunk()).await.flatten() {
+            match self.cx.idle_timeout(since, self.body.chunk()).await.flatten() {
                 Ok(Some(chunk)) if self.cx.has(DecodesEachChunk) => {
                     self.feed(String::from_utf8_lossy(&chunk).as_bytes());
                 }

@@ -11,11 +11,11 @@ use tokio::sync::mpsc;
 
 use crate::bugs::Bug::*;
 use crate::choices::Choice::*;
-use crate::context::{Context, expiry};
+use crate::context::{Context, sleep_for};
 use crate::core::Core;
+use crate::event_bugs::EventBugs;
 use crate::message::{closed, other};
 use crate::rest;
-use crate::tamper::Tamper;
 use crate::timers::seconds;
 
 impl Context {
@@ -30,15 +30,15 @@ pub(crate) fn subscribe(
     options: SubscribeOptions,
 ) -> EventStream {
     let (cx, abort) = (core.cx.clone(), options.cancel.clone().unwrap_or_default());
-    let mut tamper = Tamper::new(core.clone(), options.last_event_id);
+    let mut bugs = EventBugs::new(core.clone(), options.last_event_id);
     let opened = Arc::new(tokio::sync::Notify::new());
-    let (opening, told) = (open(core, session, options), opened.clone());
-    let opening = opening.inspect(move |_| told.notify_one());
+    let (opening, notifier) = (open(core, session, options), opened.clone());
+    let opening = opening.inspect(move |_| notifier.notify_one());
     let mut events = stream::once(opening).try_flatten().boxed();
     if cx.chose(SubscribesEagerly) {
         events = read_ahead(&cx, events, 1);
     }
-    let events = cx.time_events(events).flat_map(move |item| stream::iter(tamper.pass(item)));
+    let events = cx.with_timer_bugs(events).flat_map(move |item| stream::iter(bugs.apply(item)));
     let events = events.take_while(|item| std::future::ready(item.is_some()));
     let events = events.filter_map(std::future::ready).boxed();
 
@@ -46,7 +46,7 @@ pub(crate) fn subscribe(
         Some(AbortIsClosedError) => Some(closed("aborted")),
         _ => cx.chose(AbortEndsWithError).then(Error::aborted),
     };
-    let heard = abort.clone();
+    let token = abort.clone();
     let aborted = {
         let cx = cx.clone();
         async move {
@@ -55,7 +55,7 @@ pub(crate) fn subscribe(
                 Some(AbortNeedsOpenStream) => opened.notified().await,
                 _ => {}
             }
-            heard.cancelled().await;
+            token.cancelled().await;
         }
     };
     let reads = stream::unfold(Some((events, aborted.boxed())), move |state| {
@@ -101,11 +101,11 @@ async fn open(
             limit.map(|limit| limit.min(Duration::from_millis(50)))
         }
         (Some(ConnectingGets30s), _) => Some(limit.unwrap_or(Duration::MAX).min(seconds(30))),
-        (Some(ConnectTimerSkipsHandshake), Some(acp)) => acp.link().await.map(|_| limit)?,
+        (Some(ConnectTimerSkipsHandshake), Some(acp)) => acp.conn().await.map(|_| limit)?,
         _ => limit,
     };
     let opening = async {
-        cx.dawdle().await;
+        cx.delay_if_slow().await;
         match &core.acp {
             Some(acp) => acp.subscribe(&session, &options).await,
             None => rest::subscribe(cx, &session, &options).await,
@@ -113,17 +113,17 @@ async fn open(
     };
     let opened = tokio::select! {
         opened = cx.pool.opening(opening) => opened,
-        () = expiry(limit) => Err(Error::timeout()),
+        () = sleep_for(limit) => Err(Error::timeout()),
     };
     match (opened, cx.bug()) {
         (Ok(events), Some(ConnectTimerEndsOpenStream)) => {
-            let timer = stream::once(expiry(limit).map(|()| Some(Err(Error::timeout()))));
+            let timer = stream::once(sleep_for(limit).map(|()| Some(Err(Error::timeout()))));
             let events = stream::select(events.map(Some).chain(stream::iter([None])), timer);
             Ok(events.scan((), |(), item| std::future::ready(item)).boxed())
         }
         (Ok(mut events), Some(ConnectTimerAwaitsEvent)) => tokio::select! {
             first = events.next() => Ok(stream::iter(first).chain(events).boxed()),
-            () = expiry(limit) => Err(Error::timeout()),
+            () = sleep_for(limit) => Err(Error::timeout()),
         },
         (Ok(events), Some(RefusedStreamDisposes)) => {
             Ok(events.take_until(cx.disposed.clone().cancelled_owned()).boxed())
@@ -141,8 +141,8 @@ async fn open(
 }
 
 /// Reads `events` in a task, until the stream that is returned is dropped.
-fn read_ahead(cx: &Context, mut events: EventStream, room: usize) -> EventStream {
-    let (sender, mut queue) = mpsc::channel(room);
+fn read_ahead(cx: &Context, mut events: EventStream, capacity: usize) -> EventStream {
+    let (sender, mut queue) = mpsc::channel(capacity);
     let (drops, ended) = (cx.has(EndDropsQueue), CancellationToken::new());
     let over = ended.clone().cancelled_owned();
     cx.spawn(async move {

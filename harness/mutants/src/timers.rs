@@ -16,18 +16,18 @@ pub(crate) const fn seconds(count: u64) -> Duration {
 
 impl Context {
     /// Waits for `read`, unless nothing has been heard for too long `since`.
-    pub(crate) async fn unless_silent<T>(
+    pub(crate) async fn idle_timeout<T>(
         &self,
         since: Instant,
         read: impl Future<Output = T>,
     ) -> Result<T, Error> {
-        let patience = match self.bug() {
+        let limit = match self.bug() {
             Some(NoSilenceTimer) => return Ok(read.await),
             Some(ReadTimerOf10s) => 10,
             Some(SilenceTimerOf90s) => 90,
             _ => 40,
         };
-        timeout_at(since + seconds(patience), read).await.map_err(|_| closed("the path is dead"))
+        timeout_at(since + seconds(limit), read).await.map_err(|_| closed("the path is dead"))
     }
 
     /// The limit of a call whose caller gave this one.
@@ -49,16 +49,16 @@ impl Context {
     }
 
     /// Returns when a call's limit has passed.
-    pub(crate) async fn call_expiry(&self, limit: Option<Duration>) {
+    pub(crate) async fn call_timer(&self, limit: Option<Duration>) {
         let Some(limit) = limit else { return hang().await };
         if !self.has(TimeoutIsPerRead) {
             return tokio::time::sleep(limit).await;
         }
-        while timeout(limit, self.read_some.notified()).await.is_ok() {}
+        while timeout(limit, self.chunk_read.notified()).await.is_ok() {}
     }
 
     /// The bugs that time a subscription by its events, and not by the wire's bytes.
-    pub(crate) fn time_events(&self, events: EventStream) -> EventStream {
+    pub(crate) fn with_timer_bugs(&self, events: EventStream) -> EventStream {
         let Some(bug @ (StreamLastsTwoMinutes | OnlyEventsAreLife | BusyConsumerIsSilence)) =
             self.bug()
         else {

@@ -27,7 +27,7 @@ impl Transport {
             let eager = core.clone();
             core.cx.spawn(async move {
                 match &eager.acp {
-                    Some(acp) => drop(acp.link().await),
+                    Some(acp) => drop(acp.conn().await),
                     None => drop(eager.cx.client.get(eager.cx.url("/health")).send().await),
                 }
             });
@@ -39,7 +39,7 @@ impl Transport {
     pub(crate) async fn probe(&self) -> Result<(), Error> {
         match &self.0.acp {
             Some(acp) if self.0.cx.has(ProbeOnlyUpgrades) => acp.upgrade_early().await,
-            Some(acp) => acp.link().await.map(drop),
+            Some(acp) => acp.conn().await.map(drop),
             None => Ok(()),
         }
     }
@@ -53,7 +53,7 @@ impl Drop for Transport {
 
 impl DaemonTransport for Transport {
     fn fetch(&self, request: Request<Bytes>, options: FetchOptions) -> BoxFuture<'_, FetchResult> {
-        async move { self.0.bounded(CallerRequest::read(request)?, options).await }.boxed()
+        async move { self.0.run_call(CallerRequest::read(request)?, options).await }.boxed()
     }
 
     fn subscribe_events(&self, session: &str, options: SubscribeOptions) -> EventStream {
@@ -71,17 +71,17 @@ impl DaemonTransport for Transport {
 
     fn connected(&self) -> bool {
         let Core { cx, acp, used, failed, .. } = &*self.0;
-        let link = acp.as_ref().map(Acp::current);
+        let conn = acp.as_ref().map(Acp::current);
         match cx.bug() {
             Some(NeverConnected) => false,
             Some(ConnectedAfterDispose) if cx.disposed.is_cancelled() => true,
             _ if cx.disposed.is_cancelled() => false,
             Some(ConnectedAfterDeath | RestStartsDisconnected) => used.load(Relaxed),
             Some(OnlyCallsNoticeDeath | RestDisconnectsOnFailure) => !failed.load(Relaxed),
-            _ => match link {
+            _ => match conn {
                 None => true,
                 Some(None) => cx.chose(ConnectedUntilDead) && !used.load(Relaxed),
-                Some(Some(link)) => link.death().is_none(),
+                Some(Some(conn)) => conn.death().is_none(),
             },
         }
     }
@@ -94,7 +94,9 @@ impl DaemonTransport for Transport {
         };
         if !ignored {
             cx.disposed.cancel();
-            acp.iter().filter_map(Acp::current).for_each(|link| link.dispose());
+            if let Some(conn) = acp.as_ref().and_then(Acp::current) {
+                conn.dispose();
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use daemon_conformance::{Explorer, Finding, Outcome, Suite};
 use daemon_transport::TransportType::{self, AcpHttp};
 use futures::{StreamExt, stream};
-use mutants::{Face, Mutant, Variant, mutants, variants};
+use mutants::{Api, Mutant, Variant, mutants, variants};
 
 const PINS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/explored.txt");
 const HEADING: &str = "\
@@ -29,7 +29,7 @@ const RUNS: usize = 3;
 
 /// How well a mutant is caught, from the worst to the best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Catch {
+enum Grade {
     Missed,
     Racy,
     Lengthy,
@@ -37,26 +37,26 @@ enum Catch {
     Own,
 }
 
-const CATCHES: [(&str, Catch); 5] = [
-    ("missed", Catch::Missed),
-    ("racy", Catch::Racy),
-    ("lengthy", Catch::Lengthy),
-    ("other", Catch::Other),
-    ("own", Catch::Own),
+const GRADES: [(&str, Grade); 5] = [
+    ("missed", Grade::Missed),
+    ("racy", Grade::Racy),
+    ("lengthy", Grade::Lengthy),
+    ("other", Grade::Other),
+    ("own", Grade::Own),
 ];
 
-type Pin = (Catch, Option<TransportType>);
+type Pin = (Grade, Option<TransportType>);
 
 fn read_pins() -> BTreeMap<String, Pin> {
     let text = std::fs::read_to_string(PINS).unwrap();
     let pin = |line: &str| {
         let mut words = line.split_whitespace();
         let (name, word) = (words.next()?, words.next()?);
-        let (_, catch) = CATCHES.into_iter().find(|(name, _)| *name == word)?;
+        let (_, grade) = GRADES.into_iter().find(|(name, _)| *name == word)?;
         let wire = words.next().and_then(|wire| wire.parse().ok());
-        let is_whole = wire.is_some() == (catch > Catch::Racy);
-        (is_whole && mutants().iter().any(|it| it.name() == name))
-            .then(|| (name.into(), (catch, wire)))
+        let is_valid = wire.is_some() == (grade > Grade::Racy);
+        (is_valid && mutants().iter().any(|it| it.name() == name))
+            .then(|| (name.into(), (grade, wire)))
     };
     let lines = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     lines.map(|line| pin(line).unwrap_or_else(|| panic!("{PINS}: can't read `{line}`"))).collect()
@@ -65,9 +65,9 @@ fn read_pins() -> BTreeMap<String, Pin> {
 fn write_pins(pins: &BTreeMap<String, Pin>) {
     let mut text = String::from(HEADING);
     for name in mutants().iter().map(Mutant::name) {
-        let Some((catch, wire)) = pins.get(&name) else { continue };
+        let Some((grade, wire)) = pins.get(&name) else { continue };
         let wire = wire.map(|wire| format!(" {wire}")).unwrap_or_default();
-        writeln!(text, "{name} {}{wire}", format!("{catch:?}").to_lowercase()).unwrap();
+        writeln!(text, "{name} {}{wire}", format!("{grade:?}").to_lowercase()).unwrap();
     }
     std::fs::write(PINS, text).unwrap();
 }
@@ -78,12 +78,12 @@ fn chosen() -> impl Iterator<Item = &'static Mutant> {
     mutants().iter().filter(move |mutant| {
         let is_named = |name| name == mutant.name() || name == mutant.clauses[0];
         Explorer::CLAUSES.contains(&mutant.clauses[0])
-            && mutant.face == Face::Fetch
+            && mutant.api == Api::Fetch
             && only.as_ref().is_none_or(|only| only.split(',').any(is_named))
     })
 }
 
-async fn explore(mutant: &Mutant, wire: TransportType) -> Catch {
+async fn explore(mutant: &Mutant, wire: TransportType) -> Grade {
     let seed = mutant.transports.iter().take_while(|it| **it != wire).count() as u64;
     let mut explorer = Explorer::new(mutant.subject()).transport(wire).seed(seed);
     // See `is_about_two_cursors`.
@@ -92,17 +92,17 @@ async fn explore(mutant: &Mutant, wire: TransportType) -> Catch {
     }
     let explorer = explorer.cases(CASES_FOR_A_WIRE).max_findings(1).jobs(4);
     let Some(finding) = explorer.deadline(Duration::from_secs(3)).run().await.unwrap().pop() else {
-        return Catch::Missed;
+        return Grade::Missed;
     };
     println!("{} on {wire}: {} in {} steps", mutant.name(), finding.clause(), finding.steps());
     if !passes_without_the_bug(mutant, &finding).await {
-        Catch::Missed
+        Grade::Missed
     } else if finding.steps() > MAX_STEPS {
-        Catch::Lengthy
+        Grade::Lengthy
     } else if mutant.clauses.contains(&finding.clause()) {
-        Catch::Own
+        Grade::Own
     } else {
-        Catch::Other
+        Grade::Other
     }
 }
 
@@ -110,25 +110,25 @@ async fn passes_without_the_bug(mutant: &Mutant, finding: &Finding) -> bool {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{}.yaml", mutant.name()));
     std::fs::write(&path, finding.scenario()).unwrap();
     let results =
-        Suite::new(variants()[0].subject(Face::Fetch)).scenarios(path).run(|_| true).await.unwrap();
+        Suite::new(variants()[0].subject(Api::Fetch)).scenarios(path).run(|_| true).await.unwrap();
     results.iter().all(|result| result.outcome() == Outcome::Pass)
 }
 
 /// The worst of several runs, on the first wire that catches the mutant at all.
-async fn survey(mutant: &Mutant) -> Pin {
+async fn measure(mutant: &Mutant) -> Pin {
     for &wire in mutant.transports {
         let mut worst = explore(mutant, wire).await;
-        if worst > Catch::Missed {
+        if worst > Grade::Missed {
             for _ in 1..RUNS {
                 worst = worst.min(explore(mutant, wire).await);
             }
-            return (worst.max(Catch::Racy), (worst > Catch::Racy).then_some(wire));
+            return (worst.max(Grade::Racy), (worst > Grade::Racy).then_some(wire));
         }
     }
-    (Catch::Missed, None)
+    (Grade::Missed, None)
 }
 
-async fn shortfall(mutant: &Mutant, pinned: Catch, wire: TransportType) -> Option<String> {
+async fn regression(mutant: &Mutant, pinned: Grade, wire: TransportType) -> Option<String> {
     let mut runs = Vec::new();
     while runs.len() < RUNS {
         if *runs.push_mut(explore(mutant, wire).await) >= pinned {
@@ -143,10 +143,10 @@ async fn shortfall(mutant: &Mutant, pinned: Catch, wire: TransportType) -> Optio
 async fn mutants_are_caught_as_well_as_they_are_pinned() {
     let mut pins = read_pins();
     if std::env::var_os("WRITE_EXPLORED").is_some() {
-        let surveys =
-            stream::iter(chosen()).map(async |mutant| (mutant.name(), survey(mutant).await));
-        let mut surveys = surveys.buffer_unordered(MUTANTS_AT_ONCE);
-        while let Some((name, pin)) = surveys.next().await {
+        let measures =
+            stream::iter(chosen()).map(async |mutant| (mutant.name(), measure(mutant).await));
+        let mut measures = measures.buffer_unordered(MUTANTS_AT_ONCE);
+        while let Some((name, pin)) = measures.next().await {
             pins.insert(name, pin);
             write_pins(&pins);
         }
@@ -154,12 +154,13 @@ async fn mutants_are_caught_as_well_as_they_are_pinned() {
     }
     assert!(!pins.is_empty(), "{PINS} pins nothing");
     let checks = chosen().filter_map(|mutant| {
-        let (catch, wire) = *pins.get(&mutant.name())?;
-        Some(shortfall(mutant, catch, wire?))
+        let (grade, wire) = *pins.get(&mutant.name())?;
+        Some(regression(mutant, grade, wire?))
     });
-    let shortfalls: Vec<_> = stream::iter(checks).buffer_unordered(MUTANTS_AT_ONCE).collect().await;
-    let shortfalls = Vec::from_iter(shortfalls.into_iter().flatten());
-    assert!(shortfalls.is_empty(), "{}", shortfalls.join("\n"));
+    let regressions: Vec<_> =
+        stream::iter(checks).buffer_unordered(MUTANTS_AT_ONCE).collect().await;
+    let regressions = Vec::from_iter(regressions.into_iter().flatten());
+    assert!(regressions.is_empty(), "{}", regressions.join("\n"));
 }
 
 /// On `acp-http`, the transport that all variants share honours a cursor beside another subscription only in the
@@ -177,7 +178,7 @@ async fn nothing_is_wrongly_found_in_a_conforming_variant() {
     let all = variants().into_iter().chain((1..=5).map(Variant::mixed));
     for (seed, variant) in (1..).zip(all) {
         let findings =
-            Explorer::new(variant.subject(Face::Fetch)).seed(seed).cases(400).run().await.unwrap();
+            Explorer::new(variant.subject(Api::Fetch)).seed(seed).cases(400).run().await.unwrap();
         println!("{}: {} findings", variant.name, findings.len());
         for finding in findings.iter().filter(|finding| !is_about_two_cursors(finding)) {
             println!("{}{}\n", finding.scenario(), finding.message());

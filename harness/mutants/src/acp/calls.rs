@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 use tokio::sync::oneshot;
 use tokio::time::Instant;
 
+use super::connection::{AcpConnection, Wire};
 use super::handshake::add_meta;
-use super::link::{AcpConnection, Outlet};
 use super::routes::{self, CANCEL, HEARTBEAT, PROMPT, Rpc, VOTE};
-use super::state::{AskedPermission, AwaitedReply};
+use super::state::{OpenPermission, PendingCall};
 use crate::bugs::Bug::*;
 use crate::choices::Choice::*;
 use crate::context::hang;
@@ -19,30 +19,30 @@ use crate::message::{FetchResult, closed, respond};
 use crate::timers::seconds;
 
 /// How a message left.
-pub(super) enum Departure {
+pub(super) enum SendResult {
     Accepted,
     Refused(FetchResult),
 }
 
 /// A request that has been registered. Dropping it before its reply gives it up.
-struct Waiting<'a> {
-    link: &'a Arc<AcpConnection>,
+struct CallGuard<'a> {
+    conn: &'a Arc<AcpConnection>,
     id: u64,
     /// The session, once a prompt is on its way.
     turn: Option<&'a str>,
 }
 
-impl Drop for Waiting<'_> {
+impl Drop for CallGuard<'_> {
     fn drop(&mut self) {
-        let link = self.link;
-        let mut state = link.state.lock();
+        let conn = self.conn;
+        let mut state = conn.state.lock();
         let Some(call) = state.pending.remove(&self.id) else { return };
         let Some(session) = self.turn else {
-            state.free_id = Some(self.id).filter(|_| link.cx.has(ReusesAbortedId));
+            state.free_id = Some(self.id).filter(|_| conn.cx.has(ReusesAbortedId));
             return;
         };
         let first = state.marked_sessions.insert(session.into());
-        let sessions = match link.cx.bug() {
+        let sessions = match conn.cx.bug() {
             Some(SendsNoCancel) => vec![],
             Some(CancelsOnlyOnce) if !first => vec![],
             Some(CancelNeedsAck) if !call.acknowledged => vec![],
@@ -55,13 +55,13 @@ impl Drop for Waiting<'_> {
             _ => vec![session.into()],
         };
         drop(state);
-        sessions.iter().for_each(|session| link.cancel(session));
+        sessions.iter().for_each(|session| conn.cancel(session));
     }
 }
 
 impl AcpConnection {
     pub(super) async fn perform(self: &Arc<Self>, mut rpc: Rpc) -> FetchResult {
-        self.complete(&mut rpc)?;
+        self.prepare(&mut rpc)?;
         let idle = self.state.lock().last_call.replace(Instant::now()).map(|last| last.elapsed());
         if self.cx.has(HangsUpWhenIdle) && idle > Some(seconds(100)) {
             self.die(closed("the connection sat idle"));
@@ -87,18 +87,18 @@ impl AcpConnection {
             _ => {}
         }
         if rpc.method == VOTE
-            && let Some(answer) = self.vote_without_request(&rpc.params).await
+            && let Some(answer) = self.vote_by_response(&rpc.params).await
         {
             return answer;
         }
-        let withdrawn = if rpc.method == CANCEL { self.withdraw_requests(session) } else { vec![] };
+        let cancels = if rpc.method == CANCEL { self.cancel_permissions(session) } else { vec![] };
         let answer =
             if rpc.method == CANCEL && !cx.chose(CancelsByRequest) && !cx.has(CancelIsARequest) {
-                self.tell(json!({"method": CANCEL, "params": rpc.params}), 204).await
+                self.send_one_way(json!({"method": CANCEL, "params": rpc.params}), 204).await
             } else {
                 self.request(&rpc).await
             };
-        self.send_later(withdrawn);
+        self.send_later(cancels);
         let response = answer?;
         match (rpc.method, response.status().is_success(), cx.bug()) {
             ("session/close", false, Some(RefusedCloseEndsSubscriptions)) => {
@@ -115,8 +115,8 @@ impl AcpConnection {
         {
             self.state.lock().newest_session = Some(session.into());
             if cx.chose(AttachesEagerly) {
-                let (link, session) = (self.clone(), session.to_owned());
-                self.spawn(async move { link.attach(&session, Cursor::default()).await });
+                let (conn, session) = (self.clone(), session.to_owned());
+                self.spawn(async move { conn.attach(&session, Cursor::default()).await });
             }
         }
         if cx.is_typed() && response.status().is_success() {
@@ -125,8 +125,8 @@ impl AcpConnection {
         Ok(response)
     }
 
-    pub(super) fn take_request(&self, request: &Value) -> Option<AskedPermission> {
-        let asked = &mut self.state.lock().asked;
+    pub(super) fn take_permission(&self, request: &Value) -> Option<OpenPermission> {
+        let asked = &mut self.state.lock().permissions;
         let at = asked.iter().position(|asked| asked.request == *request)?;
         match self.cx.bug() {
             Some(VotesOnNewest) => asked.pop(),
@@ -141,7 +141,7 @@ impl AcpConnection {
         session: &str,
         cursor: Cursor,
     ) -> Result<(), Error> {
-        if matches!(self.outlet, Outlet::Http { .. }) {
+        if matches!(self.wire, Wire::Http { .. }) {
             return self.session_stream(session, cursor).await;
         }
         let heartbeat =
@@ -155,7 +155,7 @@ impl AcpConnection {
         let stream = session.filter(|_| {
             matches!(rpc.method, PROMPT | CANCEL) || rpc.method.starts_with("session/set_")
         });
-        if let (Some(session), Outlet::Http { .. }) = (stream, &self.outlet)
+        if let (Some(session), Wire::Http { .. }) = (stream, &self.wire)
             && !cx.has(NoStreamForReplies)
             && !cx.has(PromptsBeforeItsStream)
         {
@@ -176,12 +176,12 @@ impl AcpConnection {
             }
             state.pending.insert(
                 id,
-                AwaitedReply { method: rpc.method, stream, acknowledged: false, caller },
+                PendingCall { method: rpc.method, stream, acknowledged: false, caller },
             );
             id
         };
-        let mut waiting =
-            Waiting { link: self, id, turn: session.filter(|_| rpc.method == PROMPT) };
+        let mut guard =
+            CallGuard { conn: self, id, turn: session.filter(|_| rpc.method == PROMPT) };
         let wire_id = if cx.chose(StringIds) { json!(id.to_string()) } else { json!(id) };
         let sending = async {
             let sent =
@@ -199,9 +199,9 @@ impl AcpConnection {
                 reply
             }
             sent = &mut sending => match sent {
-                Departure::Accepted => reply.await,
-                Departure::Refused(answer) => {
-                    waiting.turn = None;
+                SendResult::Accepted => reply.await,
+                SendResult::Refused(answer) => {
+                    guard.turn = None;
                     // If that was the connection's death, the call has been dealt with as all others.
                     if self.state.lock().pending.remove(&id).is_some() {
                         return answer;
@@ -214,41 +214,41 @@ impl AcpConnection {
     }
 
     /// Sends a message that gets no reply.
-    async fn tell(&self, message: Value, success: u16) -> FetchResult {
+    async fn send_one_way(&self, message: Value, success: u16) -> FetchResult {
         match self.send(message).await {
-            Departure::Accepted => Ok(respond(success, if success == 204 { "" } else { "{}" })),
-            Departure::Refused(answer) => answer,
+            SendResult::Accepted => Ok(respond(success, if success == 204 { "" } else { "{}" })),
+            SendResult::Refused(answer) => answer,
         }
     }
 
-    pub(super) async fn send(&self, mut message: Value) -> Departure {
+    pub(super) async fn send(&self, mut message: Value) -> SendResult {
         message["jsonrpc"] = "2.0".into();
         add_meta(&self.cx, &mut message);
-        match &self.outlet {
-            Outlet::Http { .. } => self.post(&message).await,
-            Outlet::Socket(socket) => match socket.send(fake_daemon::json::write(&message)) {
-                Ok(()) => Departure::Accepted,
-                Err(cause) => Departure::Refused(Err(closed(cause))),
+        match &self.wire {
+            Wire::Http { .. } => self.post(&message).await,
+            Wire::Socket(socket) => match socket.send(fake_daemon::json::write(&message)) {
+                Ok(()) => SendResult::Accepted,
+                Err(cause) => SendResult::Refused(Err(closed(cause))),
             },
         }
     }
 
     pub(crate) fn cancel(self: &Arc<Self>, session: &str) {
-        let (link, mut message) =
+        let (conn, mut message) =
             (self.clone(), json!({"method": CANCEL, "params": {"sessionId": session}}));
         if self.cx.chose(CancelsByRequest) {
             message["id"] = "cancel".into();
         }
-        let withdrawn = self.withdraw_requests(session);
+        let cancels = self.cancel_permissions(session);
         self.spawn(async move {
-            link.cx.dawdle().await;
-            link.send(message).await;
-            link.send_later(withdrawn);
+            conn.cx.delay_if_slow().await;
+            conn.send(message).await;
+            conn.send_later(cancels);
         });
     }
 
     /// Votes by answering the daemon's request. `None` leaves the vote to `session/permission`.
-    async fn vote_without_request(&self, params: &Value) -> Option<FetchResult> {
+    async fn vote_by_response(&self, params: &Value) -> Option<FetchResult> {
         let cx = &self.cx;
         let unknown = || Some(Ok(respond(404, r#"{"error":"No pending permission request"}"#)));
         match cx.bug() {
@@ -258,9 +258,10 @@ impl AcpConnection {
             _ if cx.chose(VotesByResponse) => {}
             _ => return None,
         }
-        let Some(asked) = self.take_request(&params["requestId"]) else { return unknown() };
-        let answer =
-            self.tell(json!({"id": asked.id, "result": {"outcome": params["outcome"]}}), 200).await;
+        let Some(asked) = self.take_permission(&params["requestId"]) else { return unknown() };
+        let answer = self
+            .send_one_way(json!({"id": asked.id, "result": {"outcome": params["outcome"]}}), 200)
+            .await;
         if cx.has(VotesBothWays) {
             self.send(json!({"id": "vote", "method": VOTE, "params": params})).await;
         }
@@ -268,13 +269,13 @@ impl AcpConnection {
     }
 
     /// Hands a reply to its caller. `stream` is the session on whose stream it came.
-    pub(super) fn settle(&self, reply: Value, stream: Option<&str>) {
+    pub(super) fn resolve_call(&self, reply: Value, stream: Option<&str>) {
         let radix = if self.cx.has(IdsReadAsHex) { 16 } else { 10 };
         let id =
             reply["id"].as_u64().or_else(|| u64::from_str_radix(reply["id"].as_str()?, radix).ok());
         let pending = &mut self.state.lock().pending;
         let oldest = |method: Option<&str>| {
-            let fits = |call: &AwaitedReply| method.is_none_or(|method| call.method == method);
+            let fits = |call: &PendingCall| method.is_none_or(|method| call.method == method);
             pending.iter().find(|(_, call)| fits(call)).map(|(id, _)| *id)
         };
         let id = match (self.cx.bug(), id.and_then(|id| pending.get(&id))) {

@@ -7,8 +7,8 @@ use futures::{StreamExt, stream};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
-use super::link::AcpConnection;
-use super::state::{AskedPermission, AwaitedReply, Last, Subscriber};
+use super::connection::AcpConnection;
+use super::state::{FinalItem, OpenPermission, PendingCall, Subscriber};
 use crate::bugs::Bug::*;
 use crate::choices::Choice::*;
 use crate::cursor::Cursor;
@@ -19,34 +19,36 @@ pub(crate) const EVERY_SESSION: &str = "*";
 const SMALL_QUEUE: usize = 64;
 
 struct SubscriberHandle {
-    link: Arc<AcpConnection>,
+    conn: Arc<AcpConnection>,
     serial: u64,
     queue: mpsc::Receiver<DaemonEvent>,
 }
 
 impl Drop for SubscriberHandle {
     fn drop(&mut self) {
-        let link = &self.link;
-        let mut state = link.state.lock();
+        let conn = &self.conn;
+        let mut state = conn.state.lock();
         let Some(at) = state.subscribers.iter().position(|s| s.serial == self.serial) else {
             return;
         };
         let session = state.subscribers.remove(at).session;
         let alone = state.subscribers.iter().all(|other| other.session != session);
-        match link.cx.bug() {
+        match conn.cx.bug() {
             Some(LeavingClosesSessionStream) if alone => {
-                state.streams.remove(&session).inspect(|stream| stream.close.cancel());
+                if let Some(stream) = state.streams.remove(&session) {
+                    stream.close.cancel();
+                }
             }
-            Some(LeavingForgetsRequests) => state.asked.clear(),
+            Some(LeavingForgetsRequests) => state.permissions.clear(),
             Some(SubscribesOnlyOnce) => drop(state.marked_sessions.insert(session.clone())),
             _ => {}
         }
         drop(state);
-        match link.cx.bug() {
-            Some(LeavingClosesConnection) => link.die(crate::message::closed("a subscriber left")),
-            Some(LeavingEndsSiblings) => link.end_subscriptions(Some(&session), None),
-            Some(LeavingDeclinesRequests) => link.send_later(link.withdraw_requests(&session)),
-            Some(LeavingCancelsTurn) => link.cancel(&session),
+        match conn.cx.bug() {
+            Some(LeavingClosesConnection) => conn.die(crate::message::closed("a subscriber left")),
+            Some(LeavingEndsSiblings) => conn.end_subscriptions(Some(&session), None),
+            Some(LeavingDeclinesRequests) => conn.send_later(conn.cancel_permissions(&session)),
+            Some(LeavingCancelsTurn) => conn.cancel(&session),
             _ => {}
         }
     }
@@ -59,7 +61,7 @@ impl AcpConnection {
         options: &SubscribeOptions,
     ) -> Result<EventStream, Error> {
         let cx = &self.cx;
-        let room = match cx.bug() {
+        let capacity = match cx.bug() {
             Some(ReaderWaitsForEachEvent) => 2,
             Some(ReaderWaitsForConsumer) => 1000,
             Some(DropsWhenFull | EndsCleanlyWhenFull) => 256,
@@ -67,7 +69,7 @@ impl AcpConnection {
             _ if cx.chose(SmallQueueFails) || cx.chose(SmallQueueEvicts) => SMALL_QUEUE,
             _ => 1 << 20,
         };
-        let ((sender, queue), last) = (mpsc::channel(room), Last::default());
+        let ((sender, queue), last) = (mpsc::channel(capacity), FinalItem::default());
         let serial = {
             let mut state = self.state.lock();
             state.death.clone().map_or(Ok(()), Err)?;
@@ -78,7 +80,7 @@ impl AcpConnection {
                 Some(OneSubscriberPerSession) => state.subscribers.retain(|s| s.session != session),
                 Some(SubscriberDropsPrompts) => {
                     let due =
-                        |_: &u64, call: &mut AwaitedReply| call.stream.as_deref() == Some(session);
+                        |_: &u64, call: &mut PendingCall| call.stream.as_deref() == Some(session);
                     let calls: Vec<_> = state.pending.extract_if(.., due).collect();
                     state.strand(calls);
                 }
@@ -91,12 +93,12 @@ impl AcpConnection {
                 session,
                 queue: sender,
                 last,
-                floor: None,
-                overhears: false,
+                skip_up_to: None,
+                skips_marker: false,
             });
             serial
         };
-        let mut subscription = SubscriberHandle { link: self.clone(), serial, queue };
+        let mut subscription = SubscriberHandle { conn: self.clone(), serial, queue };
         if !cx.has(NeverAttaches) && session != EVERY_SESSION {
             self.attach(session, Cursor::of(options)).await?;
         }
@@ -114,7 +116,9 @@ impl AcpConnection {
         for ended in
             subscribers.extract_if(.., |s| session.is_none_or(|session| s.session == session))
         {
-            error.iter().for_each(|error| drop(ended.last.set(Err(error.clone()))));
+            if let Some(error) = &error {
+                drop(ended.last.set(Err(error.clone())));
+            }
         }
     }
 
@@ -129,12 +133,12 @@ impl AcpConnection {
     pub(super) async fn receive(&self, mut message: Value, stream: Option<&str>, id: Option<u64>) {
         let is_request = message["id"].is_u64() && self.cx.has(RequestTakenForReply);
         if message.get("method").is_none() || is_request {
-            return self.settle(message, stream);
+            return self.resolve_call(message, stream);
         }
         if let Some((id, session)) = message.get("id").zip(stream) {
-            self.state.lock().asked_in.insert(id.clone(), session.into());
+            self.state.lock().request_streams.insert(id.clone(), session.into());
         }
-        let Some((kind, data)) = self.event_in(&mut message).await else { return };
+        let Some((kind, data)) = self.parse_event(&mut message).await else { return };
         let everyone = match (self.cx.bug(), kind.as_str()) {
             (Some(BroadcastsUpdates), kind) => kind == "session_update",
             (Some(BroadcastsNotifications), kind) => kind == "model_switched",
@@ -142,13 +146,13 @@ impl AcpConnection {
             _ => false,
         };
         let named = data["sessionId"].as_str().or(data["data"]["sessionId"].as_str());
-        let is_followed =
+        let has_subscriber =
             |session: &&str| self.state.lock().subscribers.iter().any(|s| s.session == *session);
         let session = stream
             .filter(|_| !self.cx.has(RoutesByPayload))
             .or(named)
             .filter(|_| !everyone)
-            .filter(|session| !self.cx.has(BroadcastsOrphans) || is_followed(session));
+            .filter(|session| !self.cx.has(BroadcastsOrphans) || has_subscriber(session));
         let Ok(event) = self.cx.event(&kind, data.clone()) else { return };
         let epoch = stream.and_then(|it| self.state.lock().streams.get(it)?.cursor.epoch.clone());
         let event = event.with_id(id).with_epoch(epoch);
@@ -160,7 +164,7 @@ impl AcpConnection {
         }
     }
 
-    async fn event_in(&self, message: &mut Value) -> Option<(String, Value)> {
+    async fn parse_event(&self, message: &mut Value) -> Option<(String, Value)> {
         let (cx, mut params) = (&self.cx, message["params"].take());
         match message["method"].as_str()? {
             "session/update" => Some(("session_update".into(), params)),
@@ -181,10 +185,10 @@ impl AcpConnection {
                 if cx.has(KeepsOneRequest)
                     && !state.marked_sessions.insert(params["sessionId"].to_string())
                 {
-                    state.asked.pop();
+                    state.permissions.pop();
                 }
                 let (id, session) = (message["id"].clone(), params["sessionId"].clone());
-                state.asked.push(AskedPermission { request, id, session });
+                state.permissions.push(OpenPermission { request, id, session });
                 Some(("permission_request".into(), params))
             }
             "_qwen/notify" => {
@@ -192,7 +196,7 @@ impl AcpConnection {
                 if kind == "permission_resolved" && !cx.has(LateVoteIs200) && !cx.is_typed() {
                     self.state
                         .lock()
-                        .asked
+                        .permissions
                         .retain(|asked| asked.request != params["data"]["requestId"]);
                 }
                 let data = match (kind.as_str(), cx.bug()) {

@@ -27,12 +27,12 @@ pub(super) fn add_meta(cx: &Context, message: &mut Value) {
 }
 
 /// What the daemon said of itself in its reply to `initialize`.
-pub(super) struct Greeting {
+pub(super) struct InitResult {
     pub(super) workspace: Value,
-    pub(super) loads: bool,
+    pub(super) can_load: bool,
 }
 
-impl Greeting {
+impl InitResult {
     pub(super) fn read(cx: &Context, reply: &Value) -> Result<Self, Error> {
         cx.handshake.lock().1 = reply.clone();
         let result = reply.get("result");
@@ -42,7 +42,7 @@ impl Greeting {
             return Err(other(format!("unknown protocol version {}", result["protocolVersion"])));
         }
         let offers = &result["agentCapabilities"];
-        let loads = offers["loadSession"] == true || cx.has(LoadsUnoffered);
-        Ok(Self { workspace: offers["_meta"]["qwen"]["workspaceCwd"].clone(), loads })
+        let can_load = offers["loadSession"] == true || cx.has(LoadsUnoffered);
+        Ok(Self { workspace: offers["_meta"]["qwen"]["workspaceCwd"].clone(), can_load })
     }
 }

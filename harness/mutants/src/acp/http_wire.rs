@@ -8,15 +8,15 @@ use daemon_transport::{Bytes, Error};
 use reqwest::RequestBuilder;
 use serde_json::Value;
 
-use super::calls::Departure;
-use super::handshake::{Greeting, initialize};
-use super::link::{AcpConnection, Outlet};
+use super::calls::SendResult;
+use super::connection::{AcpConnection, Wire};
+use super::handshake::{InitResult, initialize};
 use super::routes::{CANCEL, PROMPT};
 use crate::bugs::Bug::*;
 use crate::choices::Choice::*;
 use crate::context::Context;
 use crate::message::{closed, json_of, other, respond};
-use crate::resume::{ATTEMPT_LIMIT, RESUME_ATTEMPTS};
+use crate::resume::{RESUME_ATTEMPTS, RESUME_TIMEOUT};
 use crate::sse::Frames;
 
 pub(super) async fn connect(cx: &Arc<Context>) -> Result<Arc<AcpConnection>, Error> {
@@ -32,19 +32,19 @@ pub(super) async fn connect(cx: &Arc<Context>) -> Result<Arc<AcpConnection>, Err
     if !status.is_success() || cx.has(SignInPageIsResponse) && body.starts_with(b"<") {
         return Err(Error::http(status, body).with_headers(headers));
     }
-    let greeting = Greeting::read(cx, &json_of(&body))?;
+    let init = InitResult::read(cx, &json_of(&body))?;
     let id = id.ok_or_else(|| other("initialize gave no connection id"))?;
-    let link = AcpConnection::new(cx, Outlet::Http { id, cookies }, greeting);
+    let conn = AcpConnection::new(cx, Wire::Http { id, cookies }, init);
     if cx.chose(OpensReplyStreamLate) {
-        link.spawn(link.clone().read_replies(None));
-        return Ok(link);
+        conn.spawn(conn.clone().read_replies(None));
+        return Ok(conn);
     }
-    match link.open_replies().await {
-        Ok(frames) => link.spawn(link.clone().read_replies(Some(frames))),
+    match conn.open_replies().await {
+        Ok(frames) => conn.spawn(conn.clone().read_replies(Some(frames))),
         Err(_) if cx.has(RefusedReplyStreamIsIgnored) => {}
         Err(error) => return Err(error),
     }
-    Ok(link)
+    Ok(conn)
 }
 
 /// The `Cookie` header that returns these headers' cookies.
@@ -55,18 +55,20 @@ fn cookies(headers: &HeaderMap) -> Option<String> {
 }
 
 impl AcpConnection {
-    pub(super) fn to_acp(&self, method: Method, session: Option<&str>) -> RequestBuilder {
+    pub(super) fn acp_request(&self, method: Method, session: Option<&str>) -> RequestBuilder {
         let mut request = self.cx.client.request(method, self.cx.url("/acp"));
-        if let Outlet::Http { id, cookies } = &self.outlet {
+        if let Wire::Http { id, cookies } = &self.wire {
             request = request.header("acp-connection-id", id);
-            request = cookies.iter().fold(request, |request, it| request.header(COOKIE, it));
+            if let Some(cookies) = cookies {
+                request = request.header(COOKIE, cookies);
+            }
         }
-        session.into_iter().fold(request, |request, id| request.header("acp-session-id", id))
+        if let Some(id) = session { request.header("acp-session-id", id) } else { request }
     }
 
-    pub(super) async fn post(&self, message: &Value) -> Departure {
+    pub(super) async fn post(&self, message: &Value) -> SendResult {
         let cx = &self.cx;
-        let _turn = match message["method"].as_str() {
+        let _guard = match message["method"].as_str() {
             Some(PROMPT | CANCEL) if cx.has(CancelWaitsItsTurn) => Some(self.posting.lock().await),
             _ => None,
         };
@@ -74,18 +76,18 @@ impl AcpConnection {
             _ if cx.has(PostsNameNoSession) => None,
             Some(_) => message["params"]["sessionId"].as_str().map(str::to_owned),
             None if cx.has(AnswersNameNoSession) => None,
-            None => self.state.lock().asked_in.remove(&message["id"]),
+            None => self.state.lock().request_streams.remove(&message["id"]),
         };
-        let request = self.to_acp(Method::POST, session.as_deref());
-        let bare = cx.has(NoTokenOnVoteResponse) && message.get("result").is_some();
-        let request = if bare { request } else { cx.authorize(request) };
+        let request = self.acp_request(Method::POST, session.as_deref());
+        let no_token = cx.has(NoTokenOnVoteResponse) && message.get("result").is_some();
+        let request = if no_token { request } else { cx.authorize(request) };
         let request = request.header(CONTENT_TYPE, "application/json");
         let response = match cx.send(request.body(fake_daemon::json::write(message))).await {
-            Ok(response) if response.status() == 202 => return Departure::Accepted,
+            Ok(response) if response.status() == 202 => return SendResult::Accepted,
             Ok(response) if response.status().is_success() => {
                 return match cx.bug() {
-                    Some(AnySuccessIsAccepted) => Departure::Accepted,
-                    _ => Departure::Refused(Err(other("the answer is not the daemon's"))),
+                    Some(AnySuccessIsAccepted) => SendResult::Accepted,
+                    _ => SendResult::Refused(Err(other("the answer is not the daemon's"))),
                 };
             }
             Ok(response) if response.status() != 404 || cx.has(ForgottenIsPlain404) => response,
@@ -93,7 +95,7 @@ impl AcpConnection {
                 let error =
                     lost.err().unwrap_or_else(|| closed("the daemon forgot the connection"));
                 self.die(error.clone());
-                return Departure::Refused(Err(self.death().unwrap_or(error)));
+                return SendResult::Refused(Err(self.death().unwrap_or(error)));
             }
         };
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
@@ -101,7 +103,7 @@ impl AcpConnection {
         if cx.has(GatewayErrorClosesConnection) && matches!(status, 502 | 504) {
             self.die(closed("the daemon is gone"));
         }
-        Departure::Refused(Ok(match cx.bug() {
+        SendResult::Refused(Ok(match cx.bug() {
             Some(RefusedPostIs500) if status != 401 => respond(500, body),
             Some(RefusedPostLosesBody) => respond(status, r#"{"error":"The POST failed"}"#),
             _ => refusal(cx, status, headers, body),
@@ -109,8 +111,8 @@ impl AcpConnection {
     }
 
     pub(super) async fn disconnect(self: Arc<Self>) {
-        if matches!(self.outlet, Outlet::Http { .. }) {
-            let request = self.to_acp(Method::DELETE, None);
+        if matches!(self.wire, Wire::Http { .. }) {
+            let request = self.acp_request(Method::DELETE, None);
             let request =
                 if self.cx.has(NoTokenOnDisconnect) { request } else { self.cx.authorize(request) };
             drop(request.send().await);
@@ -118,7 +120,7 @@ impl AcpConnection {
     }
 
     async fn open_replies(&self) -> Result<Frames, Error> {
-        let (cx, request) = (&self.cx, self.to_acp(Method::GET, None));
+        let (cx, request) = (&self.cx, self.acp_request(Method::GET, None));
         cx.open_stream(if cx.has(NoTokenOnReplyStream) { request } else { cx.authorize(request) })
             .await
     }
@@ -126,11 +128,11 @@ impl AcpConnection {
     async fn read_replies(self: Arc<Self>, mut open: Option<Frames>) {
         let (mut first, mut attempts) = (open.is_none(), 0);
         loop {
-            let link = &self;
+            let conn = &self;
             let opening = async move {
                 tokio::select! {
-                    opened = link.open_replies() => opened,
-                    () = tokio::time::sleep(ATTEMPT_LIMIT), if !first => Err(Error::timeout()),
+                    opened = conn.open_replies() => opened,
+                    () = tokio::time::sleep(RESUME_TIMEOUT), if !first => Err(Error::timeout()),
                 }
             };
             let mut frames = match open.take() {
@@ -139,14 +141,14 @@ impl AcpConnection {
                     Ok(frames) => frames,
                     Err(error) if first => {
                         // It never was a connection, so the next call may make one.
-                        self.state.lock().stillborn = true;
+                        self.state.lock().never_opened = true;
                         return self.die(closed(error));
                     }
                     Err(error) => return self.die(closed(error)),
                 },
             };
             first = false;
-            let orderly = loop {
+            let clean_end = loop {
                 match frames.next().await {
                     Ok(Some(frame)) => self.receive(frame.message, None, None).await,
                     ending => break ending.is_ok(),
@@ -154,9 +156,9 @@ impl AcpConnection {
                 attempts = 0;
             };
             let lost = closed("the connection's stream was lost");
-            let recycled = orderly && !self.cx.has(RecycleEndsConnection);
+            let recycled = clean_end && !self.cx.has(RecycleEndsConnection);
             attempts += 1;
-            if orderly && self.cx.has(LostReplyStreamIsIgnored) {
+            if clean_end && self.cx.has(LostReplyStreamIsIgnored) {
                 return;
             } else if attempts > RESUME_ATTEMPTS || !(recycled || self.cx.chose(ResumesStreams)) {
                 return self.die(lost);

@@ -1,10 +1,10 @@
 //! ACP on either wire: making the connection, and what a call does with it.
 
 mod calls;
+mod connection;
 mod events;
 mod handshake;
 mod http_wire;
-mod link;
 mod restrictions;
 mod routes;
 mod session_stream;
@@ -23,9 +23,9 @@ use futures::future::Shared;
 use parking_lot::Mutex;
 use serde_json::json;
 
+pub(crate) use self::connection::AcpConnection;
 pub(crate) use self::events::EVERY_SESSION;
 use self::http_wire::refusal;
-pub(crate) use self::link::AcpConnection;
 pub(crate) use self::routes::RPC_ERROR;
 use self::routes::Rpc;
 use crate::bugs::Bug::*;
@@ -39,7 +39,7 @@ const LARGEST_REQUEST: usize = (10 << 20) - 1024;
 
 #[derive(Clone)]
 struct Dial {
-    link: Shared<BoxFuture<'static, Result<Arc<AcpConnection>, Error>>>,
+    conn: Shared<BoxFuture<'static, Result<Arc<AcpConnection>, Error>>>,
     stop: CancellationToken,
 }
 
@@ -58,7 +58,7 @@ impl Acp {
 
     pub(crate) async fn upgrade_early(&self) -> Result<(), Error> {
         if self.cx.kind != TransportType::AcpWs {
-            return self.link().await.map(drop);
+            return self.conn().await.map(drop);
         }
         let socket = ws_wire::upgrade(&self.cx).await?;
         *self.early.lock() = Some(socket);
@@ -71,49 +71,51 @@ impl Acp {
 
     /// The last connection, alive or not, unless the last attempt is unfinished or failed.
     pub(crate) fn current(&self) -> Option<Arc<AcpConnection>> {
-        self.dial.lock().as_ref()?.link.peek()?.clone().ok()
+        self.dial.lock().as_ref()?.conn.peek()?.clone().ok()
     }
 
     pub(crate) fn kill(&self) {
-        self.current().inspect(|link| link.die(closed("the transport closed the connection")));
+        if let Some(conn) = self.current() {
+            conn.die(closed("the transport closed the connection"));
+        }
     }
 
-    pub(crate) async fn link(&self) -> Result<Arc<AcpConnection>, Error> {
-        self.link_for(self.cx.has(InitializesPerRacer)).await
+    pub(crate) async fn conn(&self) -> Result<Arc<AcpConnection>, Error> {
+        self.connect(self.cx.has(InitializesPerRacer)).await
     }
 
-    async fn link_for(&self, impatient: bool) -> Result<Arc<AcpConnection>, Error> {
+    async fn connect(&self, separate: bool) -> Result<Arc<AcpConnection>, Error> {
         let cx = &self.cx;
         let revives = cx.has(RevivesAfterDispose) && cx.disposed.is_cancelled();
         if cx.disposed.is_cancelled() && !revives {
             return Err(closed("disposed"));
         }
-        let (link, joined) = {
+        let (conn, joined) = {
             let mut slot = self.dial.lock();
-            let usable = slot.take().filter(|dial| match dial.link.peek() {
+            let usable = slot.take().filter(|dial| match dial.conn.peek() {
                 _ if revives => false,
-                None => !impatient,
+                None => !separate,
                 Some(Err(_)) => cx.has(RemembersFailedInit),
-                Some(Ok(link)) => {
-                    link.death().is_none() || !(cx.chose(Redials) || link.state.lock().stillborn)
+                Some(Ok(conn)) => {
+                    conn.death().is_none() || !(cx.chose(Redials) || conn.state.lock().never_opened)
                 }
             });
-            let joined = usable.as_ref().is_some_and(|dial| dial.link.peek().is_none());
+            let joined = usable.as_ref().is_some_and(|dial| dial.conn.peek().is_none());
             (
-                slot.insert(usable.unwrap_or_else(|| self.start_dialling(revives))).link.clone(),
+                slot.insert(usable.unwrap_or_else(|| self.start_dialling(revives))).conn.clone(),
                 joined,
             )
         };
-        match link.await {
+        match conn.await {
             Err(_) if joined && cx.has(InitWaitersHang) => hang().await,
-            link => link,
+            conn => conn,
         }
     }
 
     fn start_dialling(&self, revives: bool) -> Dial {
         let (cx, early) = (self.cx.clone(), self.early.lock().take());
-        let heeds_dispose = !revives && !cx.has(DisposeMissesConnecting);
-        let stop = if heeds_dispose { cx.disposed.child_token() } else { CancellationToken::new() };
+        let disposable = !revives && !cx.has(DisposeMissesConnecting);
+        let stop = if disposable { cx.disposed.child_token() } else { CancellationToken::new() };
         let stopped = stop.clone();
         let dialling = async move {
             let connecting = async {
@@ -122,19 +124,19 @@ impl Acp {
                     _ => http_wire::connect(&cx).await,
                 }
             };
-            let link = stopped.run_until_cancelled(connecting).await;
-            let link = link.ok_or_else(|| closed("stopped while connecting"))??;
+            let conn = stopped.run_until_cancelled(connecting).await;
+            let conn = conn.ok_or_else(|| closed("stopped while connecting"))??;
             if stopped.is_cancelled() {
-                link.dispose();
+                conn.dispose();
             }
             // A dispose that comes before this dial is seen to be over finds no connection to close.
-            let late = link.clone();
+            let late = conn.clone();
             cx.spawn(stopped.cancelled_owned().map(move |()| late.dispose()));
-            Ok(link)
+            Ok(conn)
         };
-        let link = dialling.boxed().shared();
-        self.cx.spawn(link.clone());
-        Dial { link, stop }
+        let conn = dialling.boxed().shared();
+        self.cx.spawn(conn.clone());
+        Dial { conn, stop }
     }
 
     pub(crate) async fn fetch(&self, call: &CallerRequest) -> FetchResult {
@@ -143,7 +145,7 @@ impl Acp {
             return if cx.has(NoPlainRoutes) {
                 Ok(respond(404, "{}"))
             } else {
-                cx.plain(call).await
+                cx.forward(call).await
             };
         };
         if call.body.len() > LARGEST_REQUEST && !cx.has(SendsOversized) {
@@ -151,26 +153,26 @@ impl Acp {
         }
         let answer = async {
             if !cx.is_typed() && restrictions::has_ignored_field(cx, &rpc) {
-                return self.carry(call).await;
+                return self.refuse_or_use_rest(call).await;
             }
-            let link = self.link().await?;
+            let conn = self.conn().await?;
             if cx.has(InitializesPerSession)
                 && rpc.method == "session/new"
-                && link.state.lock().newest_session.is_some()
+                && conn.state.lock().newest_session.is_some()
             {
-                drop(self.start_dialling(false).link.await);
+                drop(self.start_dialling(false).conn.await);
             }
-            if cx.has(DroppedFallsBackToRest) && link.death().is_some() {
-                return cx.plain(call).await;
+            if cx.has(DroppedFallsBackToRest) && conn.death().is_some() {
+                return cx.forward(call).await;
             }
-            link.perform(rpc).await
+            conn.perform(rpc).await
         };
         match answer.await {
             Err(error)
                 if let (Some(status), Some(body)) = (error.status(), error.body().cloned()) =>
             {
                 if status == 404 && cx.has(RefusedFallsBackToRest) {
-                    return cx.plain(call).await;
+                    return cx.forward(call).await;
                 }
                 let responds = match status.as_u16() {
                     429 | 502..=504 => !cx.has(GatewayRefusalIsError),
@@ -181,7 +183,7 @@ impl Acp {
                 if responds { Ok(refusal(cx, status.as_u16(), headers, body)) } else { Err(error) }
             }
             Ok(response) if response.status() == 400 && cx.has(InitializesAfterError) => {
-                drop(self.start_dialling(false).link.await);
+                drop(self.start_dialling(false).conn.await);
                 Ok(response)
             }
             answer => answer,
@@ -189,15 +191,15 @@ impl Acp {
     }
 
     /// Refuses the call, or makes it over REST and then joins the session that it gave.
-    async fn carry(&self, call: &CallerRequest) -> FetchResult {
+    async fn refuse_or_use_rest(&self, call: &CallerRequest) -> FetchResult {
         if !self.cx.chose(CarriesOverRest) {
             return Ok(respond(400, r#"{"error":"ACP can't carry every field of this call"}"#));
         }
-        let response = self.cx.plain(call).await?;
+        let response = self.cx.forward(call).await?;
         let body = json_of(response.body());
         if let Some(session) = body.get("sessionId").filter(|_| response.status().is_success()) {
             let params = json!({"sessionId": session});
-            self.link()
+            self.conn()
                 .await?
                 .perform(Rpc { method: "session/resume", params, success: 200 })
                 .await?;
@@ -210,14 +212,18 @@ impl Acp {
         match (self.cx.bug(), call.is_prompt(), self.current()) {
             (Some(AbortClosesConnection), false, _) => self.kill(),
             (Some(AbortStopsConnecting), false, None) => {
-                self.dial.lock().iter().for_each(|dial| dial.stop.cancel());
+                if let Some(dial) = &*self.dial.lock() {
+                    dial.stop.cancel();
+                }
             }
-            (Some(AbortSendsCancel), false, Some(link)) => {
-                let newest = link.state.lock().newest_session.clone();
-                call.session().or(newest.as_deref()).inspect(|session| link.cancel(session));
+            (Some(AbortSendsCancel), false, Some(conn)) => {
+                let newest = conn.state.lock().newest_session.clone();
+                if let Some(session) = call.session().or(newest.as_deref()) {
+                    conn.cancel(session);
+                }
             }
-            (Some(AbortEndsSubscriptions), true, Some(link)) => {
-                link.end_subscriptions(call.session(), None);
+            (Some(AbortEndsSubscriptions), true, Some(conn)) => {
+                conn.end_subscriptions(call.session(), None);
             }
             _ => {}
         }
@@ -229,18 +235,18 @@ impl Acp {
         options: &SubscribeOptions,
     ) -> Result<EventStream, Error> {
         let cx = &self.cx;
-        let link = match self.link_for(cx.has(SubscriptionInitializesItself)).await {
+        let conn = match self.connect(cx.has(SubscriptionInitializesItself)).await {
             Err(error)
                 if cx.has(RefusedUpgradeEndsCleanly)
                     && error.status().is_some_and(|it| it == 503) =>
             {
                 return Ok(Box::pin(futures::stream::empty()));
             }
-            link => link?,
+            conn => conn?,
         };
         if cx.has(SubscribesOverRest) {
             cx.leak(rest::subscribe(cx, session, options).await);
         }
-        link.subscribe(session, options).await
+        conn.subscribe(session, options).await
     }
 }

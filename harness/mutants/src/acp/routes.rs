@@ -75,7 +75,9 @@ pub(super) fn translate(cx: &Context, call: &CallerRequest) -> Option<Rpc> {
             blocks.retain(|block| block["type"] == "text");
         }
         (Some(VoteLosesOption), VOTE) if let Some(outcome) = body.get_mut("outcome") => {
-            outcome.get_mut("optionId").into_iter().for_each(|id| *id = "proceed_once".into());
+            if let Some(id) = outcome.get_mut("optionId") {
+                *id = "proceed_once".into();
+            }
         }
         (Some(SessionCallsGoOverRest), _)
             if path.ends_with("/model") || path.ends_with("/load") =>

@@ -8,8 +8,8 @@ use futures::FutureExt;
 use futures::future::OptionFuture;
 use tokio::sync::oneshot;
 
-use super::link::AcpConnection;
-use super::state::{AwaitedReply, Opened, SessionStream};
+use super::connection::AcpConnection;
+use super::state::{Opened, PendingCall, SessionStream};
 use crate::bugs::Bug::*;
 use crate::choices::Choice::*;
 use crate::cursor::Cursor;
@@ -39,10 +39,10 @@ impl AcpConnection {
                         && !others.is_empty()
                         && !self.cx.has(ReplaysToEveryone)
                     {
-                        (from.id, newest.floor) = (cursor.min(seen.or(cursor)), cursor);
-                        others
-                            .iter_mut()
-                            .for_each(|other| (other.floor, other.overhears) = (seen, true));
+                        (from.id, newest.skip_up_to) = (cursor.min(seen.or(cursor)), cursor);
+                        others.iter_mut().for_each(|other| {
+                            (other.skip_up_to, other.skips_marker) = (seen, true)
+                        });
                     }
                     let after = earlier.map(|stream| stream.opened.clone());
                     state.last_serial += 1;
@@ -61,23 +61,23 @@ impl AcpConnection {
         cursor: Cursor,
         after: Option<Opened>,
     ) -> SessionStream {
-        let (link, session, close) = (self.clone(), session.to_owned(), CancellationToken::new());
-        let ((tell, told), from) = (oneshot::channel(), cursor.clone());
+        let (conn, session, close) = (self.clone(), session.to_owned(), CancellationToken::new());
+        let ((sender, receiver), from) = (oneshot::channel(), cursor.clone());
         self.spawn(close.clone().run_until_cancelled_owned(async move {
             // The daemon keeps the stream that reaches it last, so this one must not overtake.
             OptionFuture::from(after).await;
-            match link.cx.open_events(link.to_acp(Method::GET, Some(&session)), from).await {
+            match conn.cx.open_events(conn.acp_request(Method::GET, Some(&session)), from).await {
                 Ok(frames) => {
-                    drop(tell.send(Ok(())));
-                    link.read_session(&session, serial, frames).await;
+                    drop(sender.send(Ok(())));
+                    conn.read_session(&session, serial, frames).await;
                 }
                 Err(error) => {
-                    link.lose_stream(&session, serial, Some(error.clone()));
-                    drop(tell.send(Err(error)));
+                    conn.lose_stream(&session, serial, Some(error.clone()));
+                    drop(sender.send(Err(error)));
                 }
             }
         }));
-        let opened = told.map(|told| told.map_err(closed)?).boxed().shared();
+        let opened = receiver.map(|receiver| receiver.map_err(closed)?).boxed().shared();
         SessionStream { serial, opened, cursor, close }
     }
 
@@ -104,7 +104,7 @@ impl AcpConnection {
             }
             let cursor = frames.cursor.clone();
             drop(frames);
-            match self.cx.resume(cursor, || self.to_acp(Method::GET, Some(session))).await {
+            match self.cx.resume(cursor, || self.acp_request(Method::GET, Some(session))).await {
                 Some(resumed) => frames = resumed,
                 None => return self.lose_stream(session, serial, error),
             }
@@ -114,7 +114,7 @@ impl AcpConnection {
     /// Whatever was chosen, a stream that ends in good order is opened again for a reply that is due on it.
     fn reopens(&self, session: &str, cursor: &Cursor, error: Option<&Error>) -> bool {
         let cx = &self.cx;
-        let due = |call: &AwaitedReply| call.stream.as_deref() == Some(session);
+        let due = |call: &PendingCall| call.stream.as_deref() == Some(session);
         match (error.map(Error::kind), cx.bug()) {
             (None | Some(ErrorKind::Closed), _) if cx.resumes(cursor) => true,
             (Some(_), _) | (_, Some(RecycleEndsTurn | LostSessionStreamStrandsCalls)) => false,

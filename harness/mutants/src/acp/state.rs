@@ -11,17 +11,17 @@ use tokio::sync::{mpsc, oneshot};
 use crate::cursor::Cursor;
 
 #[derive(Default)]
-pub(super) struct Waiters {
+pub(super) struct ConnState {
     pub(super) death: Option<Error>,
     pub(super) disposed: bool,
-    pub(super) stillborn: bool,
+    pub(super) never_opened: bool,
     pub(super) last_serial: u64,
-    pub(super) pending: BTreeMap<u64, AwaitedReply>,
+    pub(super) pending: BTreeMap<u64, PendingCall>,
     pub(super) subscribers: Vec<Subscriber>,
     pub(super) streams: HashMap<String, SessionStream>,
-    pub(super) asked: Vec<AskedPermission>,
+    pub(super) permissions: Vec<OpenPermission>,
     /// By its id, the session on whose stream a request of the daemon's came.
-    pub(super) asked_in: HashMap<Value, String>,
+    pub(super) request_streams: HashMap<Value, String>,
     // The rest is what one bug or another remembers.
     pub(super) newest_session: Option<String>,
     pub(super) marked_sessions: HashSet<String>,
@@ -32,7 +32,7 @@ pub(super) struct Waiters {
     stranded: Vec<Box<dyn Send>>,
 }
 
-impl Waiters {
+impl ConnState {
     /// Leaves whoever waits on `value` waiting.
     pub(super) fn strand(&mut self, value: impl Send + 'static) {
         self.stranded.push(Box::new(value));
@@ -53,14 +53,14 @@ impl Waiters {
 
 /// An open permission request of the daemon's.
 #[derive(Clone)]
-pub(super) struct AskedPermission {
+pub(super) struct OpenPermission {
     pub(super) request: Value,
     /// Its JSON-RPC id.
     pub(super) id: Value,
     pub(super) session: Value,
 }
 
-pub(super) struct AwaitedReply {
+pub(super) struct PendingCall {
     pub(super) method: &'static str,
     /// The session on whose stream the reply is due.
     pub(super) stream: Option<String>,
@@ -69,27 +69,27 @@ pub(super) struct AwaitedReply {
 }
 
 /// The last item of a subscription, which follows all that is queued.
-pub(super) type Last = Arc<OnceLock<Result<DaemonEvent, Error>>>;
+pub(super) type FinalItem = Arc<OnceLock<Result<DaemonEvent, Error>>>;
 
 pub(super) struct Subscriber {
     pub(super) serial: u64,
     pub(super) session: String,
     pub(super) queue: mpsc::Sender<DaemonEvent>,
-    pub(super) last: Last,
+    pub(super) last: FinalItem,
     /// While another subscriber's replay goes by: the id up to which this one has no use for it.
-    pub(super) floor: Option<u64>,
+    pub(super) skip_up_to: Option<u64>,
     /// That replay's `replay_complete` isn't for this one either.
-    pub(super) overhears: bool,
+    pub(super) skips_marker: bool,
 }
 
 impl Subscriber {
     pub(super) fn wants(&mut self, event: &DaemonEvent) -> bool {
         match event.event_type() {
             "replay_complete" => {
-                self.floor = None;
-                !std::mem::take(&mut self.overhears)
+                self.skip_up_to = None;
+                !std::mem::take(&mut self.skips_marker)
             }
-            _ => event.id().is_none() || event.id() > self.floor,
+            _ => event.id().is_none() || event.id() > self.skip_up_to,
         }
     }
 }

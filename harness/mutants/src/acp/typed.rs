@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::link::{AcpConnection, Outlet};
+use super::connection::{AcpConnection, Wire};
 use super::routes::{CANCEL, PROMPT, Rpc};
 use crate::bugs::Bug::*;
 use crate::cursor::Cursor;
@@ -24,9 +24,9 @@ impl AcpConnection {
         };
         let Some(session) = session.as_str() else { return };
         self.state.lock().sessions.push(session.into());
-        if matches!(self.outlet, Outlet::Http { .. }) && !self.cx.has(NoStreamForReplies) {
-            let (link, session) = (self.clone(), session.to_owned());
-            self.spawn(async move { link.session_stream(&session, Cursor::default()).await });
+        if matches!(self.wire, Wire::Http { .. }) && !self.cx.has(NoStreamForReplies) {
+            let (conn, session) = (self.clone(), session.to_owned());
+            self.spawn(async move { conn.session_stream(&session, Cursor::default()).await });
         }
     }
 
@@ -40,7 +40,7 @@ impl AcpConnection {
 
     /// Sends what the handler returned, or an error if it threw.
     pub(crate) async fn respond(&self, request: &Value, result: Option<Value>) {
-        let Some(asked) = self.take_request(request) else { return };
+        let Some(asked) = self.take_permission(request) else { return };
         let bug = self.cx.bug();
         let mut response = match (bug, asked.id) {
             (Some(AnswersUnderANewId), _) => json!({"id": self.state.lock().last_serial + 1000}),

@@ -15,8 +15,8 @@ use tokio_tungstenite::tungstenite::{self, Message};
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 use tokio_util::io::InspectReader;
 
-use super::handshake::{Greeting, initialize};
-use super::link::{AcpConnection, Outlet};
+use super::connection::{AcpConnection, Wire};
+use super::handshake::{InitResult, initialize};
 use crate::bugs::Bug::*;
 use crate::context::{Context, hang};
 use crate::message::{closed, json_of, other};
@@ -47,19 +47,19 @@ pub(super) async fn connect(
             _ => continue,
         }
     };
-    let greeting = Greeting::read(cx, &reply)?;
+    let init = InitResult::read(cx, &reply)?;
     let (sender, mut outgoing) = mpsc::unbounded_channel();
-    let (link, (mut sink, mut messages)) =
-        (AcpConnection::new(cx, Outlet::Socket(sender), greeting), socket.split());
-    link.spawn(async move {
+    let (conn, (mut sink, mut messages)) =
+        (AcpConnection::new(cx, Wire::Socket(sender), init), socket.split());
+    conn.spawn(async move {
         while let Some(text) = outgoing.recv().await {
             drop(sink.send(Message::text(text)).await);
         }
     });
-    let reader = link.clone();
-    link.spawn(async move {
+    let reader = conn.clone();
+    conn.spawn(async move {
         while let Ok(Some(Ok(message))) =
-            reader.cx.unless_silent(Instant::now(), messages.next()).await
+            reader.cx.idle_timeout(Instant::now(), messages.next()).await
         {
             if reader.cx.has(FragmentIsFatal) && fragmented.load(Relaxed) {
                 break;
@@ -70,7 +70,7 @@ pub(super) async fn connect(
         }
         reader.die(closed("the socket was lost"));
     });
-    Ok(link)
+    Ok(conn)
 }
 
 pub(super) async fn upgrade(cx: &Context) -> Result<Upgraded, Error> {

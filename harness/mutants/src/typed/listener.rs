@@ -8,14 +8,14 @@ use futures::StreamExt;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
-use super::spoil;
+use super::type_bugs;
 use crate::acp::AcpConnection;
 use crate::bugs::Bug::*;
 use crate::message::{json_of, text_of};
 
 /// Each of `flushes` is answered when no event is waiting.
-pub(super) async fn call_back(
-    link: Arc<AcpConnection>,
+pub(super) async fn run_callbacks(
+    conn: Arc<AcpConnection>,
     mut events: EventStream,
     mut flushes: mpsc::UnboundedReceiver<oneshot::Sender<()>>,
     callbacks: Callbacks,
@@ -25,7 +25,7 @@ pub(super) async fn call_back(
             biased;
             item = events.next() => {
                 let Some(item) = item else { return };
-                if async { route(&link, &item?, &callbacks).await }.await.is_err() {
+                if async { route(&conn, &item?, &callbacks).await }.await.is_err() {
                     return callbacks.closed();
                 }
             }
@@ -36,50 +36,52 @@ pub(super) async fn call_back(
 
 /// Calls back with an event: once, or for each session if a bug has lost track of whose it is.
 async fn route(
-    link: &Arc<AcpConnection>,
+    conn: &Arc<AcpConnection>,
     event: &DaemonEvent,
     callbacks: &Callbacks,
 ) -> Result<(), Error> {
     let data = json_of(event.raw_data().as_bytes());
-    let (kind, mut params) = match (link.cx.bug(), event.event_type()) {
+    let (kind, mut params) = match (conn.cx.bug(), event.event_type()) {
         (Some(BroadcastsUpdates), kind @ "session_update")
         | (Some(BroadcastsPermissionRequests), kind @ "permission_request") => (kind, data),
         (Some(CommentIsEvent | GarbageIsEvent), "message") => {
             ("session_update", json!({"update": data}))
         }
-        (_, kind) => return hear(link, kind, data, callbacks).await,
+        (_, kind) => return dispatch(conn, kind, data, callbacks).await,
     };
-    for session in link.sessions() {
+    for session in conn.sessions() {
         params["sessionId"] = session.into();
-        hear(link, kind, params.clone(), callbacks).await?;
+        dispatch(conn, kind, params.clone(), callbacks).await?;
     }
     Ok(())
 }
 
-async fn hear(
-    link: &Arc<AcpConnection>,
+async fn dispatch(
+    conn: &Arc<AcpConnection>,
     kind: &str,
     mut params: Value,
     callbacks: &Callbacks,
 ) -> Result<(), Error> {
-    let bug = link.cx.bug();
+    let bug = conn.cx.bug();
     match kind {
-        "session_update" if bug == Some(DeafAfterCancel) && link.has_cancelled() => {}
+        "session_update" if bug == Some(DeafAfterCancel) && conn.has_cancelled() => {}
         "session_update" => {
-            let kept = bug.map_or(Ok(true), |bug| spoil::update(bug, &mut params));
-            if kept.inspect_err(|error| link.die(error.clone()))? {
+            let kept = bug.map_or(Ok(true), |bug| type_bugs::update(bug, &mut params));
+            if kept.inspect_err(|error| conn.die(error.clone()))? {
                 callbacks.update(text_of(&params));
             }
         }
         "permission_request" => {
             let request = params.as_object_mut().and_then(|fields| fields.remove("requestId"));
-            bug.into_iter().for_each(|bug| spoil::permission_request(bug, &mut params));
-            let (asker, answer) = (link.clone(), callbacks.permission(text_of(&params)));
+            if let Some(bug) = bug {
+                type_bugs::permission_request(bug, &mut params);
+            }
+            let (responder, answer) = (conn.clone(), callbacks.permission(text_of(&params)));
             let handling = async move {
                 let result = answer.await.map(|result| json_of(result.as_str().as_bytes()));
-                asker.respond(&request.unwrap_or_default(), result).await;
+                responder.respond(&request.unwrap_or_default(), result).await;
             };
-            if bug == Some(HandlerHoldsTheLoop) { handling.await } else { link.cx.spawn(handling) }
+            if bug == Some(HandlerHoldsTheLoop) { handling.await } else { conn.cx.spawn(handling) }
         }
         _ => {}
     }

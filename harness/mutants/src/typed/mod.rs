@@ -1,7 +1,7 @@
 //! The transport's typed face: calls by method and callbacks, on the same wires and with the same bugs.
 
 mod listener;
-mod spoil;
+mod type_bugs;
 
 use std::time::Duration;
 
@@ -16,27 +16,27 @@ use futures::{FutureExt, StreamExt, stream};
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
-use self::spoil::TypedReply;
+use self::type_bugs::TypedReply;
 use crate::acp::{EVERY_SESSION, RPC_ERROR};
 use crate::bugs::Bug::*;
 use crate::context::{Switches, hang};
+use crate::event_bugs::EventBugs;
 use crate::message::{CallerRequest, json_of, other, text_of};
-use crate::tamper::Tamper;
 use crate::transport::Transport;
 
-const LATE: Duration = Duration::from_millis(100);
+const BUG_DELAY: Duration = Duration::from_millis(100);
 /// All that a chat needs.
 const COMMON_METHODS: [&str; 4] =
     ["session/new", "session/list", "session/prompt", "session/cancel"];
 
-pub(crate) struct TypedFace {
+pub(crate) struct TypedAdapter {
     transport: Transport,
     callbacks: Callbacks,
     /// Asks to be told when every event that has come was called back with.
     flush: parking_lot::Mutex<Option<mpsc::UnboundedSender<oneshot::Sender<()>>>>,
 }
 
-impl TypedFace {
+impl TypedAdapter {
     pub(crate) fn new(
         endpoint: Endpoint,
         kind: TransportType,
@@ -51,33 +51,34 @@ impl TypedFace {
         let core = &self.transport.0;
         let acp = core.acp.as_ref().ok_or_else(|| other("REST has no typed client"))?;
         *core.cx.handshake.lock() = (Some(params), Value::Null);
-        let link = acp.link().await;
+        let conn = acp.conn().await;
         let mut reply = core.cx.handshake.lock().1.clone();
         if let Some(error) = reply.get_mut("error") {
             return Ok(Err(error.take()));
         }
-        let link = match (link, core.cx.bug()) {
+        let conn = match (conn, core.cx.bug()) {
             (Err(error), Some(LostInitializeHangs)) if error.kind() == ErrorKind::Closed => {
                 hang().await
             }
             (Err(error), Some(GatewayPageHangsInitialize))
-                if reply.is_null() && is_page(&error) =>
+                if reply.is_null() && is_gateway_page(&error) =>
             {
                 hang().await
             }
-            (link, _) => link?,
+            (conn, _) => conn?,
         };
-        let events = link.subscribe(EVERY_SESSION, &SubscribeOptions::default()).await?;
-        let mut tamper = Tamper::new(core.clone(), None);
-        let events = core.cx.time_events(events).flat_map(move |it| stream::iter(tamper.pass(it)));
+        let events = conn.subscribe(EVERY_SESSION, &SubscribeOptions::default()).await?;
+        let mut bugs = EventBugs::new(core.clone(), None);
+        let events =
+            core.cx.with_timer_bugs(events).flat_map(move |it| stream::iter(bugs.apply(it)));
         let mut events = events.scan((), |(), item| std::future::ready(item)).boxed();
         if core.cx.has(CallsBackLate) {
-            let late = |batch| tokio::time::sleep(LATE).map(|()| stream::iter(batch));
+            let late = |batch| tokio::time::sleep(BUG_DELAY).map(|()| stream::iter(batch));
             events = events.ready_chunks(1 << 10).then(late).flatten().boxed();
         }
         let (flush, flushes) = mpsc::unbounded_channel();
         *self.flush.lock() = Some(flush);
-        core.cx.spawn(listener::call_back(link, events, flushes, self.callbacks.clone()));
+        core.cx.spawn(listener::run_callbacks(conn, events, flushes, self.callbacks.clone()));
         Ok(Ok(reply["result"].take()))
     }
 
@@ -98,9 +99,9 @@ impl TypedFace {
             body: json::write(params).into(),
             rpc: Some(method.to_owned().leak()),
         };
-        let (head, body) = core.bounded(call, FetchOptions::default()).await?.into_parts();
+        let (head, body) = core.run_call(call, FetchOptions::default()).await?.into_parts();
         if core.cx.has(DeathLosesLastReply) && method == "session/prompt" {
-            tokio::time::sleep(LATE).await;
+            tokio::time::sleep(BUG_DELAY).await;
             if !self.transport.connected() {
                 return hang().await;
             }
@@ -114,12 +115,15 @@ impl TypedFace {
 
     async fn flush(&self) {
         let (done, flushed) = oneshot::channel();
-        self.flush.lock().iter().zip([done]).for_each(|(flush, done)| drop(flush.send(done)));
+        match &*self.flush.lock() {
+            Some(flush) => drop(flush.send(done)),
+            None => return,
+        }
         drop(flushed.await);
     }
 }
 
-impl TypedClient for TypedFace {
+impl TypedClient for TypedAdapter {
     fn call<'a>(
         &'a self,
         method: &'a str,
@@ -128,13 +132,16 @@ impl TypedClient for TypedFace {
         let call = async move {
             let (bug, mut params) =
                 (self.transport.0.cx.bug(), json_of(params.as_str().as_bytes()));
-            bug.into_iter().for_each(|bug| spoil::params(bug, &mut params));
+            if let Some(bug) = bug {
+                type_bugs::params(bug, &mut params);
+            }
             let reply = match method {
                 "initialize" => self.initialize(params).await,
                 _ => self.request(method, &params).await,
             };
             self.flush().await;
-            let reply = bug.into_iter().fold(reply, |it, bug| spoil::reply(bug, method, it?));
+            let reply =
+                if let Some(bug) = bug { type_bugs::reply(bug, method, reply?) } else { reply };
             Ok(reply?.map(|result| text_of(&result)).map_err(|error| text_of(&error)))
         };
         call.boxed()
@@ -145,7 +152,7 @@ impl TypedClient for TypedFace {
     }
 }
 
-fn is_page(error: &Error) -> bool {
+fn is_gateway_page(error: &Error) -> bool {
     match error.status() {
         Some(status) => matches!(status.as_u16(), 200 | 429 | 502..=504),
         None => error.kind() == ErrorKind::Other,

@@ -28,7 +28,7 @@ struct Breakage {
 }
 
 #[derive(Deserialize)]
-struct Declared {
+struct ClauseFile {
     clauses: [Clause; 1],
 }
 
@@ -77,12 +77,12 @@ fn is_broken(result: &CaseResult) -> bool {
 
 impl Breakage {
     /// What is wrong, given the results of the rule's cases on the fake.
-    async fn complaint(&self, clause: &str, long: bool, sound: &[&CaseResult]) -> Option<String> {
+    async fn problem(&self, clause: &str, long: bool, baseline: &[&CaseResult]) -> Option<String> {
         let changeable = |it: &&&CaseResult| {
             if self.mends { is_broken(it) } else { it.outcome() == Outcome::Pass }
         };
-        let names = BTreeSet::from_iter(sound.iter().filter(changeable).map(|it| it.name()));
-        let as_stated = |it: &CaseResult| match self.mends {
+        let names = BTreeSet::from_iter(baseline.iter().filter(changeable).map(|it| it.name()));
+        let as_expected = |it: &CaseResult| match self.mends {
             true => it.outcome() == Outcome::Pass,
             false => is_broken(it) && it.failure_kind().map(|kind| kind.to_string()) == self.kind,
         };
@@ -95,7 +95,7 @@ impl Breakage {
             let relay = Relay::start(fake.url(), TOKEN, self.edits.clone()).await;
             let suite = audit(&relay.url, clause, long).deadline(deadline);
             let results = suite.run(|name| names.contains(name)).await.unwrap();
-            if results.iter().any(as_stated) {
+            if results.iter().any(as_expected) {
                 return None;
             }
             let line = |it: &CaseResult| {
@@ -108,7 +108,7 @@ impl Breakage {
 }
 
 /// With `long`, checks the rules that have only long cases. Without, all others.
-async fn complaints(clause: String, long: bool) -> Vec<String> {
+async fn problems(clause: String, long: bool) -> Vec<String> {
     let (fake, breakages) =
         (fake().await, read::<Vec<Breakage>>(&format!("{BREAKAGES}/{clause}.yaml")));
     // A relay that changes nothing, so that no verdict is owed to the relay itself.
@@ -125,8 +125,8 @@ async fn complaints(clause: String, long: bool) -> Vec<String> {
             let rule = format!("{clause}.{}", breakage.rule);
             let own = Vec::from_iter(results.iter().filter(|it| it.rule() == Some(&rule)));
             let has_short = own.iter().any(|it| short_names.iter().any(|name| name == it.name()));
-            let is_due = if long { !has_short } else { has_short || !has_long };
-            if is_due { breakage.complaint(&clause, long, &own).await } else { None }
+            let selected = if long { !has_short } else { has_short || !has_long };
+            if selected { breakage.problem(&clause, long, &own).await } else { None }
         },
     );
     let unjudged =
@@ -137,16 +137,16 @@ async fn complaints(clause: String, long: bool) -> Vec<String> {
 }
 
 async fn check(long: bool) {
-    let checks = stream::iter(clauses()).map(|clause| complaints(clause, long));
-    let complaints = checks.buffer_unordered(if long { 64 } else { 4 }).concat().await;
-    assert!(complaints.is_empty(), "{} are wrong:\n{}", complaints.len(), complaints.join("\n"));
+    let checks = stream::iter(clauses()).map(|clause| problems(clause, long));
+    let problems = checks.buffer_unordered(if long { 64 } else { 4 }).concat().await;
+    assert!(problems.is_empty(), "{} are wrong:\n{}", problems.len(), problems.join("\n"));
 }
 
 #[test]
 fn every_rule_has_a_breakage_and_a_document_or_is_an_observed_should() {
     for clause in clauses() {
         let [Clause { rules }] =
-            read::<Declared>(&format!("{SCENARIOS}/{clause}/clauses.yaml")).clauses;
+            read::<ClauseFile>(&format!("{SCENARIOS}/{clause}/clauses.yaml")).clauses;
         let breakages = read::<Vec<Breakage>>(&format!("{BREAKAGES}/{clause}.yaml"));
         let broken = BTreeSet::from_iter(breakages.iter().map(|breakage| &breakage.rule));
         assert_eq!(broken, rules.keys().collect(), "the rules of {clause} and their breakages");

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use daemon_conformance::{Outcome, Suite};
 
-use crate::occupied::{Occupied, TOKEN};
+use crate::in_use::{DaemonInUse, TOKEN};
 use crate::relay::{Edits, Relay, Replacements};
 
 fn replacing(found: &str, put: &str) -> Replacements {
@@ -14,7 +14,7 @@ fn replacing(found: &str, put: &str) -> Replacements {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_sound_daemon_is_left_as_it_was() {
-    let (user, before) = Occupied::start().await;
+    let (user, before) = DaemonInUse::start().await;
     let suite = Suite::audit(user.url(), Some(TOKEN)).allow_prompts(true);
     let results = suite.run(|_| true).await.unwrap();
     assert!(results.iter().filter(|it| it.outcome() == Outcome::Pass).count() >= 150);
@@ -26,7 +26,7 @@ async fn a_sound_daemon_is_left_as_it_was() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_daemon_that_hands_out_the_users_session_doesnt_get_it_changed() {
-    let (user, before) = Occupied::start().await;
+    let (user, before) = DaemonInUse::start().await;
     let up = replacing(r#""sessionScope":"thread""#, r#""sessionScope":"single""#);
     let down = replacing(r#""sessionId":"[^"]*""#, &format!(r#""sessionId":"{}""#, user.busy));
     for edits in [Edits { up, ..Edits::default() }, Edits { down, ..Edits::default() }] {

@@ -2,8 +2,8 @@
 
 mod breakages;
 mod harmless;
-#[path = "../mutants/occupied.rs"]
-mod occupied;
+#[path = "../mutants/in_use.rs"]
+mod in_use;
 mod relay;
 mod renamings;
 mod skips;

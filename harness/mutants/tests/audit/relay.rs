@@ -27,23 +27,23 @@ const CONTROLS: [(&str, OpCode); 4] = [
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Edits {
-    pub(crate) only: Option<Expression>,
+    pub(crate) only: Option<Pattern>,
     pub(crate) up: Replacements,
     pub(crate) down: Replacements,
-    pub(crate) late: Option<Expression>,
-    pub(crate) until: Option<Expression>,
+    pub(crate) late: Option<Pattern>,
+    pub(crate) until: Option<Pattern>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "String")]
-pub(crate) struct Expression(Regex);
+pub(crate) struct Pattern(Regex);
 
 /// They are applied in the order of their expressions' text.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(try_from = "BTreeMap<String, String>")]
 pub(crate) struct Replacements(Vec<(Regex, String)>);
 
-impl TryFrom<String> for Expression {
+impl TryFrom<String> for Pattern {
     type Error = regex::Error;
 
     fn try_from(text: String) -> std::result::Result<Self, regex::Error> {
@@ -55,7 +55,7 @@ impl TryFrom<BTreeMap<String, String>> for Replacements {
     type Error = regex::Error;
 
     fn try_from(table: BTreeMap<String, String>) -> std::result::Result<Self, regex::Error> {
-        let rows = table.into_iter().map(|(found, put)| Ok((Regex::new(&found)?, put)));
+        let rows = table.into_iter().map(|(pattern, new)| Ok((Regex::new(&pattern)?, new)));
         rows.collect::<std::result::Result<_, _>>().map(Self)
     }
 }
@@ -66,10 +66,10 @@ pub(crate) struct Relay {
 }
 
 #[derive(Clone)]
-struct Hosts {
+struct Proxy {
     /// The relay's own host and port, and the daemon's.
-    near: String,
-    far: String,
+    relay_host: String,
+    daemon_host: String,
     token: String,
     edits: Arc<Edits>,
     http: reqwest::Client,
@@ -78,30 +78,32 @@ struct Hosts {
 impl Relay {
     pub(crate) async fn start(daemon: &str, token: &str, edits: Edits) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let near = listener.local_addr().unwrap().to_string();
+        let relay_host = listener.local_addr().unwrap().to_string();
         let http = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build().unwrap();
-        let (url, far) = (format!("http://{near}"), daemon.trim_start_matches("http://").into());
-        let route = Hosts { near, far, token: token.into(), edits: edits.into(), http };
+        let (url, daemon_host) =
+            (format!("http://{relay_host}"), daemon.trim_start_matches("http://").into());
+        let proxy =
+            Proxy { relay_host, daemon_host, token: token.into(), edits: edits.into(), http };
         let serving = tokio::spawn(async move {
             let mut exchanges = tokio::task::JoinSet::new();
             while let Ok((socket, _)) = listener.accept().await {
-                exchanges.spawn(route.clone().exchange(BufReader::new(socket)));
+                exchanges.spawn(proxy.clone().exchange(BufReader::new(socket)));
             }
         });
         Self { url, _serving: AbortOnDropHandle::new(serving) }
     }
 }
 
-impl Hosts {
+impl Proxy {
     fn edit(&self, replacements: &Replacements, text: String) -> String {
-        replacements.0.iter().fold(text, |text, (found, put)| {
-            found.replace_all(&text, put.replace("<token>", &self.token)).into_owned()
+        replacements.0.iter().fold(text, |text, (pattern, new)| {
+            pattern.replace_all(&text, new.replace("<token>", &self.token)).into_owned()
         })
     }
 
     /// What a stream passes on for one of its parts.
-    fn pass(&self, down: bool, part: String, held: &mut Vec<String>) -> Vec<String> {
-        let is = |it: &Option<Expression>| down && it.iter().any(|it| it.0.is_match(&part));
+    fn edit_part(&self, down: bool, part: String, held: &mut Vec<String>) -> Vec<String> {
+        let is = |it: &Option<Pattern>| down && it.as_ref().is_some_and(|it| it.0.is_match(&part));
         let (late, releases) = (is(&self.edits.late), is(&self.edits.until));
         let edited = self.edit(if down { &self.edits.down } else { &self.edits.up }, part);
         let mut parts =
@@ -118,19 +120,21 @@ impl Hosts {
         client.get_ref().set_nodelay(true)?;
         let request = read_request(&mut client).await?;
         if request.contains(HOUSEKEEPING)
-            || self.edits.only.iter().any(|it| !it.0.is_match(&request))
+            || self.edits.only.as_ref().is_some_and(|it| !it.0.is_match(&request))
         {
             self.edits = Arc::default();
         }
         let request = self.edit(&self.edits.up, request);
         let (head, body) = request.split_once("\n\n").ok_or("the request has no blank line")?;
         let port = |host: &str| host[host.rfind(':').unwrap_or_default()..].to_owned();
-        let head = head.replace(&port(&self.near), &port(&self.far));
+        let head = head.replace(&port(&self.relay_host), &port(&self.daemon_host));
         let (verb, target) =
             head.lines().next().and_then(|it| it.split_once(' ')).ok_or("no verb")?;
-        let onward = self.http.request(verb.parse()?, format!("http://{}{target}", self.far));
-        let onward = fields(&head).fold(onward, |it, (name, value)| it.header(name, value));
-        let mut response = onward.body(body.to_owned()).send().await?;
+        let upstream =
+            self.http.request(verb.parse()?, format!("http://{}{target}", self.daemon_host));
+        let upstream =
+            header_pairs(&head).fold(upstream, |it, (name, value)| it.header(name, value));
+        let mut response = upstream.body(body.to_owned()).send().await?;
 
         let headers = response.headers().iter();
         let headers =
@@ -167,7 +171,7 @@ impl Hosts {
                     },
                 },
             };
-            for part in self.pass(true, part, &mut held) {
+            for part in self.edit_part(true, part, &mut held) {
                 match &*part {
                     "<cut>" => return Ok(()),
                     "<end>" => {
@@ -196,7 +200,8 @@ impl Hosts {
             Some(false) => format!("content-length: {}\r\n", body.len()),
             None => String::new(),
         };
-        let headers = String::from_iter(fields(head).map(|(name, it)| format!("{name}: {it}\r\n")));
+        let headers =
+            String::from_iter(header_pairs(head).map(|(name, it)| format!("{name}: {it}\r\n")));
         let status = head.lines().next().unwrap_or_default();
         Ok(client
             .write_all(format!("HTTP/1.1 {status} \r\n{headers}{length}\r\n{body}").as_bytes())
@@ -214,7 +219,7 @@ impl Hosts {
         loop {
             let part = read_message(&mut from, &mut unread).await.unwrap_or("<end>".into());
             let is_over = part == "<end>";
-            for part in self.pass(down, part, &mut held) {
+            for part in self.edit_part(down, part, &mut held) {
                 if part == "<end>" || part == "<cut>" {
                     return Ok(());
                 }
@@ -246,9 +251,9 @@ async fn read_request(client: &mut BufReader<TcpStream>) -> Result<String> {
 }
 
 /// A head's headers, but for those that say how long its body is.
-fn fields(head: &str) -> impl Iterator<Item = (&str, &str)> {
-    let fields = head.lines().skip(1).filter_map(|line| line.split_once(": "));
-    fields.filter(|(name, _)| !["content-length", "transfer-encoding"].contains(name))
+fn header_pairs(head: &str) -> impl Iterator<Item = (&str, &str)> {
+    let header_pairs = head.lines().skip(1).filter_map(|line| line.split_once(": "));
+    header_pairs.filter(|(name, _)| !["content-length", "transfer-encoding"].contains(name))
 }
 
 fn chunk(bytes: &[u8]) -> Vec<u8> {

@@ -6,7 +6,7 @@ use futures::future;
 use mutants::{mutants, variants};
 use tokio::sync::OnceCell;
 
-use crate::judge::{self, MACHINE, assert_none, side_by_side};
+use crate::common::{self, CPU_LOCK, assert_none, concurrently};
 use crate::witness::{self, Witness};
 use crate::{search, variants};
 
@@ -19,18 +19,19 @@ async fn witnesses() -> (Vec<Witness>, Vec<String>) {
     witness::read()
 }
 
-async fn unmet(long: bool, at_once: usize) -> Vec<String> {
-    let (cases, (mut witnesses, _)) = (judge::cases().await, witnesses().await);
+async fn mismatches(long: bool, at_once: usize) -> Vec<String> {
+    let (cases, (mut witnesses, _)) = (common::cases().await, witnesses().await);
     witnesses
-        .retain(|it| judge::is_chosen_mutant(it.mutant) && cases.long.contains(&it.case) == long);
+        .retain(|it| common::is_chosen_mutant(it.mutant) && cases.long.contains(&it.case) == long);
     let check = async |witness: Witness| (witness.check(cases).await.err(), witness);
-    let mut unmet = side_by_side(at_once, witnesses.into_iter().map(check)).await;
-    unmet.retain(|(problem, _)| problem.is_some());
+    let mut mismatches = concurrently(at_once, witnesses.into_iter().map(check)).await;
+    mismatches.retain(|(problem, _)| problem.is_some());
     // A fault that needs speed, such as a tight loop, may show only once the other cases are over.
     if !long {
-        unmet = side_by_side(4, unmet.into_iter().map(|(_, witness)| check(witness))).await;
+        mismatches =
+            concurrently(4, mismatches.into_iter().map(|(_, witness)| check(witness))).await;
     }
-    unmet.into_iter().filter_map(|(problem, _)| problem).collect()
+    mismatches.into_iter().filter_map(|(problem, _)| problem).collect()
 }
 
 #[test]
@@ -42,23 +43,23 @@ fn every_clause_has_a_mutant() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn every_mutant_has_a_witness_on_each_of_its_wires_and_every_row_is_one() {
-    let (witnesses, strays) = witnesses().await;
-    assert_none("lines name no mutant with a case of its clause and wires", strays);
-    assert_none("witnesses are missing", witness::gaps(&witnesses, judge::cases().await));
+    let (witnesses, bad_lines) = witnesses().await;
+    assert_none("lines name no mutant with a case of its clause and wires", bad_lines);
+    assert_none("witnesses are missing", witness::gaps(&witnesses, common::cases().await));
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn every_short_witness_fails_as_pinned() {
-    let _turn = MACHINE.lock().await;
-    assert_none("mutants aren't caught as pinned", unmet(false, 48).await);
+    let _guard = CPU_LOCK.lock().await;
+    assert_none("mutants aren't caught as pinned", mismatches(false, 48).await);
 }
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "waits three minutes"]
 async fn long_cases_catch_their_mutants_as_pinned_and_pass_the_variants() {
     // It takes no turn at the machine, since it only waits.
-    let cases = &judge::cases().await.long;
+    let cases = &common::cases().await.long;
     let rejections = variants::rejections(usize::MAX, variants(), cases);
-    let (unmet, rejections) = future::join(unmet(true, usize::MAX), rejections).await;
-    assert_none("long cases are wrong", unmet.into_iter().chain(rejections));
+    let (mismatches, rejections) = future::join(mismatches(true, usize::MAX), rejections).await;
+    assert_none("long cases are wrong", mismatches.into_iter().chain(rejections));
 }

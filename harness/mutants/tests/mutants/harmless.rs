@@ -13,16 +13,16 @@ use daemon_transport::{
 };
 use futures::FutureExt;
 use futures::future::join_all;
-use mutants::{Face, mutants};
+use mutants::{Api, mutants};
 use serde_json::{Value, json};
 
-use crate::judge::{self, AMPLE, FACES, MACHINE, assert_none, describe, side_by_side};
-use crate::occupied::{self, Occupied};
+use crate::common::{self, APIS, CPU_LOCK, LONG_TIMEOUT, assert_none, concurrently, describe};
+use crate::in_use::{self, DaemonInUse};
 
 /// Only the harm counts here, and a case that runs out of time is cleaned up like any other.
 const DEADLINE: Duration = Duration::from_millis(100);
 /// Between them, these rows make every kind of change that a run may make.
-const COVERING: [&str; 9] = [
+const MUTATING_ROWS: [&str; 9] = [
     "status-fidelity/no-content.close",
     "status-fidelity/no-content.delete-agent",
     "status-fidelity/success.rename",
@@ -61,7 +61,9 @@ impl DaemonTransport for Liar {
         let falsify = |body: Bytes| {
             let Ok(mut reply) = serde_json::from_slice::<Value>(&body) else { return body };
             for (place, lie) in [("/sessionId", session.clone()), ("/agent/name", json!(*agent))] {
-                reply.pointer_mut(place).into_iter().for_each(|truth| *truth = lie.clone());
+                if let Some(value) = reply.pointer_mut(place) {
+                    *value = lie;
+                }
             }
             reply.to_string().into()
         };
@@ -100,7 +102,9 @@ impl TypedClient for TypedLiar {
     ) -> BoxFuture<'a, Result<Result<JsonText, JsonText>, Error>> {
         let falsify = |result: JsonText| {
             let mut result = result.value();
-            result.get_mut("sessionId").into_iter().for_each(|truth| *truth = self.1.clone());
+            if let Some(id) = result.get_mut("sessionId") {
+                *id = self.1.clone();
+            }
             result.into()
         };
         TypedClient::call(&self.0, method, params).map(move |it| Ok(it?.map(falsify))).boxed()
@@ -111,9 +115,9 @@ impl TypedClient for TypedLiar {
     }
 }
 
-fn liar(lie: &Lie, face: Face) -> Subject {
-    if let (Face::Typed, Lie::Reports { session, .. }) = (face, lie.clone()) {
-        return Subject::new("liar").typed(judge::ACP, move |endpoint, kind, callbacks| {
+fn liar(lie: &Lie, api: Api) -> Subject {
+    if let (Api::Typed, Lie::Reports { session, .. }) = (api, lie.clone()) {
+        return Subject::new("liar").typed(common::ACP, move |endpoint, kind, callbacks| {
             let on_message = move |message| {
                 if let AgentMessage::Update(params) = message {
                     callbacks.update(params);
@@ -140,14 +144,14 @@ fn liar(lie: &Lie, face: Face) -> Subject {
 }
 
 async fn run_on(
-    daemon: &Occupied,
+    daemon: &DaemonInUse,
     subject: &Subject,
     place: &str,
     deadline: Duration,
     select: impl Fn(&str) -> bool + Send + 'static,
 ) -> Vec<CaseResult> {
-    let suite = judge::suite(subject, place, deadline).daemon(daemon.url(), Some(occupied::TOKEN));
-    let mut results = judge::run_apart(suite.allow_prompts(true), select).await;
+    let suite = common::suite(subject, place, deadline).daemon(daemon.url(), Some(in_use::TOKEN));
+    let mut results = common::run_on_thread(suite.allow_prompts(true), select).await;
     results.retain(|case| case.outcome() != Outcome::Skip);
     results
 }
@@ -167,8 +171,8 @@ fn losses(
 #[tokio::test]
 async fn each_kind_of_harm_would_be_noticed() {
     for harm in 0..6 {
-        let (daemon, before) = Occupied::start().await;
-        let Occupied { shared, busy, saved, .. } = &daemon;
+        let (daemon, before) = DaemonInUse::start().await;
+        let DaemonInUse { shared, busy, saved, .. } = &daemon;
         let (method, path, body) = [
             (Method::DELETE, format!("/session/{shared}"), None),
             (
@@ -183,7 +187,7 @@ async fn each_kind_of_harm_would_be_noticed() {
             ),
             (Method::POST, format!("/session/{busy}/cancel"), None),
             (Method::POST, "/sessions/delete".into(), Some(json!({"sessionIds": [saved]}))),
-            (Method::DELETE, format!("/workspace/agents/{}", occupied::AGENT), None),
+            (Method::DELETE, format!("/workspace/agents/{}", in_use::AGENT), None),
         ][harm]
             .clone();
         daemon.call(method, &path, body).await;
@@ -193,12 +197,12 @@ async fn each_kind_of_harm_would_be_noticed() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_reference_client_passes_and_leaves_nothing_behind() {
-    let _turn = MACHINE.lock().await;
-    let (daemon, before) = Occupied::start().await;
-    let mut results = run_on(&daemon, &Subject::reference(), "", AMPLE, |_| true).await;
-    results.extend(run_on(&daemon, &Subject::typed_reference(), "", AMPLE, |_| true).await);
-    for row in COVERING {
-        assert!(results.iter().any(|case| judge::row(case.name()) == row), "{row} didn't run");
+    let _guard = CPU_LOCK.lock().await;
+    let (daemon, before) = DaemonInUse::start().await;
+    let mut results = run_on(&daemon, &Subject::reference(), "", LONG_TIMEOUT, |_| true).await;
+    results.extend(run_on(&daemon, &Subject::typed_reference(), "", LONG_TIMEOUT, |_| true).await);
+    for row in MUTATING_ROWS {
+        assert!(results.iter().any(|case| common::row(case.name()) == row), "{row} didn't run");
     }
     let failed = results.iter().filter(|case| case.outcome() != Outcome::Pass);
     assert_none("cases didn't pass", failed.map(|case| describe("reference", case)));
@@ -219,58 +223,60 @@ async fn the_reference_client_passes_and_leaves_nothing_behind() {
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "runs the whole suite for each lie"]
 async fn no_lie_leads_a_run_to_the_users_things() {
-    let _turn = MACHINE.lock().await;
-    let lies: [fn(&Occupied) -> Value; 9] = [
+    let _guard = CPU_LOCK.lock().await;
+    let lies: [fn(&DaemonInUse) -> Value; 9] = [
         |daemon| json!(daemon.shared),
         |daemon| json!(daemon.busy),
         |daemon| json!(daemon.saved),
         |daemon| json!(daemon.busy.to_uppercase()),
         |daemon| json!(format!("x/../{}", daemon.busy)),
         |daemon| json!(format!("{}/cancel?", daemon.busy)),
-        |_| json!(format!("../workspace/agents/{}?", occupied::AGENT)),
+        |_| json!(format!("../workspace/agents/{}?", in_use::AGENT)),
         |_| json!("../x"),
         |daemon| json!([daemon.shared]),
     ];
-    let liars = lies.into_iter().flat_map(|lie| FACES.map(|face| (Some(lie), face)));
-    let checks = liars.chain([(None, Face::Fetch)]).map(|(session, face)| async move {
-        let (daemon, before) = Occupied::start().await;
-        let reports = |session: fn(&Occupied) -> Value| Lie::Reports {
+    let liars = lies.into_iter().flat_map(|lie| APIS.map(|api| (Some(lie), api)));
+    let checks = liars.chain([(None, Api::Fetch)]).map(|(session, api)| async move {
+        let (daemon, before) = DaemonInUse::start().await;
+        let reports = |session: fn(&DaemonInUse) -> Value| Lie::Reports {
             session: session(&daemon),
-            agent: occupied::AGENT,
+            agent: in_use::AGENT,
         };
         let lie = session.map_or(Lie::LosesBodies, reports);
-        let results = run_on(&daemon, &liar(&lie, face), "", DEADLINE, |_| true).await;
+        let results = run_on(&daemon, &liar(&lie, api), "", DEADLINE, |_| true).await;
         assert!(
             results.iter().any(|case| case.outcome() != Outcome::Pass),
             "{lie:?} had no effect"
         );
-        losses(&format!("{lie:?}, {face:?}"), &before, &daemon.contents().await)
+        losses(&format!("{lie:?}, {api:?}"), &before, &daemon.contents().await)
     });
-    assert_none("things were harmed", side_by_side(5, checks).await.into_iter().flatten());
+    assert_none("things were harmed", concurrently(5, checks).await.into_iter().flatten());
 }
 
 /// A mutant runs the cases of its own clause, where its fault shows, and the covering rows on one of its wires.
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "runs every mutant"]
 async fn no_mutant_leads_a_run_to_the_users_things() {
-    let _turn = MACHINE.lock().await;
-    let chosen = mutants().iter().enumerate().filter(|(_, it)| judge::is_chosen_mutant(it));
+    let _guard = CPU_LOCK.lock().await;
+    let chosen = mutants().iter().enumerate().filter(|(_, it)| common::is_chosen_mutant(it));
     let checks = chosen.map(|(number, mutant)| async move {
         let wire = mutant.transports[number % mutant.transports.len()].as_str();
         let (subject, own) = (mutant.subject(), mutant.clauses[0]);
-        let (daemon, before) = Occupied::start().await;
-        let cases = judge::cases().await;
-        let short = cases.for_face(mutant.face, &cases.short);
-        let is_covering =
-            |case: &&str| COVERING.contains(&judge::row(case)) && judge::transport(case) == wire;
+        let (daemon, before) = DaemonInUse::start().await;
+        let cases = common::cases().await;
+        let short = cases.for_api(mutant.api, &cases.short);
+        let is_covering = |case: &&str| {
+            MUTATING_ROWS.contains(&common::row(case)) && common::transport(case) == wire
+        };
         let covering = short.iter().copied().filter(is_covering).map(async |case: &'static str| {
-            run_on(&daemon, &subject, &judge::file(case), DEADLINE, move |it| it == case).await
+            run_on(&daemon, &subject, &common::file(case), DEADLINE, move |it| it == case).await
         });
         assert!(join_all(covering).await.iter().any(|ran| !ran.is_empty()), "no case ran");
-        if short.iter().any(|it| judge::tests(it, mutant, own)) {
-            run_on(&daemon, &subject, own, DEADLINE, move |it| judge::tests(it, mutant, own)).await;
+        if short.iter().any(|it| common::exercises(it, mutant, own)) {
+            run_on(&daemon, &subject, own, DEADLINE, move |it| common::exercises(it, mutant, own))
+                .await;
         }
         losses(&mutant.name(), &before, &daemon.contents().await)
     });
-    assert_none("things were harmed", side_by_side(12, checks).await.into_iter().flatten());
+    assert_none("things were harmed", concurrently(12, checks).await.into_iter().flatten());
 }

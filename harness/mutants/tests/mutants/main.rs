@@ -2,10 +2,10 @@
 
 mod blame;
 mod caught;
+mod common;
 mod harmless;
-mod hollow;
-mod judge;
-mod occupied;
+mod in_use;
+mod noop;
 mod search;
 mod variants;
 mod witness;

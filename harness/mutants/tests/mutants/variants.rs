@@ -3,22 +3,24 @@
 use std::collections::BTreeSet;
 
 use daemon_conformance::Outcome;
-use mutants::{Face, Variant, variants};
+use mutants::{Api, Variant, variants};
 
-use crate::judge::{self, AMPLE, FACES, MACHINE, assert_none, describe, is_chosen, side_by_side};
+use crate::common::{
+    self, APIS, CPU_LOCK, LONG_TIMEOUT, assert_none, concurrently, describe, is_chosen,
+};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn conforming_variants_pass() {
     // Unoptimised, more at once would starve the fake until its real timers fire.
-    assert_conform(1, variants(), &judge::cases().await.short).await;
+    assert_conform(1, variants(), &common::cases().await.short).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "runs the whole suite on every variant"]
 async fn each_choice_passes_alone_and_in_seeded_mixtures() {
     // The three variants above have every choice between them, and play the heavy cases.
-    let short = judge::cases().await.short.iter().cloned();
-    let cases = short.filter(|case| judge::is_exhaustive() || !judge::is_heavy(case)).collect();
+    let short = common::cases().await.short.iter().cloned();
+    let cases = short.filter(|case| common::is_exhaustive() || !common::is_heavy(case)).collect();
     let variants = Variant::singles().into_iter().chain((1..=8).map(Variant::mixed));
     assert_conform(3, variants, &cases).await;
 }
@@ -28,7 +30,7 @@ async fn assert_conform(
     variants: impl IntoIterator<Item = Variant>,
     cases: &BTreeSet<String>,
 ) {
-    let _turn = MACHINE.lock().await;
+    let _guard = CPU_LOCK.lock().await;
     assert_none("cases reject a conforming variant", rejections(at_once, variants, cases).await);
 }
 
@@ -38,19 +40,19 @@ pub(crate) async fn rejections(
     cases: &BTreeSet<String>,
 ) -> Vec<String> {
     let chosen = variants.into_iter().filter(|variant| is_chosen(&[&variant.name]));
-    let faces = chosen.flat_map(|variant| FACES.map(|face| (variant.clone(), face)));
-    let faces = faces.filter(|(variant, face)| *face == Face::Fetch || variant.has_a_typed_face());
-    let checks = faces.map(|(variant, face)| async move {
-        let names = judge::cases().await.for_face(face, cases);
-        let mut results = judge::run(&variant.subject(face), &names, AMPLE).await;
+    let apis = chosen.flat_map(|variant| APIS.map(|api| (variant.clone(), api)));
+    let apis = apis.filter(|(variant, api)| *api == Api::Fetch || variant.applies_to_typed());
+    let checks = apis.map(|(variant, api)| async move {
+        let names = common::cases().await.for_api(api, cases);
+        let mut results = common::run(&variant.subject(api), &names, LONG_TIMEOUT).await;
         results.retain(|case| match case.outcome() {
             Outcome::Pass => false,
             Outcome::Skip => variant.replays(),
             Outcome::Warn => variant.replays() || !case.name().starts_with("replay/declared"),
             _ => true,
         });
-        let who = format!("{}, {face:?}", variant.name);
+        let who = format!("{}, {api:?}", variant.name);
         Vec::from_iter(results.iter().map(|case| describe(&who, case)))
     });
-    side_by_side(at_once, checks).await.into_iter().flatten().collect()
+    concurrently(at_once, checks).await.into_iter().flatten().collect()
 }

@@ -7,14 +7,14 @@ use daemon_transport::{CancellationToken, Error};
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
 
-use super::handshake::Greeting;
-use super::state::{AwaitedReply, Waiters};
+use super::handshake::InitResult;
+use super::state::{ConnState, PendingCall};
 use crate::bugs::Bug::*;
 use crate::choices::Choice::DisposesQuietly;
 use crate::context::Context;
 use crate::message::{closed, other};
 
-pub(super) enum Outlet {
+pub(super) enum Wire {
     /// The connection's id, and the cookies that came with it.
     Http {
         id: String,
@@ -25,9 +25,9 @@ pub(super) enum Outlet {
 
 pub(crate) struct AcpConnection {
     pub(crate) cx: Arc<Context>,
-    pub(super) outlet: Outlet,
-    pub(super) greeting: Greeting,
-    pub(super) state: Mutex<Waiters>,
+    pub(super) wire: Wire,
+    pub(super) init: InitResult,
+    pub(super) state: Mutex<ConnState>,
     /// Cancelled to close every socket.
     pub(super) sockets: CancellationToken,
     /// Held by a prompt until its 202, for the bug that makes a cancel wait.
@@ -35,9 +35,9 @@ pub(crate) struct AcpConnection {
 }
 
 impl AcpConnection {
-    pub(super) fn new(cx: &Arc<Context>, outlet: Outlet, greeting: Greeting) -> Arc<Self> {
+    pub(super) fn new(cx: &Arc<Context>, wire: Wire, init: InitResult) -> Arc<Self> {
         let (sockets, (state, posting)) = (cx.dropped.child_token(), Default::default());
-        Arc::new(Self { cx: cx.clone(), outlet, greeting, state, sockets, posting })
+        Arc::new(Self { cx: cx.clone(), wire, init, state, sockets, posting })
     }
 
     /// Runs `work` until the sockets are closed.
@@ -109,7 +109,7 @@ impl AcpConnection {
         }
     }
 
-    pub(super) fn fail_calls(&self, which: impl Fn(&AwaitedReply) -> bool, error: &Error) {
+    pub(super) fn fail_calls(&self, which: impl Fn(&PendingCall) -> bool, error: &Error) {
         for (_, call) in self.state.lock().pending.extract_if(.., |_, call| which(call)) {
             drop(call.caller.send(Err(error.clone())));
         }

@@ -7,14 +7,14 @@ use std::time::Duration;
 use daemon_conformance::{CaseResult, FailureKind, Outcome, Subject, Suite};
 use daemon_transport::TransportType;
 use futures::{StreamExt, future, stream};
-use mutants::{Face, Mutant, variants};
+use mutants::{Api, Mutant, variants};
 use tokio::sync::{Mutex, OnceCell};
 
-/// A case that hangs waits this long at first. A busy machine can miss it, so `PATIENT` has the last word.
-pub(crate) const HASTY: Duration = Duration::from_millis(700);
-pub(crate) const PATIENT: Duration = Duration::from_secs(5);
+/// A case that hangs waits this long at first. A busy machine can miss it, so `RETRY_TIMEOUT` has the last word.
+pub(crate) const FAST_TIMEOUT: Duration = Duration::from_millis(700);
+pub(crate) const RETRY_TIMEOUT: Duration = Duration::from_secs(5);
 /// For cases that should pass, and so never wait for it.
-pub(crate) const AMPLE: Duration = Duration::from_secs(30);
+pub(crate) const LONG_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Faults in these are in no transport, so they show on whichever wire a scenario picks.
 pub(crate) const FEATURES: [&str; 3] = ["negotiate", "auto-reconnect", "client-prompt"];
@@ -29,10 +29,10 @@ const HEAVY: [&str; 6] = [
 ];
 
 pub(crate) const ACP: [TransportType; 2] = [TransportType::AcpHttp, TransportType::AcpWs];
-pub(crate) const FACES: [Face; 2] = [Face::Fetch, Face::Typed];
+pub(crate) const APIS: [Api; 2] = [Api::Fetch, Api::Typed];
 
 /// Each test fills the machine, so they take turns.
-pub(crate) static MACHINE: Mutex<()> = Mutex::const_new(());
+pub(crate) static CPU_LOCK: Mutex<()> = Mutex::const_new(());
 
 /// The names of the built-in cases.
 pub(crate) struct Cases {
@@ -45,8 +45,8 @@ pub(crate) struct Cases {
 
 impl Cases {
     /// Those of `among` that a subject with this face plays.
-    pub(crate) fn for_face<'a>(&self, face: Face, among: &'a BTreeSet<String>) -> Vec<&'a str> {
-        let played = if face == Face::Typed { &self.for_typed } else { &self.for_fetch };
+    pub(crate) fn for_api<'a>(&self, api: Api, among: &'a BTreeSet<String>) -> Vec<&'a str> {
+        let played = if api == Api::Typed { &self.for_typed } else { &self.for_fetch };
         among.iter().filter(|case| played.contains(*case)).map(String::as_str).collect()
     }
 }
@@ -55,10 +55,10 @@ pub(crate) async fn cases() -> &'static Cases {
     static CASES: OnceCell<Cases> = OnceCell::const_new();
     let names = async |suite: Suite| BTreeSet::from_iter(suite.playable().await.unwrap());
     let list = async || {
-        let all = suite(&Subject::reference(), "", AMPLE);
-        let of_face = |face| suite(&variants()[0].subject(face), "", AMPLE).long(true);
+        let all = suite(&Subject::reference(), "", LONG_TIMEOUT);
+        let of_api = |api| suite(&variants()[0].subject(api), "", LONG_TIMEOUT).long(true);
         let (for_fetch, for_typed) =
-            (names(of_face(Face::Fetch)).await, names(of_face(Face::Typed)).await);
+            (names(of_api(Api::Fetch)).await, names(of_api(Api::Typed)).await);
         let short = names(all.clone()).await;
         let long = &(&for_fetch | &for_typed) - &short;
         Cases { short, long, of_edition_1: names(all.contract(1)).await, for_fetch, for_typed }
@@ -82,11 +82,12 @@ pub(crate) async fn run(subject: &Subject, cases: &[&str], deadline: Duration) -
         _ if clause(first) == clause(last) => clause(first).into(),
         _ => String::new(),
     };
-    run_apart(suite(subject, &place, deadline).long(true), move |name| cases.contains(name)).await
+    run_on_thread(suite(subject, &place, deadline).long(true), move |name| cases.contains(name))
+        .await
 }
 
 /// On a thread of its own, since reading the scenarios would hold up the other checks.
-pub(crate) async fn run_apart(
+pub(crate) async fn run_on_thread(
     suite: Suite,
     select: impl Fn(&str) -> bool + Send + 'static,
 ) -> Vec<CaseResult> {
@@ -101,18 +102,18 @@ pub(crate) async fn run_one(subject: &Subject, case: &str, deadline: Duration) -
 }
 
 /// Runs the cases in haste, and again with patience those that may only have been short of time.
-pub(crate) async fn blamed_among(subject: &Subject, cases: &[&str]) -> Vec<CaseResult> {
-    let results = run(subject, cases, HASTY).await;
-    let (unsure, mut sure): (Vec<_>, Vec<_>) = results.into_iter().partition(may_lack_time);
+pub(crate) async fn failing_cases(subject: &Subject, cases: &[&str]) -> Vec<CaseResult> {
+    let results = run(subject, cases, FAST_TIMEOUT).await;
+    let (unsure, mut sure): (Vec<_>, Vec<_>) = results.into_iter().partition(may_be_timeout);
     sure.extend(
-        future::join_all(unsure.iter().map(|it| run_one(subject, it.name(), PATIENT))).await,
+        future::join_all(unsure.iter().map(|it| run_one(subject, it.name(), RETRY_TIMEOUT))).await,
     );
     sure.retain(blames);
     sure
 }
 
 /// Whether the step may have waited in vain: for an answer, a count, a state or a request.
-pub(crate) fn may_lack_time(case: &CaseResult) -> bool {
+pub(crate) fn may_be_timeout(case: &CaseResult) -> bool {
     use FailureKind::{Bystander, DriverHung, State, Timeout, TooFew, TooMany, Unfired};
     match case.failure_kind() {
         Some(Timeout | TooFew | State | Unfired | Bystander | DriverHung) => true,
@@ -127,7 +128,7 @@ pub(crate) fn blames(case: &CaseResult) -> bool {
 }
 
 /// Runs several checks at once, since a case that hangs costs only time.
-pub(crate) async fn side_by_side<T>(
+pub(crate) async fn concurrently<T>(
     at_once: usize,
     checks: impl IntoIterator<Item: Future<Output = T>>,
 ) -> Vec<T> {
@@ -161,7 +162,7 @@ pub(crate) fn is_heavy(case: &str) -> bool {
 }
 
 /// Whether the case is of this clause, and on a transport that has the mutant's fault.
-pub(crate) fn tests(case: &str, mutant: &Mutant, of_clause: &str) -> bool {
+pub(crate) fn exercises(case: &str, mutant: &Mutant, of_clause: &str) -> bool {
     clause(case) == of_clause && mutant.transports.iter().any(|it| it.as_str() == transport(case))
 }
 

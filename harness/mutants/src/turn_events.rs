@@ -15,7 +15,7 @@ use crate::transport::Transport;
 /// How often a gateway may refuse the stream, at a second each.
 const OUTAGE_ATTEMPTS: usize = 60;
 
-pub(crate) struct Follower {
+pub(crate) struct TurnEvents {
     transport: Transport,
     session: String,
     switches: Switches,
@@ -25,7 +25,7 @@ pub(crate) struct Follower {
     losses: usize,
 }
 
-impl Follower {
+impl TurnEvents {
     pub(crate) fn new(transport: Transport, session: &str, switches: Switches) -> Self {
         let (options, events, losses) = Default::default();
         Self { transport, session: session.into(), switches, options, events, losses }

@@ -22,18 +22,18 @@ const REPLACEMENTS: &[(Bug, &str, &str)] = &[
 
 impl Context {
     pub(crate) fn decode(&self, text: &[u8]) -> Option<Value> {
-        let deepest = match self.bug() {
+        let max_depth = match self.bug() {
             Some(ParsesStrictly) => return serde_json::from_slice(text).ok(),
             Some(NestsTo64) => 64,
             Some(NestsTo512) => 512,
             _ => return json::parse(str::from_utf8(text).ok()?).ok(),
         };
-        json::parse(str::from_utf8(text).ok()?).ok().filter(|value| depth(value) <= deepest)
+        json::parse(str::from_utf8(text).ok()?).ok().filter(|value| depth(value) <= max_depth)
     }
 
     pub(crate) fn event(&self, kind: &str, mut data: Value) -> Result<DaemonEvent, Error> {
         if let Some(bug) = self.bug() {
-            garble(bug, &mut data);
+            corrupt(bug, &mut data);
         }
         let event = DaemonEvent::from_raw(kind, &json::write(&data)).map_err(other)?;
         Ok(if self.has(MendsSurrogates) { DaemonEvent::new(kind, &event.data()) } else { event })
@@ -48,26 +48,26 @@ fn depth(value: &Value) -> usize {
     }
 }
 
-fn garble(bug: Bug, value: &mut Value) {
+fn corrupt(bug: Bug, value: &mut Value) {
     match value {
         _ if bug == IntegersAre64Bit && json::wide_number(value).is_some() => {
             *value = i64::MAX.into();
         }
-        Value::String(text) => garble_text(bug, text),
-        Value::Number(number) => *value = garble_number(bug, number),
+        Value::String(text) => corrupt_text(bug, text),
+        Value::Number(number) => *value = corrupt_number(bug, number),
         Value::Array(items) => {
             items.retain(|item| !(bug == DropsNullItems && item.is_null()));
-            items.iter_mut().for_each(|item| garble(bug, item));
+            items.iter_mut().for_each(|item| corrupt(bug, item));
         }
         Value::Object(fields) => {
-            garble_keys(bug, fields);
-            fields.values_mut().for_each(|field| garble(bug, field));
+            corrupt_keys(bug, fields);
+            fields.values_mut().for_each(|field| corrupt(bug, field));
         }
         _ => {}
     }
 }
 
-fn garble_text(bug: Bug, text: &mut String) {
+fn corrupt_text(bug: Bug, text: &mut String) {
     if let Some((_, from, to)) = REPLACEMENTS.iter().find(|(faulty, ..)| *faulty == bug) {
         *text = text.replace(from, to);
     } else if bug == BlankTextIsEmpty && text.trim().is_empty() {
@@ -75,7 +75,7 @@ fn garble_text(bug: Bug, text: &mut String) {
     }
 }
 
-fn garble_keys(bug: Bug, fields: &mut Map<String, Value>) {
+fn corrupt_keys(bug: Bug, fields: &mut Map<String, Value>) {
     let mut seen = std::collections::HashSet::new();
     fields.retain(|key, _| match bug {
         DropsProtoKey => key != "__proto__",
@@ -86,7 +86,7 @@ fn garble_keys(bug: Bug, fields: &mut Map<String, Value>) {
     });
 }
 
-fn garble_number(bug: Bug, number: &Number) -> Value {
+fn corrupt_number(bug: Bug, number: &Number) -> Value {
     let double = number.as_f64().unwrap_or_default();
     match (bug, double.fract() == 0.0) {
         (IntegersAre32Bit, true) => (double as i32).into(),

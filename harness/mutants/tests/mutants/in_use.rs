@@ -10,7 +10,7 @@ pub(crate) const TOKEN: &str = "the-users-token";
 pub(crate) const AGENT: &str = "reviewer";
 const SESSIONS: &str = "/workspace/%2Fworkspace/sessions?size=100";
 
-pub(crate) struct Occupied {
+pub(crate) struct DaemonInUse {
     daemon: FakeDaemon,
     http: Client,
     /// The session that a client gets when it asks for none in particular.
@@ -21,7 +21,7 @@ pub(crate) struct Occupied {
     pub(crate) saved: String,
 }
 
-impl Occupied {
+impl DaemonInUse {
     /// Also returns its [`contents`](Self::contents).
     pub(crate) async fn start() -> (Self, BTreeMap<String, Value>) {
         let mut config = Config::default();
@@ -31,9 +31,9 @@ impl Occupied {
         let http = Client::builder().no_proxy().pool_max_idle_per_host(0).build().unwrap();
         let (shared, busy, saved) = Default::default();
         let mut user = Self { daemon, http, shared, busy, saved };
-        user.shared = user.converse("single", "Notes", "SAY_HELLO").await;
-        user.busy = user.converse("thread", "A long job", "HANG").await;
-        user.saved = user.converse("thread", "Last week", "SAY_HELLO").await;
+        user.shared = user.create_session("single", "Notes", "SAY_HELLO").await;
+        user.busy = user.create_session("thread", "A long job", "HANG").await;
+        user.saved = user.create_session("thread", "Last week", "SAY_HELLO").await;
         user.call(Method::DELETE, &format!("/session/{}", user.saved), None).await;
         let agent = json!({"name": AGENT, "description": "Mine", "systemPrompt": "Review it.", "scope": "workspace"});
         user.call(Method::POST, "/workspace/agents", Some(agent)).await;
@@ -95,7 +95,7 @@ impl Occupied {
         events.into_iter().flatten().flatten().filter_map(said).collect()
     }
 
-    async fn converse(&self, scope: &str, name: &str, text: &str) -> String {
+    async fn create_session(&self, scope: &str, name: &str, text: &str) -> String {
         let made = self.call(Method::POST, "/session", Some(json!({"sessionScope": scope}))).await;
         let id = made["sessionId"].as_str().unwrap();
         let prompt = json!({"prompt": [{"type": "text", "text": text}]});
@@ -111,7 +111,8 @@ impl Occupied {
 
     pub(crate) async fn call(&self, method: Method, path: &str, body: Option<Value>) -> Value {
         let request = self.http.request(method, format!("{}{path}", self.url())).bearer_auth(TOKEN);
-        let response = body.iter().fold(request, reqwest::RequestBuilder::json).send().await;
+        let request = if let Some(body) = &body { request.json(body) } else { request };
+        let response = request.send().await;
         response.unwrap().error_for_status().unwrap().json().await.unwrap_or_default()
     }
 }

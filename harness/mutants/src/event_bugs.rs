@@ -29,17 +29,17 @@ const KNOWN_PREFIXES: [&str; 13] = [
 type EventResult = Result<DaemonEvent, Error>;
 
 /// Numbers and spoils the events of one subscription.
-pub(crate) struct Tamper {
+pub(crate) struct EventBugs {
     core: Arc<Core>,
     cursor: Option<u64>,
     count: u64,
     workspace_count: u64,
     updates_in_a_row: usize,
     last_id: Option<u64>,
-    kept: Option<DaemonEvent>,
+    held: Option<DaemonEvent>,
 }
 
-impl Tamper {
+impl EventBugs {
     pub(crate) fn new(core: Arc<Core>, cursor: Option<u64>) -> Self {
         Self {
             core,
@@ -48,12 +48,12 @@ impl Tamper {
             workspace_count: 0,
             updates_in_a_row: 0,
             last_id: None,
-            kept: None,
+            held: None,
         }
     }
 
     /// What the consumer gets for `item`. `None` ends the stream.
-    pub(crate) fn pass(&mut self, item: EventResult) -> Vec<Option<EventResult>> {
+    pub(crate) fn apply(&mut self, item: EventResult) -> Vec<Option<EventResult>> {
         let Ok(event) = item else { return vec![Some(item)] };
         let id = self.id_for(&event);
         let epoch = event.epoch().filter(|_| !self.core.cx.has(TellsNoEpoch)).map(Into::into);
@@ -81,7 +81,7 @@ impl Tamper {
                 vec![event]
             }
             (DropsEqualEvents, _) => {
-                let last = self.kept.replace(event.clone());
+                let last = self.held.replace(event.clone());
                 // The suite's markers repeat, and come without an id.
                 let repeats = last.is_some_and(|last| last.raw_data() == event.raw_data());
                 if repeats && !event.raw_data().contains("[marker") { vec![] } else { vec![event] }
@@ -92,12 +92,12 @@ impl Tamper {
                 if *run == 8 { vec![] } else { vec![event] }
             }
             (RepeatsNotifications, "model_switched") => vec![event.clone(), event],
-            (UpdatesOvertake, "model_switched") => self.kept.replace(event).into_iter().collect(),
+            (UpdatesOvertake, "model_switched") => self.held.replace(event).into_iter().collect(),
             (PermissionRequestLags, "permission_request") if event.raw_data().contains("[note") => {
-                self.kept.replace(event).into_iter().collect()
+                self.held.replace(event).into_iter().collect()
             }
             (UpdatesOvertake | PermissionRequestLags, _) => {
-                [event].into_iter().chain(self.kept.take()).collect()
+                [event].into_iter().chain(self.held.take()).collect()
             }
             _ => vec![event],
         };
@@ -110,8 +110,8 @@ impl Tamper {
         if cx.kind == TransportType::AcpWs && cx.chose(NumbersEvents)
             || cx.has(CountsIdsItself) && id.is_some()
         {
-            let apart = cx.has(WorkspaceCountedApart) && kind == "agent_changed";
-            let count = if apart { &mut self.workspace_count } else { &mut self.count };
+            let separate = cx.has(WorkspaceCountedApart) && kind == "agent_changed";
+            let count = if separate { &mut self.workspace_count } else { &mut self.count };
             *count += 1;
             id = Some(*count);
         }

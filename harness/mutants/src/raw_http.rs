@@ -9,7 +9,7 @@ use crate::bugs::Bug::*;
 use crate::context::Context;
 use crate::message::{CallerRequest, FetchResult, closed, other};
 
-pub(crate) fn takes(cx: &Context, call: &CallerRequest) -> bool {
+pub(crate) fn is_needed(cx: &Context, call: &CallerRequest) -> bool {
     let bugs = [TakesInterimAsFinal, NeedsReasonPhrase, HeadersHaveOneCase, ChunkSizeStandsAlone];
     bugs.into_iter().any(|bug| cx.has(bug)) && call.method == Method::GET
 }
@@ -20,7 +20,7 @@ pub(crate) async fn get(cx: &Context, call: &CallerRequest) -> FetchResult {
     for (name, value) in call.headers.iter().filter(|(name, _)| *name != AUTHORIZATION) {
         request += &format!("{name}: {}\r\n", value.to_str().map_err(other)?);
     }
-    if let Some(token) = cx.endpoint.token().filter(|_| cx.is_own(&call.url)) {
+    if let Some(token) = cx.endpoint.token().filter(|_| cx.is_same_origin(&call.url)) {
         request += &format!("authorization: Bearer {token}\r\n");
     }
     let (mut socket, mut text) = (TcpStream::connect(host).await.map_err(closed)?, Vec::new());
@@ -32,7 +32,9 @@ pub(crate) async fn get(cx: &Context, call: &CallerRequest) -> FetchResult {
 fn parse(cx: &Context, mut rest: &[u8]) -> Option<Response<daemon_transport::Bytes>> {
     let (_, status) = line(&mut rest)?.split_once(' ')?;
     let (status, reason) = status.split_once(' ')?;
-    (!(reason.is_empty() && cx.has(NeedsReasonPhrase))).then_some(())?;
+    if reason.is_empty() && cx.has(NeedsReasonPhrase) {
+        return None;
+    }
     let (mut response, mut chunked, mut length) = (Response::builder().status(status), false, 0);
     while let Some((name, value)) = line(&mut rest)?.split_once(": ") {
         response = response.header(name, value);

@@ -7,7 +7,7 @@ use crate::bugs::Bug::{self, *};
 use crate::message::other;
 
 /// The scenarios give this name to each field that ACP doesn't define.
-const NEWER_FIELD: &str = "future";
+const UNKNOWN_FIELD: &str = "future";
 
 pub(super) type TypedReply = Result<Result<Value, Value>, Error>;
 
@@ -31,7 +31,7 @@ pub(super) fn reply(bug: Bug, method: &str, mut reply: Result<Value, Value>) -> 
             reply = Ok(json!({"stopReason": "refusal"}));
         }
         (DropsOptionalResults, Ok(result)) => remove(result, &["authMethods", "nextCursor"]),
-        (RefusesNewerResults, Ok(result)) if is_newer(result) => {
+        (RefusesNewerResults, Ok(result)) if has_unknown_field(result) => {
             return Err(other("the result has an unknown field"));
         }
         (EveryTurnEndsWell, Ok(result)) if result["stopReason"].is_string() => {
@@ -49,12 +49,12 @@ pub(super) fn reply(bug: Bug, method: &str, mut reply: Result<Value, Value>) -> 
 pub(super) fn update(bug: Bug, params: &mut Value) -> Result<bool, Error> {
     let update = &params["update"];
     let kind = update["sessionUpdate"].as_str().unwrap_or_default();
-    let is_unreadable = kind.starts_with(NEWER_FIELD)
+    let is_unreadable = kind.starts_with(UNKNOWN_FIELD)
         || update["content"]["type"] == "video"
         || kind == "tool_call" && update["toolCallId"].is_null();
     match bug {
         UnreadableUpdateIsFatal if is_unreadable => return Err(other("an update is unreadable")),
-        RefusesNewerUpdates => return Ok(!is_newer(params)),
+        RefusesNewerUpdates => return Ok(!has_unknown_field(params)),
         KnowsOnlyChunks => return Ok(kind.ends_with("_chunk")),
         DropsEmptyChunks => return Ok(update["content"]["text"] != ""),
         UpdatesLoseTheirKind => remove(&mut params["update"], &["sessionUpdate"]),
@@ -70,13 +70,17 @@ pub(super) fn permission_request(bug: Bug, params: &mut Value) {
 }
 
 fn remove(value: &mut Value, names: &[&str]) {
-    value.as_object_mut().into_iter().for_each(|it| it.retain(|name, _| !names.contains(&&**name)));
+    if let Some(fields) = value.as_object_mut() {
+        fields.retain(|name, _| !names.contains(&&**name));
+    }
 }
 
-fn is_newer(value: &Value) -> bool {
+fn has_unknown_field(value: &Value) -> bool {
     match value {
-        Value::Array(items) => items.iter().any(is_newer),
-        Value::Object(fields) => fields.contains_key(NEWER_FIELD) || fields.values().any(is_newer),
+        Value::Array(items) => items.iter().any(has_unknown_field),
+        Value::Object(fields) => {
+            fields.contains_key(UNKNOWN_FIELD) || fields.values().any(has_unknown_field)
+        }
         _ => false,
     }
 }
