@@ -14,7 +14,7 @@ use crate::message::{closed, other};
 pub(crate) struct Body {
     response: reqwest::Response,
     gzip: Option<GzDecoder<Vec<u8>>>,
-    /// For the bug that gives nothing before the compressed bytes end.
+    /// For `InflatesAtEnd`: yield nothing until the compressed body ends.
     buffers_all: bool,
 }
 

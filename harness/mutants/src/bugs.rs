@@ -1,7 +1,7 @@
 //! Every bug: its name, the wires that it is on, and what goes wrong, under the clause that it breaks.
 //!
-//! `for Typed` marks a bug that only the typed face can have. `with` names the choices that a bug needs, `also` the other clauses that it really breaks, and `may` those that it
-//! breaks in some runs only.
+//! `for Typed` marks a bug that only the typed client can have. `with` names the choices that a bug needs, `also` the
+//! other clauses that it really breaks, and `may` those that it breaks in some runs only.
 
 use daemon_transport::TransportType::{self, AcpHttp, AcpWs, Rest};
 
@@ -15,7 +15,7 @@ const REST: &[TransportType] = &[Rest];
 const HTTP: &[TransportType] = &[AcpHttp];
 const WS: &[TransportType] = &[AcpWs];
 
-/// The ways in which the one client can be used.
+/// The API through which the suite uses a mutant or a variant.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Api {
     /// Three transports, with all features.
@@ -31,7 +31,7 @@ pub struct Mutant {
     pub(crate) choices: &'static [Choice],
     /// The edition of the contract whose cases catch it.
     pub edition: u8,
-    /// The face that its subject has.
+    /// The API through which it is tested.
     pub api: Api,
     /// What goes wrong.
     pub description: &'static str,

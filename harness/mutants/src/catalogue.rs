@@ -34,7 +34,7 @@ pub fn mutants() -> &'static [Mutant] {
 /// A client that conforms.
 #[derive(Debug, Clone)]
 pub struct Variant {
-    /// Its name.
+    /// The name by which `ONLY` selects it.
     pub name: String,
     choices: Vec<Choice>,
     seed: u64,
@@ -63,12 +63,12 @@ impl Variant {
         !self.choices.contains(&NoReplay)
     }
 
-    /// Whether its typed face differs from the plain client's, or is that.
+    /// Whether to test it as a typed client too: it is the plain variant, or has a choice that applies there.
     pub fn applies_to_typed(&self) -> bool {
         self.choices.is_empty() || self.choices.iter().any(|it| Choice::TYPED.contains(it))
     }
 
-    /// The client, with this face.
+    /// The client, used through this API.
     pub fn subject(&self, api: Api) -> Subject {
         subject(&self.name, Switches::new(&self.choices).with_seed(self.seed), api)
     }
@@ -76,7 +76,7 @@ impl Variant {
 
 /// The plain client, and two that make every other choice between them.
 pub fn variants() -> Vec<Variant> {
-    // These would hide, or be hidden by, one of the rest.
+    // These choices mask, or are masked by, some of the others, so they get their own variant.
     let second =
         [StreamLossIsFatal, NoReplay, SmallQueueEvicts, RefusesOtherOrigins, RebuildsLazily];
     let first: Vec<_> = Choice::ALL.iter().copied().filter(|c| !second.contains(c)).collect();

@@ -81,7 +81,7 @@ choices! {
 }
 
 impl Choice {
-    /// Those that the typed face has too.
+    /// The choices that apply to the typed client too.
     pub(crate) const TYPED: &[Self] = &[
         Self::ResumesStreams,
         Self::StreamLossIsFatal,

@@ -1,4 +1,4 @@
-//! The switches, and what the parts of one transport share.
+//! The bug and choices that are switched on, and the state that one transport's parts share.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -33,7 +33,7 @@ impl Switches {
         Self { seed, ..self }
     }
 
-    /// For the typed face, which has only some of the choices.
+    /// Marks a typed client, and drops the choices that don't apply to one.
     pub(crate) fn typed(self) -> Self {
         Self { typed: true, choices: self.choices & Self::new(Choice::TYPED).choices, ..self }
     }
@@ -63,7 +63,7 @@ pub(crate) struct Context {
     pub(crate) dropped: CancellationToken,
     pub(crate) disposed: CancellationToken,
     pub(crate) pool: Pool,
-    /// Told of each piece of a body that is read.
+    /// Notified after each chunk of a body, so that `TimeoutIsPerRead` can restart its timer.
     pub(crate) chunk_read: tokio::sync::Notify,
     /// The params that a typed client was given for `initialize`, and the daemon's reply.
     pub(crate) handshake: Mutex<(Option<Value>, Value)>,
@@ -115,7 +115,7 @@ impl Context {
         tokio::spawn(self.dropped.clone().run_until_cancelled_owned(work));
     }
 
-    /// For `Slow`: often no wait, and now and then longer than any window in which the suite watches.
+    /// Sleeps for a seeded time: often zero, and sometimes longer than the suite watches for silence.
     pub(crate) async fn delay_if_slow(&self) {
         if self.chose(Choice::Slow) {
             let turn = self.delays.fetch_add(1, Ordering::Relaxed);
@@ -125,7 +125,6 @@ impl Context {
     }
 }
 
-/// SplitMix64.
 pub(crate) fn splitmix64(seed: u64) -> u64 {
     let mixed = seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

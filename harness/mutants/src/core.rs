@@ -1,4 +1,4 @@
-//! What a transport's calls and subscriptions share, and the course of a call on any wire.
+//! The state that a transport's calls and subscriptions share, and the steps of a call on any wire.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -24,7 +24,7 @@ pub(crate) struct Core {
     pub(crate) cx: Arc<Context>,
     /// `None` on REST.
     pub(crate) acp: Option<Acp>,
-    // The rest is what one bug or another remembers.
+    // Only bugs use the fields below.
     pub(crate) highest_id: AtomicU64,
     pub(crate) ended_sessions: Mutex<Vec<String>>,
     shared_calls: Mutex<HashMap<String, Shared<BoxFuture<'static, FetchResult>>>>,

@@ -1,15 +1,14 @@
-//! Where an event stream stands.
+//! The position from which an event stream resumes.
 
 use std::sync::Arc;
 
 use daemon_transport::SubscribeOptions;
 
-/// A place in a session's events.
 #[derive(Clone, Default)]
 pub(crate) struct Cursor {
     pub(crate) id: Option<u64>,
     pub(crate) epoch: Option<Arc<str>>,
-    /// The attempts to resume since an event moved it.
+    /// Attempts to resume since the last event with an id.
     pub(crate) attempts: usize,
 }
 

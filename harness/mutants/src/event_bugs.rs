@@ -1,4 +1,4 @@
-//! The bugs that spoil a sound event on its way to the caller.
+//! The bugs that alter, drop or reorder correct events before the caller gets them.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -28,7 +28,7 @@ const KNOWN_PREFIXES: [&str; 13] = [
 
 type EventResult = Result<DaemonEvent, Error>;
 
-/// Numbers and spoils the events of one subscription.
+/// Numbers the events of one subscription, and applies the bug to them.
 pub(crate) struct EventBugs {
     core: Arc<Core>,
     cursor: Option<u64>,

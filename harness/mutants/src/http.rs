@@ -165,7 +165,7 @@ impl Context {
         Err(other("the answer is not an event stream"))
     }
 
-    /// Keeps `value` for as long as the transport.
+    /// Keeps `value` alive until the transport is dropped.
     pub(crate) fn leak(&self, value: impl Send + 'static) {
         self.spawn(async move {
             let _kept = value;

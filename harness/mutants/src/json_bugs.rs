@@ -1,4 +1,4 @@
-//! A frame's JSON, and the bugs that change a value on its way into an event.
+//! Decodes a frame's JSON, with the bugs that corrupt its values.
 
 use daemon_transport::{DaemonEvent, Error};
 use fake_daemon::json;

@@ -1,4 +1,4 @@
-//! Calls, answers and errors, as every part makes and reads them.
+//! Helpers that build and read requests, responses and errors.
 
 use daemon_transport::http::header::CONTENT_TYPE;
 use daemon_transport::http::{HeaderMap, Method, Request, Response, StatusCode};
@@ -8,14 +8,13 @@ use url::Url;
 
 pub(crate) type FetchResult = Result<Response<Bytes>, Error>;
 
-/// A caller's request.
 #[derive(Clone)]
 pub(crate) struct CallerRequest {
     pub(crate) method: Method,
     pub(crate) url: Url,
     pub(crate) headers: HeaderMap,
     pub(crate) body: Bytes,
-    /// The method, if a typed client was called. The body is then its params.
+    /// The JSON-RPC method, if a typed client was called. The body then holds its params.
     pub(crate) rpc: Option<&'static str>,
 }
 

@@ -1,4 +1,4 @@
-//! The bugs of a pool of connections. A sound transport has no limit to reach.
+//! Connection pool bugs. Without one, the pool has no limit.
 
 use std::sync::Arc;
 use std::time::Duration;

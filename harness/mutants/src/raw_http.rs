@@ -1,4 +1,4 @@
-//! An HTTP client written by hand, for the bugs that no library lets one make.
+//! An HTTP client on a raw socket, for parsing bugs that an HTTP library can't be made to have.
 
 use daemon_transport::http::header::AUTHORIZATION;
 use daemon_transport::http::{Method, Response};

@@ -25,7 +25,7 @@ struct Wrapper {
     preferred: TransportType,
     switches: Switches,
     disposed: CancellationToken,
-    /// Held during a rebuild. It counts them.
+    /// The number of rebuilds. The lock is held during each.
     rebuilds: tokio::sync::Mutex<usize>,
     state: Mutex<Generation>,
 }

@@ -1,4 +1,4 @@
-//! The bugs that spoil a sound response on its way to the caller.
+//! The bugs that alter a correct response before the caller gets it.
 
 use daemon_transport::Bytes;
 use daemon_transport::http::header::CONTENT_TYPE;

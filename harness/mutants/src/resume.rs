@@ -11,13 +11,13 @@ use crate::choices::Choice::ResumesStreams;
 use crate::context::Context;
 use crate::cursor::Cursor;
 
-/// How often a lost stream is asked for again, before an event has come.
+/// How many times to reopen a lost stream without getting an event.
 pub(crate) const RESUME_ATTEMPTS: usize = 3;
-/// How long each attempt may take, so that a dead path is still given up within a minute.
+/// The timeout of each attempt, short enough to give up on a dead connection within a minute.
 pub(crate) const RESUME_TIMEOUT: Duration = Duration::from_secs(4);
 
 impl Context {
-    /// Whether a lost stream is opened again: that was chosen, and a cursor makes it safe.
+    /// Whether to reopen a lost stream. That needs `ResumesStreams`, and a cursor so that no event is missed.
     pub(crate) fn resumes(&self, cursor: &Cursor) -> bool {
         let unchecked = self.has(ResumesFromThePresent) || self.has(NoticeClearsCursor);
         self.chose(ResumesStreams) && (cursor.id.is_some() || unchecked)

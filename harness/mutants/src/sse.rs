@@ -52,7 +52,7 @@ fn raw_event(text: &[u8]) -> Value {
 pub(crate) struct Frames {
     cx: Arc<Context>,
     body: Body,
-    /// Where the stream stands, by the frames that have been taken.
+    /// The position of the last frame that `next` returned.
     pub(crate) cursor: Cursor,
     ready: VecDeque<Result<Frame, Error>>,
     line: Vec<u8>,
@@ -62,7 +62,7 @@ pub(crate) struct Frames {
     after_cr: bool,
     past_first_line: bool,
     ended: bool,
-    // The rest is what one bug or another remembers.
+    // Only bugs use the fields below.
     last_frame: Instant,
     total_bytes: usize,
 }
@@ -88,7 +88,7 @@ impl Frames {
         }
     }
 
-    /// `None` is an orderly end, and a closed error a cut.
+    /// Returns `None` if the stream ended cleanly, and a closed error if it was cut.
     pub(crate) async fn next(&mut self) -> Result<Option<Frame>, Error> {
         while self.ready.is_empty() && !self.ended {
             let since =

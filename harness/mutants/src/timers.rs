@@ -15,7 +15,7 @@ pub(crate) const fn seconds(count: u64) -> Duration {
 }
 
 impl Context {
-    /// Waits for `read`, unless nothing has been heard for too long `since`.
+    /// Waits for `read`, and fails if the idle limit, counted from `since`, passes first.
     pub(crate) async fn idle_timeout<T>(
         &self,
         since: Instant,
@@ -30,7 +30,7 @@ impl Context {
         timeout_at(since + seconds(limit), read).await.map_err(|_| closed("the path is dead"))
     }
 
-    /// The limit of a call whose caller gave this one.
+    /// The timeout to apply to a call, given the one that its caller asked for.
     pub(crate) fn call_limit(&self, given: Option<Duration>, prompt: bool) -> Option<Duration> {
         match (given, self.bug()) {
             (_, Some(IgnoresTimeout)) => None,

@@ -1,4 +1,4 @@
-//! The trait's implementation: what is the same on every wire.
+//! Implements `DaemonTransport` for every wire.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;

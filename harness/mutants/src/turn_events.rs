@@ -1,4 +1,4 @@
-//! The events of a REST turn, across the loss of their stream.
+//! Reads the events of a REST turn, and reconnects if their stream is lost.
 
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use crate::resume::RESUME_ATTEMPTS;
 use crate::timers::seconds;
 use crate::transport::Transport;
 
-/// How often a gateway may refuse the stream, at a second each.
+/// How many times to retry, a second apart, while a gateway refuses the stream.
 const OUTAGE_ATTEMPTS: usize = 60;
 
 pub(crate) struct TurnEvents {
@@ -21,7 +21,7 @@ pub(crate) struct TurnEvents {
     switches: Switches,
     options: SubscribeOptions,
     events: Option<EventStream>,
-    /// The losses since the last numbered event.
+    /// How many times the stream was lost since the last event with an id.
     losses: usize,
 }
 
@@ -57,7 +57,7 @@ impl TurnEvents {
         }
     }
 
-    /// `None` gives the turn up.
+    /// How long to wait before reconnecting, or `None` to give up.
     fn pause_after(&self, error: &Error) -> Option<Duration> {
         match (error.status().map(|status| status.as_u16()), self.switches.bug()) {
             (_, Some(NeverResumesTurn)) => None,

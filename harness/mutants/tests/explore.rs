@@ -24,7 +24,7 @@ const HEADING: &str = "\
 const CASES_FOR_A_WIRE: usize = 200;
 const MUTANTS_AT_ONCE: usize = 12;
 const MAX_STEPS: usize = 10;
-/// A pin is written from the worst of this many runs, and holds if the best of as many meets it.
+/// A pin records the worst of this many runs. A check passes if any of this many runs meets it.
 const RUNS: usize = 3;
 
 /// How well a mutant is caught, from the worst to the best.
@@ -72,7 +72,7 @@ fn write_pins(pins: &BTreeMap<String, Pin>) {
     std::fs::write(PINS, text).unwrap();
 }
 
-/// The mutants of modelled clauses that `ONLY`, a list of names and clauses, leaves.
+/// The mutants of the clauses that exploration models, filtered by `ONLY`.
 fn chosen() -> impl Iterator<Item = &'static Mutant> {
     let only = std::env::var("ONLY").ok();
     mutants().iter().filter(move |mutant| {

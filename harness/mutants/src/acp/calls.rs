@@ -18,13 +18,13 @@ use crate::cursor::Cursor;
 use crate::message::{FetchResult, closed, respond};
 use crate::timers::seconds;
 
-/// How a message left.
+/// Whether the wire accepted a message. A refusal holds the caller's result.
 pub(super) enum SendResult {
     Accepted,
     Refused(FetchResult),
 }
 
-/// A request that has been registered. Dropping it before its reply gives it up.
+/// Unregisters a request that is dropped before its reply, and cancels its turn if it is a prompt.
 struct CallGuard<'a> {
     conn: &'a Arc<AcpConnection>,
     id: u64,
@@ -202,7 +202,7 @@ impl AcpConnection {
                 SendResult::Accepted => reply.await,
                 SendResult::Refused(answer) => {
                     guard.turn = None;
-                    // If that was the connection's death, the call has been dealt with as all others.
+                    // If the connection died, it has already failed this call through `reply`.
                     if self.state.lock().pending.remove(&id).is_some() {
                         return answer;
                     }

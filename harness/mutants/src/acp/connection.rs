@@ -15,7 +15,7 @@ use crate::context::Context;
 use crate::message::{closed, other};
 
 pub(super) enum Wire {
-    /// The connection's id, and the cookies that came with it.
+    /// `id` is the `acp-connection-id`, and `cookies` are those that came with it.
     Http {
         id: String,
         cookies: Option<String>,
@@ -30,7 +30,7 @@ pub(crate) struct AcpConnection {
     pub(super) state: Mutex<ConnState>,
     /// Cancelled to close every socket.
     pub(super) sockets: CancellationToken,
-    /// Held by a prompt until its 202, for the bug that makes a cancel wait.
+    /// For `CancelWaitsItsTurn`: held by a prompt until its 202.
     pub(super) posting: tokio::sync::Mutex<()>,
 }
 

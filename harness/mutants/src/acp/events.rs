@@ -14,7 +14,7 @@ use crate::choices::Choice::*;
 use crate::cursor::Cursor;
 use crate::message::other;
 
-/// The session of a typed client's one subscription.
+/// The session id with which a typed client subscribes to all sessions.
 pub(crate) const EVERY_SESSION: &str = "*";
 const SMALL_QUEUE: usize = 64;
 
@@ -122,14 +122,14 @@ impl AcpConnection {
         }
     }
 
-    /// On `acp-http`, the daemon tells of a session's end by ending its stream.
+    /// Ends a session's subscriptions on WebSocket. On `acp-http`, the daemon ends the stream itself.
     pub(super) fn session_ended(&self, session: &str) {
         if self.cx.kind == TransportType::AcpWs && !self.cx.has(OutlivesItsSession) {
             self.end_subscriptions(Some(session).filter(|_| !self.cx.has(SessionEndEndsAll)), None);
         }
     }
 
-    /// Takes one message. `stream` is the session on whose SSE stream it came, with its id there.
+    /// Handles an incoming message. If it came by SSE, `stream` is that stream's session and `id` its event id.
     pub(super) async fn receive(&self, mut message: Value, stream: Option<&str>, id: Option<u64>) {
         let is_request = message["id"].is_u64() && self.cx.has(RequestTakenForReply);
         if message.get("method").is_none() || is_request {

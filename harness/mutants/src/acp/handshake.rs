@@ -17,7 +17,7 @@ pub(super) fn initialize(cx: &Context) -> Value {
     message
 }
 
-/// For the bug of a language in which an empty map is an empty list.
+/// `MetaIsAList` adds `"_meta": []`, as a language might that can't tell an empty map from a list.
 pub(super) fn add_meta(cx: &Context, message: &mut Value) {
     for part in ["params", "result"].into_iter().filter(|_| cx.has(MetaIsAList)) {
         if let Some(Value::Object(fields)) = message.get_mut(part) {

@@ -140,7 +140,7 @@ impl AcpConnection {
                 None => match opening.await {
                     Ok(frames) => frames,
                     Err(error) if first => {
-                        // It never was a connection, so the next call may make one.
+                        // The connection never opened, so the next call may connect again.
                         self.state.lock().never_opened = true;
                         return self.die(closed(error));
                     }
@@ -163,7 +163,7 @@ impl AcpConnection {
             } else if attempts > RESUME_ATTEMPTS || !(recycled || self.cx.chose(ResumesStreams)) {
                 return self.die(lost);
             }
-            // Replies have no ids, so one that was on its way can't be asked for again.
+            // Replies have no event ids, so one that was in flight can't be replayed.
             self.fail_calls(|call| call.stream.is_none(), &lost);
         }
     }

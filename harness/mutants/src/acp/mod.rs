@@ -47,7 +47,7 @@ struct Dial {
 pub(crate) struct Acp {
     cx: Arc<Context>,
     dial: Arc<Mutex<Option<Dial>>>,
-    /// For the bug that upgrades long before it initializes.
+    /// For `ProbeOnlyUpgrades`: a socket that is upgraded, but not yet initialized.
     early: Arc<Mutex<Option<ws_wire::Upgraded>>>,
 }
 
@@ -129,7 +129,7 @@ impl Acp {
             if stopped.is_cancelled() {
                 conn.dispose();
             }
-            // A dispose that comes before this dial is seen to be over finds no connection to close.
+            // `dispose` can't see the connection until this future resolves, so watch for it here too.
             let late = conn.clone();
             cx.spawn(stopped.cancelled_owned().map(move |()| late.dispose()));
             Ok(conn)

@@ -14,7 +14,7 @@ pub(super) const PROMPT: &str = "session/prompt";
 pub(super) const CANCEL: &str = "session/cancel";
 pub(super) const VOTE: &str = "session/permission";
 pub(super) const HEARTBEAT: &str = "_qwen/session/heartbeat";
-/// Stands for a JSON-RPC error on its way to the typed face. The body is the error.
+/// The status that carries a JSON-RPC error to the typed client. The body is the error.
 pub(crate) const RPC_ERROR: u16 = 599;
 
 /// The routes that the fake daemon has. `:name` is a parameter.

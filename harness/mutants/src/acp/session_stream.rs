@@ -82,7 +82,7 @@ impl AcpConnection {
     }
 
     async fn read_session(&self, session: &str, serial: u64, mut frames: Frames) {
-        // Whether this is still the session's stream.
+        // Stores the cursor, and returns false if a newer stream has replaced this one.
         let advance = |frames: &Frames| {
             let mut state = self.state.lock();
             let stream = state.streams.get_mut(session).filter(|stream| stream.serial == serial);
@@ -111,7 +111,7 @@ impl AcpConnection {
         }
     }
 
-    /// Whatever was chosen, a stream that ends in good order is opened again for a reply that is due on it.
+    /// Whether to reopen a stream. Even without `ResumesStreams`, a clean end reopens it if a reply is due.
     fn reopens(&self, session: &str, cursor: &Cursor, error: Option<&Error>) -> bool {
         let cx = &self.cx;
         let due = |call: &PendingCall| call.stream.as_deref() == Some(session);

@@ -20,9 +20,9 @@ pub(super) struct ConnState {
     pub(super) subscribers: Vec<Subscriber>,
     pub(super) streams: HashMap<String, SessionStream>,
     pub(super) permissions: Vec<OpenPermission>,
-    /// By its id, the session on whose stream a request of the daemon's came.
+    /// Maps the id of a request from the daemon to the session on whose stream it came.
     pub(super) request_streams: HashMap<Value, String>,
-    // The rest is what one bug or another remembers.
+    // Only bugs use the fields below.
     pub(super) newest_session: Option<String>,
     pub(super) marked_sessions: HashSet<String>,
     pub(super) sessions: Vec<String>,
@@ -33,7 +33,7 @@ pub(super) struct ConnState {
 }
 
 impl ConnState {
-    /// Leaves whoever waits on `value` waiting.
+    /// Keeps `value` alive but unused, so that whoever waits on it hangs.
     pub(super) fn strand(&mut self, value: impl Send + 'static) {
         self.stranded.push(Box::new(value));
     }
@@ -76,9 +76,9 @@ pub(super) struct Subscriber {
     pub(super) session: String,
     pub(super) queue: mpsc::Sender<DaemonEvent>,
     pub(super) last: FinalItem,
-    /// While another subscriber's replay goes by: the id up to which this one has no use for it.
+    /// During a replay that another subscriber asked for, events up to this id are skipped.
     pub(super) skip_up_to: Option<u64>,
-    /// That replay's `replay_complete` isn't for this one either.
+    /// Whether to skip the next `replay_complete`, which ends another subscriber's replay.
     pub(super) skips_marker: bool,
 }
 

@@ -1,4 +1,4 @@
-//! What a connection does for a typed client alone.
+//! The methods of a connection that only the typed client uses.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::cursor::Cursor;
 use crate::message::other;
 
 impl AcpConnection {
-    /// Follows up a call that has succeeded. Each session that the client gets has its stream opened.
+    /// Runs after a successful call: records a cancel, or records a new session and opens its stream.
     pub(super) fn follow_up(self: &Arc<Self>, rpc: &Rpc, result: &Value) {
         let session = match rpc.method {
             "session/new" | "session/fork" => &result["sessionId"],

@@ -26,7 +26,7 @@ type Socket = WebSocketStream<InspectReader<TcpStream, Box<dyn FnMut(&[u8]) + Se
 /// The header of a text frame that holds one byte, and is not its message's last.
 const TINY_FRAGMENT: [u8; 2] = [0x01, 0x01];
 
-/// The library joins fragments, so `fragmented` tells of them from the bytes.
+/// tungstenite joins fragments, so `fragmented` is set by watching the raw bytes.
 pub(super) struct Upgraded {
     socket: Socket,
     fragmented: Arc<AtomicBool>,

@@ -13,7 +13,7 @@ use crate::acp::AcpConnection;
 use crate::bugs::Bug::*;
 use crate::message::{json_of, text_of};
 
-/// Each of `flushes` is answered when no event is waiting.
+/// Passes events to the callbacks. Each of `flushes` is answered once no event is queued.
 pub(super) async fn run_callbacks(
     conn: Arc<AcpConnection>,
     mut events: EventStream,

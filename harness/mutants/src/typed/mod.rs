@@ -1,4 +1,4 @@
-//! The transport's typed face: calls by method and callbacks, on the same wires and with the same bugs.
+//! The transport as a typed client: calls by method and callbacks, on the same wires and with the same bugs.
 
 mod listener;
 mod type_bugs;
@@ -25,14 +25,14 @@ use crate::message::{CallerRequest, json_of, other, text_of};
 use crate::transport::Transport;
 
 const BUG_DELAY: Duration = Duration::from_millis(100);
-/// All that a chat needs.
+/// The methods that a chat needs. `RareMethodsAreStubs` implements only these.
 const COMMON_METHODS: [&str; 4] =
     ["session/new", "session/list", "session/prompt", "session/cancel"];
 
 pub(crate) struct TypedAdapter {
     transport: Transport,
     callbacks: Callbacks,
-    /// Asks to be told when every event that has come was called back with.
+    /// Asks the listener to signal once it has passed every queued event to the callbacks.
     flush: parking_lot::Mutex<Option<mpsc::UnboundedSender<oneshot::Sender<()>>>>,
 }
 
@@ -92,7 +92,7 @@ impl TypedAdapter {
             _ => {}
         }
         let call = CallerRequest {
-            // The bugs that tell reads from writes, or prompts from other calls, look at these.
+            // Some bugs use the method and URL to tell reads from writes, or prompts from other calls.
             method: if method == "session/list" { Method::GET } else { Method::POST },
             url: format!("{}/{method}", core.cx.endpoint.base_url()).parse().map_err(other)?,
             headers: Default::default(),

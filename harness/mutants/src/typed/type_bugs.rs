@@ -45,7 +45,7 @@ pub(super) fn reply(bug: Bug, method: &str, mut reply: Result<Value, Value>) -> 
     Ok(reply)
 }
 
-/// Whether the update is still called back with. An error ends the connection.
+/// Returns whether to pass the update to the callback. An error ends the connection.
 pub(super) fn update(bug: Bug, params: &mut Value) -> Result<bool, Error> {
     let update = &params["update"];
     let kind = update["sessionUpdate"].as_str().unwrap_or_default();

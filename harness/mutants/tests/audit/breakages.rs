@@ -12,7 +12,7 @@ use crate::{TOKEN, fake};
 
 const SCENARIOS: &str = "../../scenarios/audit";
 const BREAKAGES: &str = "tests/audit/breakages";
-/// An audit waits six times as long. The second is for a machine that was too busy for the first.
+/// The deadlines of the first try, and of a retry for a busy machine. An audit multiplies them by six.
 const DEADLINES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(2)];
 
 #[derive(Deserialize)]
@@ -76,7 +76,7 @@ fn is_broken(result: &CaseResult) -> bool {
 }
 
 impl Breakage {
-    /// What is wrong, given the results of the rule's cases on the fake.
+    /// Describes the problem if the breakage doesn't have its stated effect on the `baseline` results.
     async fn problem(&self, clause: &str, long: bool, baseline: &[&CaseResult]) -> Option<String> {
         let changeable = |it: &&&CaseResult| {
             if self.mends { is_broken(it) } else { it.outcome() == Outcome::Pass }
@@ -111,7 +111,7 @@ impl Breakage {
 async fn problems(clause: String, long: bool) -> Vec<String> {
     let (fake, breakages) =
         (fake().await, read::<Vec<Breakage>>(&format!("{BREAKAGES}/{clause}.yaml")));
-    // A relay that changes nothing, so that no verdict is owed to the relay itself.
+    // The baseline goes through a relay too, so that only the edits can change a verdict.
     let relay = Relay::start(fake.url(), TOKEN, Edits::default()).await;
     let (short, all) = (audit(&relay.url, &clause, false), audit(&relay.url, &clause, true));
     let (short_names, all_names) = (short.playable().await.unwrap(), all.playable().await.unwrap());

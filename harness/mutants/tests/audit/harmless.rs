@@ -31,7 +31,7 @@ async fn a_daemon_that_hands_out_the_users_session_doesnt_get_it_changed() {
     let down = replacing(r#""sessionId":"[^"]*""#, &format!(r#""sessionId":"{}""#, user.busy));
     for edits in [Edits { up, ..Edits::default() }, Edits { down, ..Edits::default() }] {
         let relay = Relay::start(user.url(), TOKEN, edits).await;
-        // Only the harm counts here, and a case that runs out of time is cleaned up like any other.
+        // A short deadline will do: verdicts don't matter here, and a case that times out is still cleaned up.
         let suite = Suite::audit(&relay.url, Some(TOKEN)).deadline(Duration::from_millis(100));
         let results = suite.allow_prompts(true).run(|_| true).await.unwrap();
         assert!(results.iter().any(|result| result.outcome() == Outcome::Blocked));

@@ -12,7 +12,7 @@ use fake_daemon::{Config, FakeDaemon};
 
 const TOKEN: &str = "audit-test-token";
 
-/// As `serve` starts it.
+/// Starts the fake daemon with the configuration that `serve` gives it.
 async fn fake() -> FakeDaemon {
     let mut config = Config::default();
     (config.token, config.allowed_origins) = (Some(TOKEN.into()), Some(Vec::new()));

@@ -1,4 +1,4 @@
-//! A relay before a daemon, which rewrites what passes as text. `docs/audit-scenarios.md` gives the forms.
+//! A proxy in front of a daemon, which rewrites traffic as text. `docs/audit-scenarios.md` gives the forms.
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
@@ -14,7 +14,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-/// Marks the requests by which the harness keeps its books. They pass untouched.
+/// The header of the harness's own housekeeping requests, which are never edited.
 const HOUSEKEEPING: &str = "\nx-conformance-bystander:";
 const CONTROLS: [(&str, OpCode); 4] = [
     ("<ping>", OpCode::Control(Control::Ping)),
@@ -38,7 +38,7 @@ pub(crate) struct Edits {
 #[serde(try_from = "String")]
 pub(crate) struct Pattern(Regex);
 
-/// They are applied in the order of their expressions' text.
+/// Regex replacements, applied in the alphabetical order of their patterns.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(try_from = "BTreeMap<String, String>")]
 pub(crate) struct Replacements(Vec<(Regex, String)>);
@@ -67,7 +67,6 @@ pub(crate) struct Relay {
 
 #[derive(Clone)]
 struct Proxy {
-    /// The relay's own host and port, and the daemon's.
     relay_host: String,
     daemon_host: String,
     token: String,
@@ -101,7 +100,7 @@ impl Proxy {
         })
     }
 
-    /// What a stream passes on for one of its parts.
+    /// Edits one SSE frame or WebSocket message. Those that match `late` are held until one matches `until`.
     fn edit_part(&self, down: bool, part: String, held: &mut Vec<String>) -> Vec<String> {
         let is = |it: &Option<Pattern>| down && it.as_ref().is_some_and(|it| it.0.is_match(&part));
         let (late, releases) = (is(&self.edits.late), is(&self.edits.until));
@@ -186,7 +185,7 @@ impl Proxy {
         }
     }
 
-    /// `streams` is `None` for an upgrade.
+    /// Edits and writes a response. `streams` says whether the body is chunked, and is `None` for an upgrade.
     async fn answer(
         &self,
         client: &mut BufReader<TcpStream>,

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::relay::Relay;
 use crate::{TOKEN, fake};
 
-/// Each word, and how the names of the cases that should miss it start.
+/// Each word to rename, and the prefix of the cases that should then fail.
 const RENAMINGS: [(&str, &str); 4] = [
     ("toolCallId", "vote-request/shape"),
     ("tool_call_update", "events-updates/"),

@@ -25,7 +25,7 @@ async fn exactly_the_listed_clauses_take_the_blame() {
     assert_none("verdicts are wrong", concurrently(6, checks).await.into_iter().flatten());
 }
 
-/// Mutants take their transports in turn, unless `EXHAUSTIVE` asks for every case on all of them.
+/// Failures under clauses that the mutant doesn't list. `number` picks one wire, unless `EXHAUSTIVE` is set.
 async fn unlisted_blame(number: usize, mutant: &Mutant, cases: &[&str]) -> Vec<String> {
     let (name, subject, own) = (mutant.name(), mutant.subject(), mutant.clauses[0]);
     let exhaustive = common::is_exhaustive();

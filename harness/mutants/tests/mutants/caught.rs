@@ -57,7 +57,7 @@ async fn every_short_witness_fails_as_pinned() {
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "waits three minutes"]
 async fn long_cases_catch_their_mutants_as_pinned_and_pass_the_variants() {
-    // It takes no turn at the machine, since it only waits.
+    // This test mostly sleeps, so it doesn't take `CPU_LOCK`.
     let cases = &common::cases().await.long;
     let rejections = variants::rejections(usize::MAX, variants(), cases);
     let (mismatches, rejections) = future::join(mismatches(true, usize::MAX), rejections).await;

@@ -10,15 +10,15 @@ use futures::{StreamExt, future, stream};
 use mutants::{Api, Mutant, variants};
 use tokio::sync::{Mutex, OnceCell};
 
-/// A case that hangs waits this long at first. A busy machine can miss it, so `RETRY_TIMEOUT` has the last word.
+/// The deadline of a first try. A busy machine can miss it, so a retry gets `RETRY_TIMEOUT`.
 pub(crate) const FAST_TIMEOUT: Duration = Duration::from_millis(700);
 pub(crate) const RETRY_TIMEOUT: Duration = Duration::from_secs(5);
-/// For cases that should pass, and so never wait for it.
+/// The deadline for cases that should pass, and so never reach it.
 pub(crate) const LONG_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// Faults in these are in no transport, so they show on whichever wire a scenario picks.
+/// The clauses of features above the transports. Their faults show on whichever wire a scenario picks.
 pub(crate) const FEATURES: [&str; 3] = ["negotiate", "auto-reconnect", "client-prompt"];
-/// These move megabytes, and cost as much as the rest of the suite.
+/// Prefixes of the cases that move megabytes, and cost as much as the rest of the suite.
 const HEAVY: [&str; 6] = [
     "framing/large-event",
     "framing/endless-frame",
@@ -31,7 +31,7 @@ const HEAVY: [&str; 6] = [
 pub(crate) const ACP: [TransportType; 2] = [TransportType::AcpHttp, TransportType::AcpWs];
 pub(crate) const APIS: [Api; 2] = [Api::Fetch, Api::Typed];
 
-/// Each test fills the machine, so they take turns.
+/// Runs the heavy tests one at a time, since each uses every core.
 pub(crate) static CPU_LOCK: Mutex<()> = Mutex::const_new(());
 
 /// The names of the built-in cases.
@@ -44,7 +44,7 @@ pub(crate) struct Cases {
 }
 
 impl Cases {
-    /// Those of `among` that a subject with this face plays.
+    /// The cases in `among` that a subject with this API plays.
     pub(crate) fn for_api<'a>(&self, api: Api, among: &'a BTreeSet<String>) -> Vec<&'a str> {
         let played = if api == Api::Typed { &self.for_typed } else { &self.for_fetch };
         among.iter().filter(|case| played.contains(*case)).map(String::as_str).collect()
@@ -66,7 +66,7 @@ pub(crate) async fn cases() -> &'static Cases {
     CASES.get_or_init(list).await
 }
 
-/// The scenarios under `place`, a path in `scenarios/`. With none, the built-in ones, which are the same.
+/// A suite of the scenarios under `place` in `scenarios/`, or of all built-in ones if it is empty.
 pub(crate) fn suite(subject: &Subject, place: &str, deadline: Duration) -> Suite {
     let scenarios = PathBuf::from_iter([env!("CARGO_MANIFEST_DIR"), "../../scenarios", place]);
     let suite = Suite::new(subject.clone()).deadline(deadline);
@@ -86,7 +86,7 @@ pub(crate) async fn run(subject: &Subject, cases: &[&str], deadline: Duration) -
         .await
 }
 
-/// On a thread of its own, since reading the scenarios would hold up the other checks.
+/// Runs the suite on a blocking thread, since reading the scenarios would hold up the other checks.
 pub(crate) async fn run_on_thread(
     suite: Suite,
     select: impl Fn(&str) -> bool + Send + 'static,
@@ -101,7 +101,7 @@ pub(crate) async fn run_one(subject: &Subject, case: &str, deadline: Duration) -
     run(subject, &[case], deadline).await.remove(0)
 }
 
-/// Runs the cases in haste, and again with patience those that may only have been short of time.
+/// Returns the cases that fail. Those that may have timed out are first retried with a longer deadline.
 pub(crate) async fn failing_cases(subject: &Subject, cases: &[&str]) -> Vec<CaseResult> {
     let results = run(subject, cases, FAST_TIMEOUT).await;
     let (unsure, mut sure): (Vec<_>, Vec<_>) = results.into_iter().partition(may_be_timeout);
@@ -112,12 +112,12 @@ pub(crate) async fn failing_cases(subject: &Subject, cases: &[&str]) -> Vec<Case
     sure
 }
 
-/// Whether the step may have waited in vain: for an answer, a count, a state or a request.
+/// Whether a deadline that was too short could explain the failure.
 pub(crate) fn may_be_timeout(case: &CaseResult) -> bool {
     use FailureKind::{Bystander, DriverHung, State, Timeout, TooFew, TooMany, Unfired};
     match case.failure_kind() {
         Some(Timeout | TooFew | State | Unfired | Bystander | DriverHung) => true,
-        // Sockets have until the deadline to close, but an operation can't be taken back.
+        // `daemon.open` waits for sockets to close. Any other count can't fall with more time.
         Some(TooMany) => case.step_name().is_some_and(|step| step == "daemon.open"),
         _ => false,
     }

@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 use crate::common::{self, APIS, CPU_LOCK, LONG_TIMEOUT, assert_none, concurrently, describe};
 use crate::in_use::{self, DaemonInUse};
 
-/// Only the harm counts here, and a case that runs out of time is cleaned up like any other.
+/// Short, because verdicts don't matter here, and a case that times out is still cleaned up.
 const DEADLINE: Duration = Duration::from_millis(100);
 /// Between them, these rows make every kind of change that a run may make.
 const MUTATING_ROWS: [&str; 9] = [
@@ -34,7 +34,7 @@ const MUTATING_ROWS: [&str; 9] = [
     "acp-permissions/whole-turn",
 ];
 
-/// A fault that could lead the runner to what isn't its own.
+/// A client fault that could make the runner change the user's sessions or agents.
 #[derive(Debug, Clone)]
 enum Lie {
     /// Every body is sent as `{}`, for which the daemon hands out the shared session.
@@ -156,7 +156,7 @@ async fn run_on(
     results
 }
 
-/// What the user had, and no longer has.
+/// Describes each of the user's things that was changed or removed.
 fn losses(
     who: &str,
     before: &BTreeMap<String, Value>,

@@ -178,7 +178,7 @@ async fn a_transport_that_never_connects_passes_exactly_the_fair_cases() {
     let behaviours = [Closed, Aborted, Timeout, Http, Other, Silent, Empty].into_iter();
     let transports = behaviours
         .flat_map(|behaviour| [(behaviour, Claims::Modest), (behaviour, Claims::Boastful)]);
-    // A typed client's kinds of error are all alike.
+    // A typed client doesn't distinguish closed, aborted and timeout errors, so those are left out.
     let subjects = transports.chain([Http, Other, Silent, Empty].map(|it| (it, Claims::Typed)));
     let chosen = subjects.filter(|(behaviour, claim)| {
         common::is_chosen(&[&format!("{behaviour:?}"), &format!("{claim:?}")])

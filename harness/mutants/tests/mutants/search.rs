@@ -9,7 +9,7 @@ use mutants::{Api, Mutant, mutants};
 use crate::common::{self, APIS, Cases, RETRY_TIMEOUT, concurrently};
 use crate::witness::{self, WITH_EACH_API, Witness, label, uncovered_rows, uncovered_wires};
 
-/// How often a short case must fail in the same way to count as steady.
+/// How many reruns of a short case must fail in the same way for it to count as stable.
 const RERUNS: usize = 3;
 
 /// With `WRITE_WITNESSES=long` it also tries long cases, which takes minutes.
@@ -45,7 +45,7 @@ pub(crate) async fn update(with_long: bool) {
     }
 }
 
-/// The same case, if it still catches the mutant in some way.
+/// Pins a stale witness anew, if its case still fails stably.
 async fn repair(stale: Witness, cases: &Cases) -> Option<Witness> {
     if !cases.short.contains(&stale.case) {
         return None;
@@ -64,7 +64,7 @@ async fn for_wires(mutant: &'static Mutant, wires: Vec<&str>, cases: &Cases) -> 
     best_of_each(mutant, &results, common::transport).await
 }
 
-/// Tries one mutant after another on the rows that are left: first those that fail other rows of the same tables.
+/// Finds witnesses for the uncovered rows. Mutants that fail other rows of the same tables are tried first.
 async fn for_rows(
     clause: &str,
     api: Api,

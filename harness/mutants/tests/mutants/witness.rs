@@ -17,10 +17,10 @@ const HEADING: &str = "\
 ";
 /// No transport in Rust can fail this, since `Endpoint` drops the slash. The published SDK does, as `.ci/sdk` asserts.
 const EXEMPT_ROW: &str = "request-fidelity/trailing-slash";
-/// A fault that is a race can win it, and a busy machine can miss the first deadline.
+/// How many times to retry a witness: a racy fault may not show, and a busy machine can miss a deadline.
 const RETRIES: usize = 4;
 
-/// Every mutant, and after each transport the typed client with the same fault, which may or may not show there.
+/// Every mutant, each `fetch` one followed by a typed copy, in which the fault may or may not show.
 pub(crate) static WITH_EACH_API: LazyLock<Vec<Mutant>> = LazyLock::new(|| {
     let apis = |mutant: &Mutant| {
         let mut typed = *mutant;
@@ -30,7 +30,7 @@ pub(crate) static WITH_EACH_API: LazyLock<Vec<Mutant>> = LazyLock::new(|| {
     mutants().iter().flat_map(apis).collect()
 });
 
-/// The mutant's name and face, as the file has them.
+/// The mutant's name and API, as `witnesses.txt` writes them.
 pub(crate) fn label(mutant: &Mutant) -> String {
     mutant.name() + if mutant.api == Api::Typed { "+typed" } else { "" }
 }
@@ -39,7 +39,7 @@ pub(crate) fn label(mutant: &Mutant) -> String {
 pub(crate) struct Witness {
     pub(crate) mutant: &'static Mutant,
     pub(crate) case: String,
-    /// As [`failure`] writes them.
+    /// The accepted failures, in the form that [`failure`] returns.
     pub(crate) failures: BTreeSet<String>,
 }
 
@@ -125,7 +125,7 @@ pub(crate) fn uncovered_wires(mutant: &Mutant, witnesses: &[Witness]) -> Vec<&'s
     wires.filter(|wire| !one_will_do && !covered.contains(wire)).collect()
 }
 
-/// The rows of these cases that catch no mutant with this face.
+/// The rows of these cases that catch no mutant with this API.
 pub(crate) fn uncovered_rows<'a>(
     api: Api,
     cases: &[&'a str],
@@ -137,7 +137,7 @@ pub(crate) fn uncovered_rows<'a>(
     rows.filter(|row| *row != EXEMPT_ROW && !covered.contains(row)).collect()
 }
 
-/// What lacks a witness, of all that `ONLY` chooses.
+/// Describes the mutants and rows that `ONLY` selects and that lack a witness.
 pub(crate) fn gaps(witnesses: &[Witness], cases: &Cases) -> Vec<String> {
     let chosen = mutants().iter().filter(|mutant| common::is_chosen_mutant(mutant));
     let uncaught = chosen.flat_map(|mutant| {
