@@ -7,7 +7,7 @@ export interface Release {
   version: string;
   /** The script that `qwen` stands for. */
   cli: string;
-  /** Only this one is known to take all of the launcher's flags. */
+  /** Whether this is the pinned release, the only one known to take all of the launcher's flags. */
   pinned: boolean;
 }
 

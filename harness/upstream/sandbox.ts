@@ -15,7 +15,7 @@ export interface Address {
   url: string;
   token: string;
   workspace: string;
-  /** Its agents are children of this process. */
+  /** The daemon's process id. Its agents are children of that process. */
   pid: number;
 }
 
@@ -24,15 +24,15 @@ const STOP_MS = 15_000;
 const LOG_CHARS = 8_000;
 
 const LOOPBACK_ARGS = ['--hostname=127.0.0.1', '--port=0'];
-// A release that lacks one of these is started without it.
+// Optional flags: a release that lacks one is started without it.
 const OPTIONAL_ARGS = [
   '--no-web',
   '--enable-session-shell',
-  // On a busy machine its agent can take more than the usual 10 s to start.
+  // On a busy machine the daemon's agent can take more than the usual 10 s to start.
   `--initialize-timeout-ms=${START_MS}`,
 ];
 
-// Nothing here may call out, or ask the model for more than the turn itself.
+// These settings stop the daemon from using the network, or asking the model for more than the turn itself.
 const SETTINGS = {
   general: { enableAutoUpdate: false },
   memory: { enableManagedAutoMemory: false },
@@ -92,7 +92,7 @@ export class Sandbox {
     const args = [release.cli, 'serve', ...(await ownArgs(release, place)), ...serveArgs];
     const daemon = spawn(process.execPath, args, {
       ...place,
-      // Its own process group, which Ctrl-C does not reach and `stop` can end. Its agents have groups of their own.
+      // The daemon gets its own process group, which Ctrl-C does not reach and `stop` can end. So does each agent.
       detached: true,
       stdio: ['ignore', 'pipe', 'pipe'],
     });
@@ -103,7 +103,7 @@ export class Sandbox {
     return { url, token: this.#token, workspace, pid: daemon.pid as number };
   }
 
-  /** It listens before it has loaded, and refuses upgrades until then. A workspace route waits. */
+  /** Waits on a workspace route, since the daemon listens before it has loaded and refuses upgrades until then. */
   async #ready(url: string): Promise<void> {
     const headers = { authorization: `Bearer ${this.#token}` };
     const response = await fetch(`${url}/workspace/agents`, { headers, signal: AbortSignal.timeout(START_MS) });

@@ -127,7 +127,7 @@ def main() -> None:
     def read_requests() -> None:
         for line in sys.stdin.buffer:
             loop.call_soon_threadsafe(driver.receive, line)
-        loop.call_soon_threadsafe(os._exit, 0)  # at once, whatever is pending
+        loop.call_soon_threadsafe(os._exit, 0)  # don't wait for pending tasks
 
     threading.Thread(target=read_requests, daemon=True).start()
     loop.run_forever()

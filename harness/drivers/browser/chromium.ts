@@ -14,12 +14,12 @@ const FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-extensions',
-  // Each would start a process that the page has no use for.
+  // Each of these features would start a process that the page doesn't need.
   '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,SpareRendererForSitePerProcess',
   '--disable-gpu',
   '--disable-quic',
   '--disable-sync',
-  // Its sandbox won't start as root.
+  // Chromium's sandbox won't start as root.
   ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
 ];
 
@@ -40,7 +40,7 @@ export class Chromium extends EventEmitter {
     let [log, unread] = ['', ''];
     stderr.setEncoding('utf8').on('data', (text: string) => (log = (log + text).slice(-LOG_KEPT)));
     child.on('close', (status) => this.emit('exit', `${program} exited with status ${status}; CHROMIUM can name another program\n${log}`));
-    // `exit` says why a pipe broke.
+    // Ignore pipe errors: the `exit` event reports their cause.
     for (const pipe of [commands, messages]) pipe.on('error', () => {});
     this.#commands = commands;
     messages.setEncoding('utf8').on('data', (text: string) => {

@@ -34,7 +34,7 @@ async function bundle(module: string): Promise<string> {
 async function openPage(): Promise<(script: string) => Promise<void>> {
   const server = createServer((_, response) => response.setHeader('content-type', 'text/html').end('<link rel=icon href=data:,>'));
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  // So every driver's page has the same origin, though each has a port of its own. No other machine can be reached.
+  // Map hosts so that every driver's page has the same origin, whatever its port, and reaches no other machine.
   const hosts = `MAP localhost:80 127.0.0.1:${(server.address() as AddressInfo).port}, MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`;
   const chromium = new Chromium(process.env.CHROMIUM ?? 'chromium', [`--host-resolver-rules=${hosts}`])
     .on('exit', fail)

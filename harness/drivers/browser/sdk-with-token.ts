@@ -4,7 +4,7 @@ import { construct as plain, type Endpoint, type TransportType } from '../qwen-s
 export const name = '@qwen-code/sdk with the token in a subprotocol';
 export const transports: TransportType[] = ['rest', 'acp-ws'];
 
-/** By host, since the SDK opens its socket later, and with nothing but a URL. */
+/** The token of each host, since the SDK opens its socket later, and passes only a URL. */
 const tokens = new Map<string, string | undefined>();
 
 export function construct(type: TransportType, endpoint: Endpoint) {
@@ -20,7 +20,7 @@ function base64url(text: string): string {
 globalThis.WebSocket = class extends WebSocket {
   constructor(url: string | URL) {
     const token = tokens.get(new URL(url).host);
-    // The daemon never repeats the token, and a browser needs it to choose one of the offers.
+    // A browser needs the daemon to choose a subprotocol, and it never echoes the token's, so offer `qwen-ws` too.
     super(url, token ? ['qwen-ws', `qwen-bearer.${base64url(token)}`] : []);
   }
 };

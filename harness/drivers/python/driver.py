@@ -170,7 +170,7 @@ def main() -> None:
     loop, driver = asyncio.new_event_loop(), Driver()
 
     def finish() -> None:
-        os._exit(0)  # at once, whatever is pending
+        os._exit(0)  # don't wait for pending tasks
 
     def read_requests() -> None:
         for line in sys.stdin.buffer:

@@ -67,7 +67,7 @@ async def _body(reader: asyncio.StreamReader, head: Message, method: str) -> Asy
     if head.get("transfer-encoding", "").lower() == "chunked":
         while left := int((await reader.readuntil(b"\r\n")).split(b";")[0], 16):
             while left:
-                # Whatever has come, so that a slow chunk isn't taken for silence.
+                # Read what has arrived, so that a slow chunk isn't taken for silence.
                 if not (piece := await reader.read(min(left, READ_BYTES))):
                     raise EOFError("the body ends within a chunk")
                 left -= len(piece)

@@ -149,7 +149,7 @@ const methods = {
   },
 } satisfies Record<string, (params: never, subject: Subject) => unknown>;
 
-// By name, because each of the SDK's entry points has its own copy of the error classes.
+// Errors are matched by name, because each of the SDK's entry points has its own copy of the error classes.
 const KINDS: Record<string, string> = { DaemonTransportClosedError: 'closed', AbortError: 'aborted', TimeoutError: 'timeout' };
 
 function describe(thrown: unknown): object {

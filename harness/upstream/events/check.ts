@@ -68,7 +68,7 @@ function* againstDaemon(idleSession: string): Generator<string> {
     for (const wire of WIRES) {
       const own = events.filter((event) => event.wire === wire);
       const came = own.length > 0;
-      // A stream's notices depend on what befell that stream, so any wire's will do.
+      // Notices depend on what happened to each stream, so one from any wire will do.
       const compared = scope === 'stream' ? events : own;
       if (came === (row.notOn ?? []).includes(wire)) {
         yield `${row.name}: it ${came ? 'came' : "didn't come"} on ${wire}`;
@@ -83,5 +83,5 @@ const faults = [...againstSdk(), ...againstDaemon(await provokeAll())];
 for (const fault of faults) console.error(fault);
 const recorded = new Set(heard.map(({ type }) => type)).size;
 console.log(`${sdk.DAEMON_KNOWN_EVENT_TYPE_VALUES.length} types of event, ${recorded} provoked, ${faults.length} differences`);
-// Streams are still open.
+// Exit explicitly, since open streams would keep the process alive.
 process.exit(faults.length > 0 ? 1 : 0);

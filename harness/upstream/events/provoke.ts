@@ -9,7 +9,7 @@ const { DAEMON_WORKSPACE: workspace = '', DAEMON_PID: daemonPid = '' } = process
 const userFolder = join(workspace, '../home/.qwen');
 const ACP: Wire[] = ['acp-http', 'acp-ws'];
 
-/** A session, as the REST client that made it has it. */
+/** A session, used through the REST client that created it. */
 class Session {
   readonly id: string;
   readonly client: string;
@@ -76,7 +76,7 @@ async function turns(session: Session): Promise<void> {
   await session.cause('session_rewound', 'POST /session/:id/rewind', { promptId: snapshots.at(-1).promptId });
 }
 
-/** The settings ask for two votes. */
+/** Provokes the permission events. The daemon's settings require two votes. */
 async function votes(session: Session): Promise<void> {
   const second = await call(`POST /session/${session.id}/load`, {});
   const { requestId } = await session.prompt('WRITE_FILE', 'permission_request');
@@ -124,7 +124,7 @@ async function git(session: Session): Promise<void> {
   });
 }
 
-/** The daemon's budget is one server. */
+/** Provokes the MCP events. The daemon's budget allows one server. */
 async function mcpServers(session: Session): Promise<void> {
   const config = { command: process.execPath, args: [join(import.meta.dirname, 'mcp-server.ts')] };
   await session.cause('mcp_server_added', 'POST /workspace/mcp/servers', { name: 'first', config });
@@ -142,7 +142,7 @@ function changeSettings(sections: object): void {
   writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), ...sections }));
 }
 
-/** By now the session has outgrown the daemon's small ring and history. */
+/** Provokes the events about lost history. The session must have outgrown the daemon's small ring and history. */
 async function lostHistory(session: Session): Promise<void> {
   const since = heard.length;
   const [overHttp] = await session.watch();

@@ -12,7 +12,7 @@ export interface Heard {
   wire: Wire;
   type: string;
   data: Json;
-  /** Absent where the event has none, and always on WebSocket. */
+  /** The event's id. Absent if it has none, and always on WebSocket. */
   id?: number;
   /** The session whose stream it came on. */
   session: string;
@@ -82,7 +82,7 @@ export function readRest(session: string, stream: Response): Promise<void> {
   return readSse(stream, ({ type, data }, id) => note({ wire: 'rest', type, data, id, session }));
 }
 
-/** The inverse of the table in docs/wire.md. */
+/** Turns an ACP message into its REST event: the inverse of the table in docs/wire.md. */
 function eventOf({ method, params }: Json): { type: string; data: Json } {
   if (method === 'session/update') return { type: 'session_update', data: params };
   const { kind, _meta: meta, ...rest } = params;

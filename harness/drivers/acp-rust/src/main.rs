@@ -43,7 +43,7 @@ struct Driver {
 }
 
 impl Driver {
-    /// Answers now or later. An error is the driver's own.
+    /// Handles a request, whose answer may come later. An error is the driver's, and not the SDK's.
     async fn receive(&mut self, request: &Request<'_>) -> Result<(), Box<dyn Error>> {
         let (id, params) = (request.id, from_str::<Params>(request.params.get())?);
         let subject = self.subjects.get_mut(&params.transport).ok_or("unknown transport");
@@ -146,6 +146,6 @@ async fn main() -> Result<(), Box<dyn Error>> {
             answer(request.id, "error", &json!({"code": -32603, "message": error.to_string()}));
         }
     }
-    // At once, whatever is pending.
+    // Exit without waiting for pending tasks.
     std::process::exit(0)
 }

@@ -14,9 +14,9 @@ use serde_json::{Value, json};
 use tokio::sync::{Notify, mpsc, oneshot};
 use tokio::task::JoinSet;
 
-/// What the client did, or how it failed.
+/// The result of a call to the client, or its error.
 pub type Outcome<T = Value> = Result<T, Box<dyn Error + Send + Sync>>;
-/// A call that the client has taken.
+/// A call that the client has accepted, and not yet finished.
 pub type Pending = acp::BoxFuture<'static, Result<Value, acp::Error>>;
 pub type Handler = Responder<schema::RequestPermissionResponse>;
 type Function = fn(&ConnectionTo<Agent>, &str, &Value) -> Outcome<Pending>;
@@ -102,7 +102,7 @@ impl Callbacks {
     }
 }
 
-/// Dropping it ends all its work.
+/// One SDK client. Dropping it aborts its tasks.
 pub struct Subject {
     pub tasks: JoinSet<()>,
     endpoint: Endpoint,
@@ -123,7 +123,7 @@ impl Subject {
         Self { tasks: JoinSet::new(), endpoint, agent: None, callbacks, disposed: Arc::default() }
     }
 
-    /// Hands the call to the client, so that calls keep their order, and returns its end.
+    /// Starts the call now, so that calls keep their order, and returns a future of its result.
     pub async fn call(
         &mut self,
         method: &str,
@@ -140,7 +140,7 @@ impl Subject {
             let heard = callbacks.heard.load(Relaxed);
             match outcome {
                 Ok(result) => Ok(json!({"result": result, "heard": heard})),
-                // The SDK gives these the shape of a JSON-RPC error, but marks them as its own.
+                // The SDK's own failures have the shape of a JSON-RPC error, but carry a mark.
                 Err(error)
                     if acp::is_connection_terminated(&error)
                         || acp::is_incoming_transport_closed(&error) =>
@@ -203,7 +203,7 @@ impl Subject {
         });
         let agent = agent.await?;
         self.agent = Some(agent.clone());
-        // A task of its own, since a panic in the SDK ends the one above.
+        // A separate task, since a panic in the SDK ends the connection's task.
         let watched = agent.clone();
         self.tasks.spawn(async move {
             watched.terminated().await;
