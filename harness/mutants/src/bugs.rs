@@ -1,7 +1,7 @@
 //! Every bug: its name, the wires that it is on, and what goes wrong, under the clause that it breaks.
 //!
-//! `for Typed` marks a bug that only the typed face can have. `with` names the choices that a bug needs, `also` the other clauses that it really breaks, and `may` those that it
-//! breaks in some runs only.
+//! `for Typed` marks a bug that only the typed client can have. `with` names the choices that a bug needs, `also` the
+//! other clauses that it really breaks, and `may` those that it breaks in some runs only.
 
 use daemon_transport::TransportType::{self, AcpHttp, AcpWs, Rest};
 
@@ -15,9 +15,9 @@ const REST: &[TransportType] = &[Rest];
 const HTTP: &[TransportType] = &[AcpHttp];
 const WS: &[TransportType] = &[AcpWs];
 
-/// The ways in which the one client can be used.
+/// The API through which the suite uses a mutant or a variant.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Face {
+pub enum Api {
     /// Three transports, with all features.
     Fetch,
     /// A typed client, on both ACP wires.
@@ -31,8 +31,8 @@ pub struct Mutant {
     pub(crate) choices: &'static [Choice],
     /// The edition of the contract whose cases catch it.
     pub edition: u8,
-    /// The face that its subject has.
-    pub face: Face,
+    /// The API through which it is tested.
+    pub api: Api,
     /// What goes wrong.
     pub description: &'static str,
     /// The transports that have the bug. The subject's others are sound.
@@ -45,7 +45,7 @@ pub struct Mutant {
 
 macro_rules! bugs {
     ($(edition $edition:literal: $($clause:literal {
-        $($name:ident $wires:ident $what:literal $(for $face:ident)? $(with $($choice:ident)+)? $(, also $($also:literal)+)? $(, may $($may:literal)+)?;)*
+        $($name:ident $wires:ident $what:literal $(for $api:ident)? $(with $($choice:ident)+)? $(, also $($also:literal)+)? $(, may $($may:literal)+)?;)*
     })*)*) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub(crate) enum Bug { $($($($name,)*)*)* }
@@ -53,7 +53,7 @@ macro_rules! bugs {
         pub(crate) const MUTANTS: &[Mutant] = &[$($($(Mutant {
             bug: Bug::$name,
             edition: $edition,
-            face: [$(Face::$face,)? Face::Fetch][0],
+            api: [$(Api::$api,)? Api::Fetch][0],
             description: $what,
             transports: $wires,
             choices: &[$($(Choice::$choice),+)?],

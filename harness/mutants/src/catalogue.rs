@@ -3,12 +3,12 @@
 use daemon_conformance::Subject;
 use daemon_transport::TransportType;
 
-use crate::bugs::{Face, MUTANTS, Mutant};
+use crate::bugs::{Api, MUTANTS, Mutant};
 use crate::choices::Choice::{self, *};
 use crate::context::Switches;
 use crate::reconnect::Reconnecting;
 use crate::transport::Transport;
-use crate::typed::TypedFace;
+use crate::typed::TypedAdapter;
 use crate::{negotiate, prompt};
 
 const ACP: [TransportType; 2] = [TransportType::AcpHttp, TransportType::AcpWs];
@@ -22,7 +22,7 @@ impl Mutant {
     /// The client, with the bug switched on.
     pub fn subject(&self) -> Subject {
         let switches = Switches::new(self.choices).with_bug(self.bug, self.transports);
-        subject(&self.name(), switches, self.face)
+        subject(&self.name(), switches, self.api)
     }
 }
 
@@ -34,7 +34,7 @@ pub fn mutants() -> &'static [Mutant] {
 /// A client that conforms.
 #[derive(Debug, Clone)]
 pub struct Variant {
-    /// Its name.
+    /// The name by which `ONLY` selects it.
     pub name: String,
     choices: Vec<Choice>,
     seed: u64,
@@ -49,7 +49,7 @@ impl Variant {
 
     /// About half of the choices, picked by `seed`, which also sets the delays.
     pub fn mixed(seed: u64) -> Self {
-        let picks = crate::context::scramble(seed);
+        let picks = crate::context::splitmix64(seed);
         let picked = Choice::ALL.iter().filter(|choice| picks >> (**choice as u32) & 1 == 1);
         Self { name: format!("Mixed{seed}"), choices: picked.copied().collect(), seed }
     }
@@ -63,30 +63,30 @@ impl Variant {
         !self.choices.contains(&NoReplay)
     }
 
-    /// Whether its typed face differs from the plain client's, or is that.
-    pub fn has_a_typed_face(&self) -> bool {
+    /// Whether to test it as a typed client too: it is the plain variant, or has a choice that applies there.
+    pub fn applies_to_typed(&self) -> bool {
         self.choices.is_empty() || self.choices.iter().any(|it| Choice::TYPED.contains(it))
     }
 
-    /// The client, with this face.
-    pub fn subject(&self, face: Face) -> Subject {
-        subject(&self.name, Switches::new(&self.choices).with_seed(self.seed), face)
+    /// The client, used through this API.
+    pub fn subject(&self, api: Api) -> Subject {
+        subject(&self.name, Switches::new(&self.choices).with_seed(self.seed), api)
     }
 }
 
 /// The plain client, and two that make every other choice between them.
 pub fn variants() -> Vec<Variant> {
-    // These would hide, or be hidden by, one of the rest.
+    // These choices mask, or are masked by, some of the others, so they get their own variant.
     let second =
         [StreamLossIsFatal, NoReplay, SmallQueueEvicts, RefusesOtherOrigins, RebuildsLazily];
     let first: Vec<_> = Choice::ALL.iter().copied().filter(|c| !second.contains(c)).collect();
     vec![Variant::new("Plain", &[]), Variant::new("Eager", &first), Variant::new("Frugal", &second)]
 }
 
-fn subject(name: &str, switches: Switches, face: Face) -> Subject {
-    if face == Face::Typed {
+fn subject(name: &str, switches: Switches, api: Api) -> Subject {
+    if api == Api::Typed {
         let make =
-            move |endpoint, kind, callbacks| TypedFace::new(endpoint, kind, callbacks, switches);
+            move |endpoint, kind, callbacks| TypedAdapter::new(endpoint, kind, callbacks, switches);
         return Subject::new(name).typed(ACP, make);
     }
     let with_wire = |subject: Subject, kind| {

@@ -1,4 +1,4 @@
-//! The switches, and what the parts of one transport share.
+//! The bug and choices that are switched on, and the state that one transport's parts share.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -33,7 +33,7 @@ impl Switches {
         Self { seed, ..self }
     }
 
-    /// For the typed face, which has only some of the choices.
+    /// Marks a typed client, and drops the choices that don't apply to one.
     pub(crate) fn typed(self) -> Self {
         Self { typed: true, choices: self.choices & Self::new(Choice::TYPED).choices, ..self }
     }
@@ -63,8 +63,8 @@ pub(crate) struct Context {
     pub(crate) dropped: CancellationToken,
     pub(crate) disposed: CancellationToken,
     pub(crate) pool: Pool,
-    /// Told of each piece of a body that is read.
-    pub(crate) read_some: tokio::sync::Notify,
+    /// Notified after each chunk of a body, so that `TimeoutIsPerRead` can restart its timer.
+    pub(crate) chunk_read: tokio::sync::Notify,
     /// The params that a typed client was given for `initialize`, and the daemon's reply.
     pub(crate) handshake: Mutex<(Option<Value>, Value)>,
     switches: Switches,
@@ -79,7 +79,7 @@ impl Context {
         // The daemon closes an idle socket after 6 s, and a request must not race that.
         let client = client.pool_idle_timeout(Duration::from_secs(2));
         let client = client.build().expect("a plain HTTP client can be built");
-        let (pool, (dropped, disposed, read_some, handshake, delays)) =
+        let (pool, (dropped, disposed, chunk_read, handshake, delays)) =
             (Pool::new(switches.bug(), client.clone()), Default::default());
         Self {
             endpoint,
@@ -88,7 +88,7 @@ impl Context {
             dropped,
             disposed,
             pool,
-            read_some,
+            chunk_read,
             handshake,
             switches,
             delays,
@@ -115,18 +115,17 @@ impl Context {
         tokio::spawn(self.dropped.clone().run_until_cancelled_owned(work));
     }
 
-    /// For `Slow`: often no wait, and now and then longer than any window in which the suite watches.
-    pub(crate) async fn dawdle(&self) {
+    /// Sleeps for a seeded time: often zero, and sometimes longer than the suite watches for silence.
+    pub(crate) async fn delay_if_slow(&self) {
         if self.chose(Choice::Slow) {
             let turn = self.delays.fetch_add(1, Ordering::Relaxed);
-            let pick = scramble(self.switches.seed << 32 | turn) as usize;
+            let pick = splitmix64(self.switches.seed << 32 | turn) as usize;
             tokio::time::sleep(Duration::from_millis([0, 0, 3, 10, 45][pick % 5])).await;
         }
     }
 }
 
-/// SplitMix64.
-pub(crate) fn scramble(seed: u64) -> u64 {
+pub(crate) fn splitmix64(seed: u64) -> u64 {
     let mixed = seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -138,7 +137,7 @@ pub(crate) async fn hang<T>() -> T {
 }
 
 /// Waits for `limit`, or for ever if there is none.
-pub(crate) async fn expiry(limit: Option<Duration>) {
+pub(crate) async fn sleep_for(limit: Option<Duration>) {
     match limit {
         Some(limit) => tokio::time::sleep(limit).await,
         None => hang().await,

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::relay::Relay;
 use crate::{TOKEN, fake};
 
-/// Each word, and how the names of the cases that should miss it start.
+/// Each word to rename, and the prefix of the cases that should then fail.
 const RENAMINGS: [(&str, &str); 4] = [
     ("toolCallId", "vote-request/shape"),
     ("tool_call_update", "events-updates/"),
@@ -43,7 +43,7 @@ async fn each_renaming_fails_the_fake() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs upstream/daemon.ts --exec"]
+#[ignore = "needs harness/upstream/daemon.ts --exec"]
 async fn each_renaming_fails_the_real_daemon() {
     let [url, token] = ["DAEMON_URL", "DAEMON_TOKEN"].map(|name| std::env::var(name).expect(name));
     each_renaming_fails((&url, &token)).await;

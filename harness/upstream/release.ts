@@ -7,7 +7,7 @@ export interface Release {
   version: string;
   /** The script that `qwen` stands for. */
   cli: string;
-  /** Only this one is known to take all of the launcher's flags. */
+  /** Whether this is the pinned release, the only one known to take all of the launcher's flags. */
   pinned: boolean;
 }
 
@@ -26,7 +26,7 @@ function installedIn(prefix: string): Omit<Release, 'pinned'> | undefined {
 
 /** Returns the version that `wanted` stands for. An install that fails halfway leaves nothing in the cache. */
 function install(wanted: string): string {
-  console.error(`upstream/daemon.ts: installing ${PACKAGE}@${wanted}`);
+  console.error(`harness/upstream/daemon.ts: installing ${PACKAGE}@${wanted}`);
   mkdirSync(CACHE, { recursive: true });
   const draft = mkdtempSync(join(CACHE, '.draft-'));
   try {

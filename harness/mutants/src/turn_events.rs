@@ -1,4 +1,4 @@
-//! The events of a REST turn, across the loss of their stream.
+//! Reads the events of a REST turn, and reconnects if their stream is lost.
 
 use std::time::Duration;
 
@@ -12,20 +12,20 @@ use crate::resume::RESUME_ATTEMPTS;
 use crate::timers::seconds;
 use crate::transport::Transport;
 
-/// How often a gateway may refuse the stream, at a second each.
+/// How many times to retry, a second apart, while a gateway refuses the stream.
 const OUTAGE_ATTEMPTS: usize = 60;
 
-pub(crate) struct Follower {
+pub(crate) struct TurnEvents {
     transport: Transport,
     session: String,
     switches: Switches,
     options: SubscribeOptions,
     events: Option<EventStream>,
-    /// The losses since the last numbered event.
+    /// How many times the stream was lost since the last event with an id.
     losses: usize,
 }
 
-impl Follower {
+impl TurnEvents {
     pub(crate) fn new(transport: Transport, session: &str, switches: Switches) -> Self {
         let (options, events, losses) = Default::default();
         Self { transport, session: session.into(), switches, options, events, losses }
@@ -57,7 +57,7 @@ impl Follower {
         }
     }
 
-    /// `None` gives the turn up.
+    /// How long to wait before reconnecting, or `None` to give up.
     fn pause_after(&self, error: &Error) -> Option<Duration> {
         match (error.status().map(|status| status.as_u16()), self.switches.bug()) {
             (_, Some(NeverResumesTurn)) => None,
