@@ -71,7 +71,7 @@ pub(crate) struct Workspace {
     daemon: RealDaemon,
     http: Client,
     folder: String,
-    pub(crate) found: SessionList,
+    pub(super) found: SessionList,
     /// The body of `GET /capabilities`. Null for a plain ACP server.
     capabilities: Value,
     /// A plain ACP server's identity, which is known only once a case has called `initialize`.
@@ -94,7 +94,7 @@ pub(super) struct RunResources {
 }
 
 /// Sessions, by id.
-pub(crate) type SessionList = HashMap<String, ListedSession>;
+pub(super) type SessionList = HashMap<String, ListedSession>;
 
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -229,12 +229,12 @@ impl Workspace {
         AUDIT_VARIABLES.map(String::from).into_iter().zip(values).collect()
     }
 
-    pub(crate) fn memory_share(&self) -> Arc<MemoryShare> {
+    pub(super) fn memory_share(&self) -> Arc<MemoryShare> {
         MemoryShare::of(&self.memory)
     }
 
     /// A client whose answers count against this share of the run's memory.
-    pub(crate) fn client(&self, memory: &Arc<MemoryShare>) -> Client {
+    pub(super) fn client(&self, memory: &Arc<MemoryShare>) -> Client {
         let memory = memory.clone();
         self.http.clone().parsing(move |text| memory.parse(text))
     }
@@ -281,7 +281,7 @@ impl Workspace {
     }
 
     /// Makes a request of the harness's own, and again after a pause while the daemon is busy.
-    pub(crate) async fn call(&self, request: Request) -> Checked<Answer> {
+    pub(super) async fn call(&self, request: Request) -> Checked<Answer> {
         let (request, mut pauses) =
             (request.header(BYSTANDER_HEADER, Some("1")), RETRY_PAUSES.iter());
         loop {
@@ -362,7 +362,7 @@ impl Workspace {
         Ok(listing)
     }
 
-    pub(crate) async fn sessions(&self) -> Checked<SessionList> {
+    pub(super) async fn sessions(&self) -> Checked<SessionList> {
         self.list("active").await
     }
 }
