@@ -20,7 +20,7 @@ impl Error {
         let lines = crate::safety::text::printable(&self.0);
         for line in lines.lines() {
             let label = if line.starts_with("  ") { "" } else { "error: " };
-            crate::safety::text::show_stderr(&format!("{label}{line}\n"));
+            crate::safety::text::show_err(&format!("{label}{line}\n"));
         }
         2.into()
     }

@@ -284,7 +284,7 @@ impl Suite {
         let (edition, audits) = (edition.map_err(Error::new)?, self.sources.audits);
         let coverage = Coverage { edition, long: self.long, audits };
         for line in self.sources.left_out(&cases, |case| coverage.why_left_out(case)) {
-            report::show_stderr(&format!("left out: {}\n", report::one_line(&line)));
+            report::show_err(&format!("left out: {}\n", report::one_line(&line)));
         }
         let (allow_prompts, show_values) = (self.allow_prompts, self.show_values);
         let real = self.real.clone().transpose()?;
@@ -304,7 +304,7 @@ struct Prepared {
 
 fn completion(result: &CaseResult) -> Result<Completion, Failed> {
     for notice in result.notices() {
-        report::show_stderr(
+        report::show_err(
             &(report::one_line(&format!("notice: {}: {notice}", result.name())) + "\n"),
         );
     }

@@ -168,7 +168,7 @@ impl Baseline {
     pub(crate) fn judge(&self, result: &mut CaseResult) {
         let Some(outcome) = Expected::of(result.outcome) else { return };
         let name = &result.case.name;
-        if let Some(entry) = self.entry_accepting(name, outcome) {
+        if let Some(entry) = self.find_entry(name, outcome) {
             if outcome != Expected::Pass {
                 result.known =
                     Some(Known { observed: result.outcome, reason: entry.reason.clone() });
@@ -219,11 +219,7 @@ impl Baseline {
         entries.filter(move |entry| !entry.except.contains(name))
     }
 
-    fn entry_accepting<'a>(
-        &'a self,
-        name: &'a str,
-        outcome: Expected,
-    ) -> Option<&'a BaselineEntry> {
+    fn find_entry<'a>(&'a self, name: &'a str, outcome: Expected) -> Option<&'a BaselineEntry> {
         self.entries_for(name).find(|entry| entry.expected().contains(&outcome))
     }
 }

@@ -90,7 +90,7 @@ impl Baseline {
             seen.entry(result.name()).or_insert((&result.case, BTreeSet::new())).1.extend(outcome);
         }
         seen.retain(|name, (_, outcomes)| {
-            outcomes.iter().any(|it| self.entry_accepting(name, *it).is_none())
+            outcomes.iter().any(|it| self.find_entry(name, *it).is_none())
         });
 
         let (mut entries, mut added) = (self.entries.clone(), IndexMap::new());

@@ -140,7 +140,7 @@ async fn play(
     let tours = tours.into_iter().take_while(|_| !stopping.is_cancelled());
     let stopped = interruption.then(async |()| {
         stopping.cancel();
-        report::show_stderr(
+        report::show_err(
             "Letting the running tours remove their sessions. Interrupt again to stop now.\n",
         );
         interrupted_again().await;

@@ -61,7 +61,7 @@ pub fn main() -> ExitCode {
     let conforms = match Command::try_parse() {
         Ok(command) => execute(command),
         Err(misuse) if misuse.use_stderr() => {
-            text::show_stderr(&text::printable(&misuse.to_string()));
+            text::show_err(&text::printable(&misuse.to_string()));
             return ExitCode::from(2);
         }
         Err(help) => {

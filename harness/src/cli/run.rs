@@ -215,7 +215,7 @@ impl Arguments {
         let stopped = interruption.then(async |()| {
             stopping.cancel();
             if self.daemon.is_some() {
-                report::show_stderr(
+                report::show_err(
                     "Letting the running cases remove their sessions. Interrupt again to stop now.\n",
                 );
                 interrupted_again().await;

@@ -12,70 +12,66 @@ pub(crate) struct Probe {
     name: &'static str,
     /// Example JSON. Every number fits a double, as the daemon's do.
     sample: fn() -> String,
-    matches: fn(&Value) -> bool,
+    test: fn(&Value) -> bool,
 }
 
 pub(crate) static PROBES: &[Probe] = &[
-    Probe { name: "nulls", sample: || r#"{"a":null,"b":[null]}"#.into(), matches: Value::is_null },
-    Probe {
-        name: "empty values",
-        sample: || r#"{"a":[],"b":{},"c":""}"#.into(),
-        matches: is_empty,
-    },
+    Probe { name: "nulls", sample: || r#"{"a":null,"b":[null]}"#.into(), test: Value::is_null },
+    Probe { name: "empty values", sample: || r#"{"a":[],"b":{},"c":""}"#.into(), test: is_empty },
     Probe {
         name: "false and 0",
         sample: || r#"{"a":false,"b":0}"#.into(),
-        matches: |it| it == false || it == 0,
+        test: |it| it == false || it == 0,
     },
     Probe {
         name: "text beyond ASCII",
         sample: || r#""é中🦀 e\u0301 \ufeff\uffff""#.into(),
-        matches: |it| has_character(it, |c| !c.is_ascii()),
+        test: |it| has_character(it, |c| !c.is_ascii()),
     },
     Probe {
         name: "half a surrogate pair",
         sample: || r#"["cut \ud83d","\ude00 cut"]"#.into(),
-        matches: |it| text(it).is_some_and(|text| json::restore(text.into()) != text),
+        test: |it| text(it).is_some_and(|text| json::restore(text.into()) != text),
     },
     Probe {
         name: "Unicode's line separators",
         sample: || r#""a\u2028b\u2029c\u0085d""#.into(),
-        matches: |it| has_character(it, |c| matches!(c, '\u{2028}' | '\u{2029}' | '\u{85}')),
+        test: |it| has_character(it, |c| matches!(c, '\u{2028}' | '\u{2029}' | '\u{85}')),
     },
     Probe {
         name: "control characters",
         sample: || r#""a\u0000b\u001bc\u007fd\r\ne""#.into(),
-        matches: |it| has_character(it, |c| c.is_control() && c != '\n'),
+        test: |it| has_character(it, |c| c.is_control() && c != '\n'),
     },
     Probe {
         name: "dates in text",
         sample: || r#""2024-01-02T03:04:05.000+02:00""#.into(),
-        matches: |it| text(it).is_some_and(|text| text.starts_with("20") && text.contains('T')),
+        test: |it| text(it).is_some_and(|text| text.starts_with("20") && text.contains('T')),
     },
     Probe {
         name: "odd keys",
         sample: || r#"{"":1,"__proto__":{"a":2}}"#.into(),
-        matches: |it| it.get("").or(it.get("__proto__")).is_some(),
+        test: |it| it.get("").or(it.get("__proto__")).is_some(),
     },
     Probe {
         name: "integers past 32 bits",
         sample: || "[2147483648,-2147483649,9007199254740991]".into(),
-        matches: |it| magnitude(it) > i32::MAX.into(),
+        test: |it| magnitude(it) > i32::MAX.into(),
     },
     Probe {
         name: "integers past 64 bits",
         sample: || "[18446744073709552000,-100000000000000000000]".into(),
-        matches: |it| magnitude(it) >= i64::MAX as f64,
+        test: |it| magnitude(it) >= i64::MAX as f64,
     },
     Probe {
         name: "doubles",
         sample: || "[0.30000000000000004,0.9999999999999999,5e-324,1.7976931348623157e308]".into(),
-        matches: Value::is_f64,
+        test: Value::is_f64,
     },
     // Each nesting probe covers the depths above that of the probe before it.
-    Probe { name: "100 levels of nesting", sample: || nested(100), matches: |it| depth(it) > 16 },
-    Probe { name: "200 levels of nesting", sample: || nested(200), matches: |it| depth(it) > 116 },
-    Probe { name: "900 levels of nesting", sample: || nested(900), matches: |it| depth(it) > 216 },
+    Probe { name: "100 levels of nesting", sample: || nested(100), test: |it| depth(it) > 16 },
+    Probe { name: "200 levels of nesting", sample: || nested(200), test: |it| depth(it) > 116 },
+    Probe { name: "900 levels of nesting", sample: || nested(900), test: |it| depth(it) > 216 },
 ];
 
 /// A probe that a driver failed.
@@ -111,7 +107,7 @@ impl EchoFailure {
         let mut data = arguments.filter(|(key, value)| {
             !(*key == "headers" || value.is_null() || value.is_boolean() || is_empty(value))
         });
-        data.any(|(_, value)| json::descendants(value).any(self.probe.matches))
+        data.any(|(_, value)| json::descendants(value).any(self.probe.test))
     }
 }
 
@@ -164,13 +160,9 @@ mod tests {
     fn a_flaw_affects_a_step_that_holds_its_sample_and_no_plain_step() {
         let plain = json!({"call": {"request": "GET /a", "body": null, "reply": {"a": [1, "b"]}}});
         for probe in PROBES {
-            let (echo_failure, sample) =
-                (probe.failed(String::new()), json::parse(&(probe.sample)()));
-            assert!(
-                echo_failure.affects(&json!({"check": {"is": sample.unwrap()}})),
-                "{echo_failure}"
-            );
-            assert!(!echo_failure.affects(&plain), "{echo_failure}");
+            let (failure, sample) = (probe.failed(String::new()), json::parse(&(probe.sample)()));
+            assert!(failure.affects(&json!({"check": {"is": sample.unwrap()}})), "{failure}");
+            assert!(!failure.affects(&plain), "{failure}");
         }
     }
 }

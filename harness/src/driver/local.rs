@@ -28,11 +28,11 @@ pub(super) struct LocalDriver {
 
 #[derive(Default)]
 struct Handles {
-    transports: HashMap<String, TransportEntry>,
+    transports: HashMap<String, Entry>,
     targets: HashMap<String, Target>,
 }
 
-struct TransportEntry {
+struct Entry {
     endpoint: Endpoint,
     /// Empty while negotiation goes on, and for a typed client.
     transport: Option<SharedTransport>,
@@ -144,9 +144,7 @@ impl LocalDriver {
             }
             let make = |callbacks| (typed.make)(endpoint.clone(), create.kind, callbacks);
             let typed = Some(Arc::new(Relay::new(make)));
-            handles
-                .transports
-                .insert(name, TransportEntry { endpoint, transport: None, typed, released });
+            handles.transports.insert(name, Entry { endpoint, transport: None, typed, released });
             return Ok(future::ok(json!({})).boxed());
         }
         let making = match create.via {
@@ -175,7 +173,7 @@ impl LocalDriver {
                 ))
             }
         };
-        let entry = TransportEntry { endpoint, transport: None, typed: None, released };
+        let entry = Entry { endpoint, transport: None, typed: None, released };
         let entry = handles.transports.entry(name.clone()).insert_entry(entry).into_mut();
         let negotiation = match making {
             future::Either::Left(transport) => {
@@ -197,7 +195,7 @@ impl LocalDriver {
 }
 
 impl Handles {
-    fn entry(&self, name: &str) -> Result<&TransportEntry, RequestError> {
+    fn entry(&self, name: &str) -> Result<&Entry, RequestError> {
         self.transports.get(name).ok_or_else(|| unknown(name))
     }
 

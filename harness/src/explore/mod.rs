@@ -156,7 +156,7 @@ impl SearchScope {
         &self,
         runner: Arc<Runner>,
         tally: &mut SearchTally,
-        on_progress: impl FnMut(SearchProgress<'_>) -> Result<(), Error>,
+        report: impl FnMut(SearchProgress<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         if !runner.has_fetch() {
             return Err(Error::new("no case ran: exploring needs a subject with `fetch`"));
@@ -184,7 +184,7 @@ impl SearchScope {
         let Self { seed, cases, jobs, max_findings, .. } = *self;
         let trials = TrialRunner::new(runner, jobs.min(tokio::sync::Semaphore::MAX_PERMITS));
         Search { trials, settings, seed, cases, max_findings, folder: self.folder.clone() }
-            .run(tally, on_progress)
+            .run(tally, report)
             .await
     }
 

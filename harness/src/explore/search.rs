@@ -52,7 +52,7 @@ impl Search {
     pub(super) async fn run(
         &self,
         tally: &mut SearchTally,
-        mut on_progress: impl FnMut(SearchProgress<'_>) -> Result<(), Error>,
+        mut report: impl FnMut(SearchProgress<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let known = Arc::new(RwLock::new(KnownCauses::default()));
         let attempts = futures::stream::iter(0..self.cases).map(|case| {
@@ -69,15 +69,15 @@ impl Search {
             && let Some(attempt) = attempts.next().await
         {
             if let Some(failure) = attempt?.filter(|failure| !failure.step().excused) {
-                match self.follow_up(tally.cases, failure, &known, &mut on_progress).await? {
+                match self.follow_up(tally.cases, failure, &known, &mut report).await? {
                     Some(finding) => {
-                        on_progress(SearchProgress::Found(tally.findings.push_mut(finding)))?
+                        report(SearchProgress::Found(tally.findings.push_mut(finding)))?
                     }
                     None => tally.cut_short += 1,
                 }
             }
             tally.cases += 1;
-            on_progress(SearchProgress::Ran(tally.cases))?;
+            report(SearchProgress::Ran(tally.cases))?;
         }
         Ok(())
     }
@@ -104,7 +104,7 @@ impl Search {
         case: usize,
         failure: FailedTrial,
         known: &RwLock<KnownCauses>,
-        on_progress: &mut impl FnMut(SearchProgress<'_>) -> Result<(), Error>,
+        report: &mut impl FnMut(SearchProgress<'_>) -> Result<(), Error>,
     ) -> Result<Option<Finding>, Error> {
         let known = || known.write().unwrap_or_else(PoisonError::into_inner);
         let (setting, blame) = (self.setting(case), failure.step().blame);
@@ -112,7 +112,7 @@ impl Search {
         {
             return Ok(None);
         }
-        on_progress(SearchProgress::Shrinking(setting.transport))?;
+        report(SearchProgress::Shrinking(setting.transport))?;
         let plan = plan::generate(self.seed, case);
         let shrunk = shrink(&self.trials, setting, plan, &failure).await?;
         // Only the first failure is sure to have had the full deadline, so it stands if the shrunk one doesn't.

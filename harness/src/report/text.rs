@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use similar::TextDiff;
 
 use crate::run::Outcome;
-pub(crate) use crate::safety::text::{cut, one_line, printable, show, show_stderr};
+pub(crate) use crate::safety::text::{cut, one_line, printable, show, show_err};
 
 /// `text`, which must be printable already, in the colour of an outcome.
 pub(super) fn paint(outcome: Outcome, text: &str) -> String {

@@ -392,7 +392,7 @@ impl Runner {
             drivers.end_idle();
         }
         for left in self.workspace.iter().flat_map(|workspace| workspace.leftovers()) {
-            text::show_stderr(&format!("notice: {}\n", text::printable(&left).replace('\n', " ")));
+            text::show_err(&format!("notice: {}\n", text::printable(&left).replace('\n', " ")));
         }
     }
 }

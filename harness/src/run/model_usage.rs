@@ -18,9 +18,7 @@ impl Runner {
         let prompts: usize = cases.map(|case| self.fit(&case).map_or(0, prompts_of)).sum();
         let noun = if prompts == 1 { "prompt" } else { "prompts" };
         if prompts > 0 {
-            report::show_stderr(&format!(
-                "Sending up to {prompts} {noun} to the daemon's model.\n"
-            ));
+            report::show_err(&format!("Sending up to {prompts} {noun} to the daemon's model.\n"));
         }
     }
 }

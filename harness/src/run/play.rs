@@ -205,11 +205,11 @@ impl<'a> Play<'a> {
         let (Ok(fake), clock) = (self.world.daemon.fake(), &self.world.clock) else {
             return Ok(());
         };
-        let unfired_faults = || InjectedFault::unfired_faults(&self.faults, fake);
+        let unfired = || InjectedFault::unfired(&self.faults, fake);
         // The request that triggers a fault may still be in flight.
         clock.begin_step(self.deadline);
-        clock.watch(fake.changes(), || unfired_faults().len()).await;
-        let Some(&(position, ref fault)) = unfired_faults().into_iter().next() else {
+        clock.watch(fake.changes(), || unfired().len()).await;
+        let Some(&(position, ref fault)) = unfired().into_iter().next() else {
             return Ok(());
         };
         let complaint = fault.complaint(self.case.steps[position].name());

@@ -57,6 +57,6 @@ pub(crate) fn check_stdout() -> Result<(), Error> {
 }
 
 /// As `eprint!`, but it never panics.
-pub(crate) fn show_stderr(text: &str) {
+pub(crate) fn show_err(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }

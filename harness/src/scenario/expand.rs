@@ -97,7 +97,7 @@ impl Expander<'_> {
         let cases = TransportType::ALL.into_iter().filter(wanted).map(|transport| {
             variables.insert("transport".into(), json!(transport));
             let daemon = self.file.daemon.as_ref().map(|settings| {
-                self.count_size(&settings.value, &variables, false)
+                self.measure(&settings.value, &variables, false)
                     .map_err(|cause| source.error_at(line_of(settings), cause))?;
                 parse(template::fill(&settings.value, &variables))
                     .map_err(|cause| source.error_at(line_of(settings), cause))
@@ -193,7 +193,7 @@ impl Expander<'_> {
         variables: &Variables,
     ) -> Result<(), String> {
         let typed = case.needs.typed;
-        self.count_size(&step.body, variables, typed)?;
+        self.measure(&step.body, variables, typed)?;
         step.body = template::fill_some(&step.body, variables);
         // Fill `$anyOp` and `$anyReply` after the row's variables, which may contain or override them.
         if template::names(&step.body).any(|name| name.starts_with("any")) {
@@ -234,12 +234,7 @@ impl Expander<'_> {
     }
 
     /// Counts what a step will grow to before it does, so that a small file can't take much time or memory.
-    fn count_size(
-        &mut self,
-        body: &Value,
-        variables: &Variables,
-        typed: bool,
-    ) -> Result<(), String> {
+    fn measure(&mut self, body: &Value, variables: &Variables, typed: bool) -> Result<(), String> {
         let (steps, bytes) = &mut self.sizes[usize::from(typed)];
         *steps += 1;
         for part in template::names(body).filter_map(|name| variables.get(name)).chain([body]) {

@@ -77,7 +77,7 @@ impl Player {
                     if let Err(failure) = play_daemon_step(body, &mut world).await {
                         let (path, line) = (self.script.path(), line_of(step));
                         let complaint = format!("{path}:{line}: `{}`: {failure}", name_in(body));
-                        report::show_stderr(&(report::one_line(&complaint) + "\n"));
+                        report::show_err(&(report::one_line(&complaint) + "\n"));
                     }
                 }
                 action => {

@@ -38,7 +38,7 @@ pub(crate) struct Member {
     /// The indices of the frames that steps have taken.
     pub(crate) taken: HashSet<usize>,
     /// Sessions that only ACP can remove, since the server has no REST.
-    pub(crate) sessions_to_remove: Vec<String>,
+    pub(crate) leftovers: Vec<String>,
 }
 
 /// A call that has been sent.
@@ -95,11 +95,10 @@ impl Clients {
 
     /// Adds an unconnected client, which replaces any of that name.
     pub(crate) fn add(&mut self, name: &str, wire: TransportType) -> &mut Member {
-        let (peer, (taken, sessions_to_remove)) =
-            (Peer::new(self.http.clone()), Default::default());
+        let (peer, (taken, leftovers)) = (Peer::new(self.http.clone()), Default::default());
         self.members
             .entry(name.into())
-            .insert_entry(Member { peer, wire, taken, sessions_to_remove })
+            .insert_entry(Member { peer, wire, taken, leftovers })
             .into_mut()
     }
 
@@ -123,9 +122,8 @@ impl Clients {
             |name: &&str| !agent["agentCapabilities"]["sessionCapabilities"][name].is_null();
         let removal =
             ["delete", "close"].into_iter().find(offered).map(|it| format!("session/{it}"));
-        for (_, Member { mut peer, sessions_to_remove, .. }) in self.members.drain() {
-            for (session, method) in
-                sessions_to_remove.iter().filter_map(|it| Some((it, removal.as_ref()?)))
+        for (_, Member { mut peer, leftovers, .. }) in self.members.drain() {
+            for (session, method) in leftovers.iter().filter_map(|it| Some((it, removal.as_ref()?)))
             {
                 let params = json!({"sessionId": session});
                 let message =

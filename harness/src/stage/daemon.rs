@@ -16,7 +16,7 @@ use super::real::footprint::{Effect, Footprint};
 use super::real::memory::{MemoryShare, over_limit};
 use super::real::owned::OwnedResources;
 use super::real::prompt_guard::PromptGuard;
-use super::real::{BYSTANDER_HEADER, SessionList, Workspace};
+use super::real::{BYSTANDER_HEADER, SessionMap, Workspace};
 use crate::driver::protocol::{Fetch, Response};
 use crate::error::{Error, root_cause};
 use crate::failure::{Actual, Checked, Failure, FailureKind};
@@ -61,7 +61,7 @@ struct AssumedState {
 pub(crate) struct PermittedRequest {
     footprint: Footprint,
     /// A real daemon's sessions, before a call that makes another.
-    before: Option<Arc<SessionList>>,
+    before: Option<Arc<SessionMap>>,
 }
 
 impl PermittedRequest {

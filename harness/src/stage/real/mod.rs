@@ -71,7 +71,7 @@ pub(crate) struct Workspace {
     daemon: RealDaemon,
     http: Client,
     folder: String,
-    pub(super) found: SessionList,
+    pub(super) found: SessionMap,
     /// The body of `GET /capabilities`. Null for a plain ACP server.
     capabilities: Value,
     /// A plain ACP server's identity, which is known only once a case has called `initialize`.
@@ -94,7 +94,7 @@ pub(super) struct RunResources {
 }
 
 /// Sessions, by id.
-pub(super) type SessionList = HashMap<String, ListedSession>;
+pub(super) type SessionMap = HashMap<String, ListedSession>;
 
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -203,7 +203,7 @@ impl Workspace {
     }
 
     /// How many more sessions it would take beside these, if it names a limit.
-    pub(super) fn free_slots(&self, sessions: &SessionList) -> Option<usize> {
+    pub(super) fn free_slots(&self, sessions: &SessionMap) -> Option<usize> {
         let limit = self.capabilities["limits"]["maxSessionsPerWorkspace"].as_u64()?;
         let open = sessions.values().filter(|it| it.client_count > 0).count();
         (limit > 0).then(|| usize::try_from(limit).unwrap_or(usize::MAX).saturating_sub(open))
@@ -346,8 +346,8 @@ impl Workspace {
     }
 
     /// The newest sessions come first, so this stops at a page that has only those that the run found.
-    async fn list(&self, state: &str) -> Checked<SessionList> {
-        let (mut listing, mut cursor) = (SessionList::new(), String::new());
+    async fn list(&self, state: &str) -> Checked<SessionMap> {
+        let (mut listing, mut cursor) = (SessionMap::new(), String::new());
         let route = format!("/workspace/{}/sessions?size={PAGE_SIZE}", encoded(&self.folder));
         for _ in (0..MAX_PAGES).filter(|_| self.is_qwen()) {
             let page = self.get(&format!("{route}&archiveState={state}{cursor}"), 1 << 20).await?;
@@ -362,7 +362,7 @@ impl Workspace {
         Ok(listing)
     }
 
-    pub(super) async fn sessions(&self) -> Checked<SessionList> {
+    pub(super) async fn sessions(&self) -> Checked<SessionMap> {
         self.list("active").await
     }
 }

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::busy::Busy;
 use super::footprint::{Effect, Footprint};
-use super::{SessionList, TIMEOUT, Workspace, encoded};
+use super::{SessionMap, TIMEOUT, Workspace, encoded};
 use crate::failure::{Checked, Failure, FailureKind};
 use crate::util::json;
 
@@ -33,7 +33,7 @@ pub(crate) struct OwnedResources {
     /// Sessions that appeared during a call, but may be someone else's.
     unproven: BTreeSet<String>,
     /// The sessions from before a call for a new one, until that call has told its outcome.
-    unanswered: Option<Arc<SessionList>>,
+    unanswered: Option<Arc<SessionMap>>,
 }
 
 impl OwnedResources {
@@ -60,7 +60,7 @@ impl OwnedResources {
     pub(crate) async fn permit(
         &mut self,
         footprint: &Footprint,
-    ) -> Checked<Option<Arc<SessionList>>> {
+    ) -> Checked<Option<Arc<SessionMap>>> {
         match footprint {
             Footprint::Nothing | Footprint::Session(_, Effect::Reads) => {}
             Footprint::NewSession => return self.reserve_a_slot().await.map(Some),
@@ -90,7 +90,7 @@ impl OwnedResources {
     }
 
     /// The run never takes the daemon's last slot, which its user may need.
-    async fn reserve_a_slot(&mut self) -> Checked<Arc<SessionList>> {
+    async fn reserve_a_slot(&mut self) -> Checked<Arc<SessionMap>> {
         // Register before listing, so that a session that is made meanwhile is in the count or in the list.
         let wanted = {
             let creating = &mut self.workspace.resources().creating;
@@ -116,7 +116,7 @@ impl OwnedResources {
     }
 
     /// Takes a session for the case's own, if it appeared during the call and nobody else has joined or named it.
-    pub(crate) async fn claim(&mut self, id: &str, before: &SessionList) -> Checked {
+    pub(crate) async fn claim(&mut self, id: &str, before: &SessionMap) -> Checked {
         if before.contains_key(id) || self.workspace.found.contains_key(id) {
             return Ok(());
         }

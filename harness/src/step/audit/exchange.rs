@@ -170,7 +170,7 @@ pub(super) async fn settle(
             member.taken.insert(at);
             let result = &frame["message"]["result"];
             if permitted.makes_a_session() && !world.daemon.is_qwen() {
-                member.sessions_to_remove.extend(result["sessionId"].as_str().map(Into::into));
+                member.leftovers.extend(result["sessionId"].as_str().map(Into::into));
             }
             let taken = TakenMessage {
                 wire: member.wire,

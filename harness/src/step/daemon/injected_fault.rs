@@ -56,7 +56,7 @@ impl InjectedFault {
     }
 
     /// The injected faults that have not fired so far.
-    pub(crate) fn unfired_faults<'a>(
+    pub(crate) fn unfired<'a>(
         all: &'a [(usize, Self)],
         fake: &FakeDaemon,
     ) -> Vec<&'a (usize, Self)> {
