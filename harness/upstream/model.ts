@@ -24,7 +24,8 @@ export interface Model {
 }
 
 const KEYWORDS = /(?:SAY_HELLO|HANG|WRITE_FILE|MODEL_FAIL)\b/g;
-const FILE_NAME = /\b[\da-f-]{36}\.txt\b/;
+// Only on the keyword's line, since the daemon lists the workspace's files before the prompt.
+const FILE_NAME = /\b[\da-f-]{36}\.txt\b(?=.*WRITE_FILE)/;
 const TOOL_CALL = /CALL_TOOL (\S+) (.+)/;
 
 function promptOf({ messages = [] }: ChatRequest): string {

@@ -12,6 +12,7 @@ use crate::explore::{
     CONFIRMATIONS, DEFAULT_CASES, Finding, SearchProgress, SearchScope, SearchTally,
 };
 use crate::report::{self, shell_word, show};
+use crate::run::Outcome;
 use crate::safety::output::write_file;
 
 /// How many lines of progress a log gets.
@@ -61,6 +62,9 @@ pub(super) async fn explore(arguments: Arguments) -> Result<bool, Error> {
     let searching = async {
         let runner = arguments.subject.start(None).await?;
         arguments.subject.check_transports(&runner)?;
+        for notice in runner.take_driver_notices() {
+            bar.suspend(|| show(&format!("notice: {}\n", report::one_line(&notice))));
+        }
         scope.search(runner, &mut tally, |progress| arguments.show_progress(&bar, &progress)).await
     };
     let searched = tokio::select! {
@@ -73,6 +77,10 @@ pub(super) async fn explore(arguments: Arguments) -> Result<bool, Error> {
         show(&report::printable(&arguments.summary(&tally)));
     }
     searched?;
+    let has = |outcome| tally.findings.iter().any(|finding| finding.outcome() == outcome);
+    if has(Outcome::Error) && !has(Outcome::Fail) {
+        return Err(Error::new("no verdict: the driver broke, and no case failed"));
+    }
     Ok(!tally.findings.iter().any(|finding| finding.outcome().fails_the_run(arguments.strict)))
 }
 

@@ -126,7 +126,7 @@ impl Explorer {
         Self { deadline, ..self }
     }
 
-    /// How many cases run at once; 8 by default.
+    /// How many cases run at once; by default 4 for each core.
     #[must_use]
     pub fn jobs(mut self, jobs: usize) -> Self {
         self.scope.jobs = jobs.max(1);

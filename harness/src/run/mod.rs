@@ -143,6 +143,11 @@ impl Runner {
         self.drivers.as_ref().map(Drivers::hello)
     }
 
+    /// What is worth knowing about the driver. Unless this takes them, the first result does.
+    pub(crate) fn take_driver_notices(&self) -> Vec<String> {
+        self.drivers.as_ref().map(Drivers::take_notices).unwrap_or_default()
+    }
+
     pub(crate) fn transports(&self) -> &[TransportType] {
         self.drivers.as_ref().map_or(&TransportType::ALL, |drivers| &drivers.hello().transports)
     }
@@ -222,7 +227,7 @@ impl Runner {
     /// Plays the case, and repeats it with a longer `$timer` if that may have fired too soon.
     async fn attempts(&self, case: &Arc<Case>, permit: &JobPermit) -> CaseResult {
         let (started, mut notices, mut scales) = (Instant::now(), Vec::new(), TIMER_SCALES.iter());
-        notices.extend(self.drivers.iter().flat_map(Drivers::take_notices));
+        notices.extend(self.take_driver_notices());
         let (mut attempts, mut timer_ms) = (1, case.timer_ms);
         loop {
             let attempt = self.attempt(case, permit.clock(), timer_ms).await;

@@ -14,8 +14,6 @@ use crate::util::lock::lock;
 
 /// How often a running case checks that the daemon is still alive.
 const PROBE_INTERVAL: Duration = Duration::from_secs(10);
-/// How long cases may still clean up after the run has been halted.
-const CLEAN_UP_GRACE: Duration = Duration::from_secs(5);
 /// The most that a run waits for a busy daemon, over all its cases.
 const MAX_TOTAL_PAUSE: Duration = Duration::from_secs(120);
 /// The time limit of a case, for an agent that never stops talking.
@@ -94,7 +92,7 @@ async fn with_watchdog(
         let was_playing = workspace.halt_reason().is_none();
         let why = workspace.halted().await;
         if was_playing {
-            sleep(CLEAN_UP_GRACE).await;
+            sleep(workspace.clean_up_time()).await;
         }
         CaseResult::unplayed(case, why)
     };

@@ -43,6 +43,8 @@ pub(crate) const RETRY_PAUSES: [Duration; 3] =
     [Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4)];
 /// A daemon that asks for a longer pause is not tried again.
 const MAX_RETRY_AFTER: Duration = Duration::from_secs(15);
+/// Short, so that a daemon that hangs ends the run within a minute.
+const HUNG_CLEAN_UP_TIME: Duration = Duration::from_secs(5);
 const PAGE_SIZE: usize = 100;
 /// The most pages to list. The newest sessions come first, and older ones can't be mistaken for the run's.
 const MAX_PAGES: usize = 20;
@@ -78,7 +80,8 @@ pub(crate) struct Workspace {
     agent_identity: OnceLock<Identity>,
     memory: MemoryInUse,
     resources: Mutex<RunResources>,
-    halt_reason: OnceLock<String>,
+    /// Why the run has ended early, and how long its cases may still clean up.
+    halt: OnceLock<(String, Duration)>,
     halted: CancellationToken,
 }
 
@@ -136,7 +139,7 @@ impl Workspace {
             .map_err(|cause| Error::new(format!("can't make an HTTP client: {cause}")))?
             .with_acp_at(daemon.acp.as_ref().map_or(ACP_PATH, |acp| &acp.path));
         let (folder, found, capabilities, agent_identity) = Default::default();
-        let (memory, resources, halt_reason, halted) = Default::default();
+        let (memory, resources, halt, halted) = Default::default();
         let mut workspace = Self {
             daemon,
             http,
@@ -146,7 +149,7 @@ impl Workspace {
             agent_identity,
             memory,
             resources,
-            halt_reason,
+            halt,
             halted,
         };
         let named = |failure: Failure| {
@@ -259,12 +262,24 @@ impl Workspace {
 
     /// Ends the run without a verdict. The first reason counts.
     pub(crate) fn halt(&self, why: &Failure) {
-        self.halt_reason.get_or_init(|| why.to_string());
+        self.halt.get_or_init(|| (why.to_string(), TIMEOUT));
         self.halted.cancel();
     }
 
+    /// As [`Self::halt`], for a daemon that would leave the clean-up unanswered too.
+    pub(super) fn halt_as_hung(&self, why: &str) -> Failure {
+        let why = Failure::from(Busy::because(why));
+        self.halt.get_or_init(|| (why.to_string(), HUNG_CLEAN_UP_TIME));
+        self.halted.cancel();
+        why
+    }
+
+    pub(crate) fn clean_up_time(&self) -> Duration {
+        self.halt.get().map_or(TIMEOUT, |(_, time)| *time)
+    }
+
     pub(crate) fn halt_reason(&self) -> Option<&str> {
-        self.halt_reason.get().map(String::as_str)
+        self.halt.get().map(|(why, _)| why.as_str())
     }
 
     pub(crate) async fn halted(&self) -> Failure {
@@ -296,14 +311,12 @@ impl Workspace {
             };
             match pauses.next().and_then(|least| retry_pause(&busy, *least)) {
                 Some(pause) => sleep(pause).await,
-                None => return Err(self.give_up(busy)),
+                None => {
+                    self.halt(&busy);
+                    return Err(busy);
+                }
             }
         }
-    }
-
-    pub(super) fn give_up(&self, why: Failure) -> Failure {
-        self.halt(&why);
-        why
     }
 
     async fn within_timeout<T>(
@@ -321,7 +334,7 @@ impl Workspace {
             Ok(Err(cause)) => format!("can't be reached: {}", root_cause(&*cause)),
             Err(_) => {
                 let why = format!("has not answered for {} s", TIMEOUT.as_secs());
-                return Err(self.give_up(Busy::because(why).into()));
+                return Err(self.halt_as_hung(&why));
             }
         };
         Err(Busy::because(why).into())

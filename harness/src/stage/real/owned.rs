@@ -148,7 +148,7 @@ impl OwnedResources {
             None => None,
         };
         let Some((answer, before)) = made else {
-            return Err(workspace.give_up(Busy::because("has stopped making sessions").into()));
+            return Err(workspace.halt_as_hung("has stopped making sessions"));
         };
         match answer?.json.unwrap_or_default()["sessionId"].as_str() {
             Some(id) => self.claim(id, &before).await,
