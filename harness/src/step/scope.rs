@@ -159,10 +159,10 @@ impl StepScope {
         let mut filled = template::fill_some(body, &self.variables);
         // A bound value's type is unknown until it is bound, and a cursor is the one number that may be such a value.
         const CURSOR: &str = "/subscribe/lastEventId";
-        if body.pointer(CURSOR).is_some_and(|cursor| template::names(cursor).next().is_some()) {
-            if let Some(cursor) = filled.pointer_mut(CURSOR) {
-                *cursor = json!(0);
-            }
+        if body.pointer(CURSOR).is_some_and(|cursor| template::names(cursor).next().is_some())
+            && let Some(cursor) = filled.pointer_mut(CURSOR)
+        {
+            *cursor = json!(0);
         }
         let bytes = crate::scenario::literal::sketch(&mut filled)?;
         self.send(0, bytes).map(|()| filled)

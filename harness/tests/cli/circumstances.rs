@@ -127,7 +127,7 @@ async fn a_session_that_comes_after_the_deadline_is_removed() {
     audit_until(&audited, "--deadline-ms 5", Op::NewSession, release_late)
         .await
         .never_says("notice:");
-    assert_eq!(audited.sessions().await, [json!(0); 0]);
+    assert_eq!(json!(audited.sessions().await), json!([]));
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -138,10 +138,8 @@ impl Saw {
         if !too_few && self.most().is_none_or(|most| seen <= most) {
             return Ok(found.pop());
         }
-        if too_few {
-            if let Some(session) = &self.like.session {
-                world.daemon.expect_known(session)?;
-            }
+        if too_few && let Some(session) = &self.like.session {
+            world.daemon.expect_known(session)?;
         }
         let bounds = match self.most() {
             None => format!("at least {least}"),
