@@ -84,7 +84,8 @@ impl SubjectOptions {
 
     pub(super) async fn start(&self, real: Option<RealDaemon>) -> Result<Arc<Runner>, Error> {
         origin::check_wildcard_has_token(&self.allow_origin, !self.no_token)?;
-        let access = Access { origins: self.allow_origin.clone(), no_token: self.no_token };
+        let access =
+            Access { origins: self.allow_origin.clone(), no_token: self.no_token, is_open: false };
         let launcher = self
             .driver
             .clone()

@@ -13,6 +13,8 @@ pub(crate) struct Access {
     pub(crate) origins: Vec<String>,
     /// Whether the fakes ask for no token, except in the cases about it.
     pub(crate) no_token: bool,
+    /// The real daemon lets in a client without a token, so it refuses none for a wrong one.
+    pub(crate) is_open: bool,
 }
 
 impl Access {
@@ -23,14 +25,7 @@ impl Access {
     }
 
     pub(super) fn token_for(&self, case: &Case) -> Option<String> {
-        let names_it = |text: String| {
-            let signs = ["$token", "${token}", r#""token":"#, r#""authoriz"#, r#"credentials":"#];
-            signs.iter().any(|sign| text.contains(sign))
-        };
-        let is_about_it = || {
-            case.clause.id == "auth"
-                || case.steps.iter().any(|step| names_it(step.body.to_string().to_lowercase()))
-        };
+        let is_about_it = || case.clause.id == "auth" || names_the_token(case);
         (!self.no_token || is_about_it()).then(secret::new_token)
     }
 
@@ -46,7 +41,11 @@ impl Access {
     }
 
     pub(super) fn skip_reason(&self, case: &Case) -> Option<String> {
-        if self.origins.is_empty() {
+        if self.is_open
+            && (case.rule_id().is_some_and(|id| id.starts_with("auth.")) || names_the_token(case))
+        {
+            return Some("the daemon asks for no token".into());
+        } else if self.origins.is_empty() {
             return None;
         }
         let needs = |wire| case.needs.transports.contains(&wire);
@@ -60,4 +59,10 @@ impl Access {
         };
         Some(reason.into())
     }
+}
+
+fn names_the_token(case: &Case) -> bool {
+    let signs = ["$token", "${token}", r#""token":"#, r#""authoriz"#, r#"credentials":"#];
+    let mut steps = case.steps.iter().map(|step| step.body.to_string().to_lowercase());
+    steps.any(|text| signs.iter().any(|sign| text.contains(sign)))
 }

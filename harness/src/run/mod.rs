@@ -84,12 +84,15 @@ impl Setup {
     }
 
     /// Starts the first driver, and looks at the real daemon if there is one.
-    pub(crate) async fn start(self) -> Result<Arc<Runner>, Error> {
-        runtime::spawn(async {
+    pub(crate) async fn start(mut self) -> Result<Arc<Runner>, Error> {
+        runtime::spawn(async move {
             let workspace = OptionFuture::from(self.real.clone().map(Workspace::connect));
             let workspace = workspace.await.transpose()?.map(Arc::new);
             let (scheduler, http) =
                 (Scheduler::new(self.limits(workspace.as_deref())), Daemon::http_client()?);
+            if let (Some(workspace), Some(_)) = (&workspace, &self.launcher) {
+                self.access.is_open = workspace.is_open().await?;
+            }
             let drivers = self.launcher.map(|it| Drivers::start(it, self.deadline, &self.access));
             let drivers = OptionFuture::from(drivers).await.transpose()?;
             let (access, deadline, retries) = (self.access, self.deadline, Retries::default());

@@ -104,6 +104,17 @@ async fn a_daemon_that_hangs_ends_the_run() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_client_is_not_blamed_when_the_daemon_asks_for_no_token() {
+    for (token, code, words) in [(None, 2, "asks for no token"), (Some("the-token"), 0, "2 pass")] {
+        let mut config = Config::default();
+        config.token = token.map(Into::into);
+        let Audited { daemon, folder } = Audited::start(config, IS_HEALTHY).await;
+        let run = "run auth/refused-call --transport rest --token the-token --daemon";
+        folder.execute(&format!("{run} {}", daemon.url())).exits(code).says(words);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn the_last_free_session_is_left_to_the_user() {
     let mut config = Config::default();
     config.max_sessions = Some(2);

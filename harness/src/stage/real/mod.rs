@@ -287,6 +287,12 @@ impl Workspace {
         Failure::message(FailureKind::Unavailable, self.halt_reason().unwrap_or_default())
     }
 
+    /// Whether it serves a request that has no token.
+    pub(crate) async fn is_open(&self) -> Result<bool, Error> {
+        let answer = self.call(Request::new("GET /capabilities").header("authorization", None));
+        Ok(answer.await.map_err(|failure| Error::new(failure.to_string()))?.status == 200)
+    }
+
     /// Checks that the daemon answers, and isn't busy.
     pub(crate) async fn check_alive(&self) -> Checked {
         let request = Request::new("GET /capabilities").header(BYSTANDER_HEADER, Some("1"));
