@@ -41,6 +41,8 @@ pub struct Client {
     url: String,
     token: Option<String>,
     acp_path: String,
+    /// Sent with every request.
+    mark: Option<&'static str>,
     parse: Arc<Parser>,
     observer: Arc<Observer>,
 }
@@ -55,7 +57,7 @@ pub fn rpc(id: u64, method: &str, params: Value) -> Value {
 pub struct Request {
     /// The HTTP method, such as `GET`.
     pub verb: String,
-    /// The path and the query.
+    /// The path and the query. Or a whole URL, which doesn't get the token.
     pub target: String,
     /// Headers to send besides `Authorization` and, with a body, `Content-Type`.
     pub headers: Headers,
@@ -112,9 +114,22 @@ impl Client {
             url: url.trim_end_matches('/').into(),
             token: token.map(Into::into),
             acp_path: "/acp".into(),
+            mark: None,
             parse: Arc::new(|text| text.parse().ok()),
             observer: Arc::new(|_, _, _| {}),
         })
+    }
+
+    /// The same client for another daemon. That is cheaper than a new one.
+    #[must_use]
+    pub fn at(&self, url: &str, token: Option<&str>) -> Self {
+        Self { url: url.trim_end_matches('/').into(), token: token.map(Into::into), ..self.clone() }
+    }
+
+    /// Adds a header of this name to every request, by which the daemon can tell this client from others.
+    #[must_use]
+    pub fn marked(self, header: &'static str) -> Self {
+        Self { mark: Some(header), ..self }
     }
 
     /// Sends what is addressed to `/acp` to this path.
@@ -160,13 +175,16 @@ impl Client {
             format!("{} {target}{given} {body}", request.verb).trim_end(),
         );
 
-        let bearer = self.token.as_ref().map(|token| format!("Bearer {token}"));
+        let is_local = target.starts_with('/');
+        let bearer = self.token.as_ref().filter(|_| is_local).map(|it| format!("Bearer {it}"));
         let json = request.body.as_ref().map(|_| "application/json");
+        let request = self.mark.into_iter().fold(request, |it, name| it.header(name, Some("1")));
         let Request { verb, target, headers, body } =
             request.header("authorization", bearer.as_deref()).header("content-type", json);
         let target = if target == "/acp" { &self.acp_path } else { &target };
         let verb = Method::from_bytes(verb.as_bytes())?;
-        let mut request = self.http.request(verb, format!("{}{target}", self.url));
+        let base = if is_local { &*self.url } else { "" };
+        let mut request = self.http.request(verb, format!("{base}{target}"));
         let headers = headers.into_iter().filter_map(|(name, value)| Some((name, value?)));
         for (name, value) in headers {
             request = request.header(name, value);

@@ -47,7 +47,7 @@ pub(super) async fn serve(arguments: Arguments) -> Result<bool, Error> {
     let token = config.token.clone();
     let daemon = FakeDaemon::start(config).await.map_err(|cause| Error::new(cause.to_string()))?;
     let (turns, daemon) = (daemon.turns(), Arc::new(daemon));
-    let player = Player::new(script, daemon.clone(), token)?;
+    let player = Player::new(script, daemon.clone(), token);
     let answering = async {
         show(&format!("{}\n", daemon.url()));
         check_stdout()?;

@@ -54,7 +54,7 @@ pub enum FailureKind {
     ForeignSession,
     /// A scripted mishap, such as a `daemon.answer`, never struck, so the transport never faced it.
     Unfired,
-    /// The client of an audit's case couldn't connect, so it asked nothing.
+    /// The harness's own client couldn't connect, so it asked nothing.
     Unconnected,
     /// The case turned out not to apply. It is skipped, so no result has this kind.
     #[doc(hidden)]
@@ -63,7 +63,7 @@ pub enum FailureKind {
     DriverBroke,
     /// The driver stopped answering.
     DriverHung,
-    /// The daemon gave the bystander an answer that the scenario doesn't expect.
+    /// The daemon gave one of the harness's own clients an answer that the scenario doesn't expect.
     Bystander,
     /// The step can't be carried out as it is written.
     Scenario,

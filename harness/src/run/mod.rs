@@ -37,7 +37,7 @@ use crate::scenario::Case;
 use crate::scenario::template::Variables;
 pub(crate) use crate::stage::{ACP_PATH, Lane, PlainAcp, RealDaemon, TraceLine};
 use crate::stage::{
-    AGENT, Actor, Clients, Clock, Daemon, DriverLink, Identity, Tracer, UnderTest, Workspace, World,
+    AGENT, Actors, Clients, Clock, Daemon, DriverLink, Identity, Tracer, UnderTest, Workspace, World,
 };
 use crate::util::{json, machine, runtime};
 
@@ -89,7 +89,7 @@ impl Setup {
             let workspace = OptionFuture::from(self.real.clone().map(Workspace::connect));
             let workspace = workspace.await.transpose()?.map(Arc::new);
             let (scheduler, http) =
-                (Scheduler::new(self.limits(workspace.as_deref())), Daemon::http_client()?);
+                (Scheduler::new(self.limits(workspace.as_deref())), Clients::http_client()?);
             if let (Some(workspace), Some(_)) = (&workspace, &self.launcher) {
                 self.access.is_open = workspace.is_open().await?;
             }
@@ -121,7 +121,7 @@ pub(crate) struct Runner {
     retries: Retries,
     access: Access,
     deadline: Duration,
-    /// For the calls that the harness makes by itself.
+    /// For the harness's own clients of a fake.
     http: daemon_bare_client::Client,
 }
 
@@ -176,10 +176,14 @@ impl Runner {
         self.fit(case).err()
     }
 
+    fn drivers_for(&self, case: &Case) -> Option<&Drivers> {
+        self.drivers.as_ref().filter(|_| case.needs.client)
+    }
+
     /// The form of the case that this subject and this daemon can play, or why there is none.
     fn fit<'a>(&self, case: &'a Arc<Case>) -> Result<&'a Arc<Case>, String> {
         let real = self.workspace.as_deref().map(Workspace::daemon);
-        let Some(drivers) = &self.drivers else {
+        let Some(drivers) = self.drivers_for(case) else {
             return real.and_then(|real| fit::daemon_skip_reason(case, real)).map_or(Ok(case), Err);
         };
         let case = fit::fit(case, drivers, real)?;
@@ -256,8 +260,9 @@ impl Runner {
         clock: &Clock,
         timer_ms: Option<u64>,
     ) -> Checked<(CaseResult, bool)> {
-        let world = self.world_for(case, clock, timer_ms).await?;
-        let driver = OptionFuture::from(self.drivers.as_ref().map(Drivers::check_out));
+        let mut world = self.world_for(case, clock, timer_ms).await?;
+        let drivers = self.drivers_for(case);
+        let driver = OptionFuture::from(drivers.map(Drivers::check_out));
         let (driver, tracer) = (driver.await.transpose()?, Tracer::new());
         clock.follow(driver.as_ref().and_then(|it| it.process()), case.slow && !case.long);
         if case.timer_ms.is_some() {
@@ -265,26 +270,23 @@ impl Runner {
         }
         let (real, memory) = (self.workspace.as_deref(), world.daemon.memory().cloned());
         let redacts = real.is_some_and(|real| !real.daemon().show_values);
-        let actor = match (&driver, real.zip(memory.clone())) {
-            (Some(driver), _) => {
-                let link = DriverLink::new(driver.clone(), tracer.clone(), redacts, memory.clone());
-                Actor::Subject(
-                    UnderTest::new(link, &world, case.transport, case.needs.typed).into(),
-                )
-            }
-            (None, Some((real, memory))) => {
-                Actor::Clients(Clients::new(real, memory, case.transport, tracer.clone()).into())
-            }
-            (None, None) => Actor::Nobody,
-        };
+        let subject = driver.as_ref().map(|driver| {
+            let link = DriverLink::new(driver.clone(), tracer.clone(), redacts, memory.clone());
+            UnderTest::new(link, &world, case.transport, case.needs.typed)
+        });
+        let clients = Clients::new(case, &world.daemon, &self.http, tracer.clone());
+        if real.is_none() && case.needs.bare_clients && case.source.text.contains("capabilities") {
+            world.variables.insert("capabilities".into(), clients.capabilities().await);
+        }
+        let actors = Actors { subject, clients: Some(clients) };
         let factor = match self.workspace {
             Some(_) => REAL_DEADLINE_FACTOR,
             None if case.slow => SLOW_DEADLINE_FACTOR,
             None => 1,
         };
         let deadline = self.deadline * factor + 2 * Duration::from_millis(timer_ms.unwrap_or(0));
-        let echo_failures = self.drivers.as_ref().map_or(&[][..], Drivers::echo_failures);
-        let mut play = Play::new(case, actor, tracer, world, deadline, echo_failures);
+        let echo_failures = drivers.map_or(&[][..], Drivers::echo_failures);
+        let mut play = Play::new(case, actors, tracer, world, deadline, echo_failures);
         let mut stopped =
             play.all_steps(!case.needs.typed && self.replays(case.transport), real).await.err();
         let mut lost_race =
@@ -299,7 +301,7 @@ impl Runner {
             (stopped, lost_race) = (Some((position, failure)), false);
         }
         let mut stderr = driver.as_ref().map(|driver| driver.take_stderr()).unwrap_or_default();
-        if let (Some(drivers), Some(driver)) = (&self.drivers, driver) {
+        if let (Some(drivers), Some(driver)) = (drivers, driver) {
             drivers.check_in(driver, stopped.as_ref().map(|(_, failure)| failure.kind));
         }
         if let Some((_, failure)) = stopped.as_mut().filter(|_| redacts) {
@@ -335,14 +337,14 @@ impl Runner {
     async fn world_for(&self, case: &Case, clock: &Clock, timer_ms: Option<u64>) -> Checked<World> {
         let unique = Uuid::new_v4().to_string();
         let daemon = match &self.workspace {
-            Some(workspace) => Daemon::share(workspace, &unique, case.transport, &self.http),
+            Some(workspace) => Daemon::share(workspace, &unique, case.transport),
             None => {
                 let mut config = self.access.config(case.daemon.clone());
                 config.token = self.access.token_for(case);
                 if case.edition > Edition::FIRST {
                     config.use_real_limits();
                 }
-                Daemon::start_fake(config, &self.http).await?
+                Daemon::start_fake(config).await?
             }
         };
         let mut variables = Variables::from_iter([
@@ -350,8 +352,9 @@ impl Runner {
             ("unique".into(), unique.into()),
             ("timer".into(), timer_ms.into()),
         ]);
-        let audited = self.workspace.iter().filter(|_| case.needs.audits);
-        variables.extend(audited.flat_map(|workspace| workspace.variables()));
+        if case.needs.bare_clients {
+            variables.extend(daemon.variables());
+        }
         Ok(World {
             daemon,
             clock: clock.clone(),

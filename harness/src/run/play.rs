@@ -12,9 +12,9 @@ use crate::failure::{Actual, Blame, Checked, Failure, FailureKind};
 use crate::safety::redact::Redactor;
 use crate::scenario::{Case, PlannedStep, literal, template};
 use crate::stage::{
-    AGENT, Actor, Lane, TakenMessage, TraceLine, Tracer, Workspace, World, over_limit,
+    AGENT, Actors, Clients, Lane, TakenMessage, TraceLine, Tracer, UnderTest, Workspace, World, over_limit,
 };
-use crate::step::{InjectedFault, Step};
+use crate::step::{Actor, InjectedFault, Step};
 use crate::util::machine;
 
 /// Steps that wait for the effects of a call or a subscription.
@@ -28,7 +28,7 @@ pub(super) type Stopped = (usize, Failure);
 pub(super) struct Play<'a> {
     case: &'a Case,
     tracer: Tracer,
-    actor: Actor,
+    actors: Actors,
     world: World,
     deadline: Duration,
     /// The position of the step in progress.
@@ -53,7 +53,7 @@ pub(super) struct CaseOutput {
 impl<'a> Play<'a> {
     pub(super) fn new(
         case: &'a Case,
-        actor: Actor,
+        actors: Actors,
         tracer: Tracer,
         world: World,
         deadline: Duration,
@@ -64,7 +64,7 @@ impl<'a> Play<'a> {
         Self {
             case,
             tracer,
-            actor,
+            actors,
             world,
             deadline,
             position: 0,
@@ -101,7 +101,7 @@ impl<'a> Play<'a> {
 
     /// Blames the circumstances if the real daemon was busy or gone, or sent too much.
     async fn check_circumstances(&mut self, played: Result<(), Stopped>) -> Result<(), Stopped> {
-        let is_flooded = matches!(&self.actor, Actor::Clients(clients) if clients.is_flooded());
+        let is_flooded = self.actors.clients.as_ref().is_some_and(Clients::is_flooded);
         // An unread part of a message could make a check fail, or a check for absence pass.
         let seeks_absence =
             || ["$not", "heard"].iter().any(|it| self.case.source.text.contains(it));
@@ -160,7 +160,7 @@ impl<'a> Play<'a> {
             let fault = InjectedFault::of(&step, fake, &self.world.clock).await;
             self.faults.extend(fault.map(|fault| (position, fault)));
         }
-        if let (true, Actor::Subject(subject)) = (planned.role.ends_sockets, &mut self.actor) {
+        if let (true, Some(subject)) = (planned.role.ends_sockets, &mut self.actors.subject) {
             subject.catch_up().await?;
         }
         let began = Instant::now();
@@ -173,16 +173,31 @@ impl<'a> Play<'a> {
         };
         let played = tokio::select! {
             biased;
-            played = step.play(&mut self.actor, &mut self.world) => played,
+            played = step.play(&mut self.actors, &mut self.world) => played,
             never = shorten_deadline, if WAITS_FOR_EFFECTS.contains(&planned.name()) => never,
         };
-        if let Actor::Subject(subject) = &mut self.actor {
+        if let Some(subject) = &mut self.actors.subject {
             for error in subject.take_error_futures() {
                 self.errors.follow(position, error, changes.clone());
             }
         }
         self.race.note_step(planned, began, played.is_ok());
-        played.map(|()| step)
+        played.map(|()| step).map_err(|failure| self.spare_the_subject(planned, failure))
+    }
+
+    /// A step of the harness's own clients judges the client under test only by an expectation, once that has acted.
+    fn spare_the_subject(&self, planned: &PlannedStep, failure: Failure) -> Failure {
+        let is_by = |step: &PlannedStep, actor| Step::actor(step.name()) == Some(actor);
+        if !self.case.needs.client || !is_by(planned, Actor::BareClient) {
+            return failure;
+        }
+        let has_acted = self.case.steps[..self.position].iter().any(|it| is_by(it, Actor::Subject));
+        let verifies = has_acted && planned.role.asserts && !planned.setup;
+        if failure.kind == FailureKind::Unconnected || (failure.blames_the_rule() && !verifies) {
+            let why = "this went wrong for the harness's own client, which says nothing of the transport";
+            return failure.because(FailureKind::Bystander, why);
+        }
+        failure
     }
 
     /// One operation too many may be on its way, so upper bounds are checked again after a window.
@@ -193,7 +208,7 @@ impl<'a> Play<'a> {
         self.world.clock.window().await;
         let variables = self.world.variables.clone();
         for (position, step) in std::mem::take(&mut self.bounds) {
-            let played = step.play(&mut self.actor, &mut self.world).await;
+            let played = step.play(&mut self.actors, &mut self.world).await;
             played.map_err(|failure| (position, failure))?;
         }
         self.world.variables = variables;
@@ -225,8 +240,7 @@ impl<'a> Play<'a> {
             return failure;
         }
         let trouble = self.world.daemon.troubles().pop().map(|it| format!("the fake daemon {it}"));
-        let shortage =
-            if let Actor::Subject(subject) = &self.actor { subject.shortage() } else { None };
+        let shortage = self.actors.subject.as_ref().and_then(UnderTest::shortage);
         if let Some(cause) = shortage.or(trouble).or_else(machine::descriptor_shortage) {
             return failure.because(FailureKind::Harness, cause);
         }
@@ -244,7 +258,10 @@ impl<'a> Play<'a> {
             let text = step.body.to_string().to_lowercase();
             text.contains(r#""token":"#) || text.contains(r#""authorization":"#)
         };
-        if self.case.clause.id == "auth" || self.case.steps.iter().any(sets_credentials) {
+        if !self.case.needs.client
+            || self.case.clause.id == "auth"
+            || self.case.steps.iter().any(sets_credentials)
+        {
             return failure;
         }
         let operations = self.world.daemon.fake().map(FakeDaemon::operations).unwrap_or_default();
@@ -266,12 +283,14 @@ impl<'a> Play<'a> {
 
     pub(super) async fn release(&mut self) -> Checked {
         self.world.clock.begin_step(self.deadline);
-        match &mut self.actor {
-            Actor::Subject(subject) => return subject.release().await,
-            Actor::Clients(clients) => clients.leave(&self.world.variables[AGENT]).await,
-            Actor::Nobody => {}
+        let released = match &mut self.actors.subject {
+            Some(subject) => subject.release().await,
+            None => Ok(()),
+        };
+        if let (Some(clients), Some(_)) = (&mut self.actors.clients, self.world.daemon.real()) {
+            clients.leave(self.world.variables.get(AGENT).unwrap_or_default()).await;
         }
-        Ok(())
+        released
     }
 
     pub(super) fn redactor(&self) -> Redactor {
@@ -286,8 +305,7 @@ impl<'a> Play<'a> {
         self.world.clock.stop();
         let notices = self.world.daemon.clean_up().await;
         self.world.variables.remove("token");
-        let taken =
-            if let Actor::Clients(clients) = self.actor { clients.taken } else { Vec::new() };
+        let taken = self.actors.clients.map(|clients| clients.taken).unwrap_or_default();
         CaseOutput { variables: self.world.variables, taken, notices }
     }
 }

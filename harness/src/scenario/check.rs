@@ -16,6 +16,8 @@ impl Checker {
     pub(super) fn new(case: &Case, needs_replay: bool, sets_daemon: bool) -> Self {
         let needs = Needs {
             typed: case.needs.typed,
+            client: case.needs.client,
+            bare_clients: case.needs.bare_clients,
             audits: case.needs.audits,
             transports: [case.transport].into(),
             features: case.clause.feature.into_iter().collect(),

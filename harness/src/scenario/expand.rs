@@ -18,7 +18,7 @@ use super::yaml::{Source, Spanned, line_of, with_suggestion};
 use super::{Case, PlannedStep};
 use crate::contract::clause::{Clause, Origin, Rule};
 use crate::error::{Error, suggestion};
-use crate::step::{Needs, RESERVED, Step, any_call_variables, check_expectations};
+use crate::step::{Actor, Needs, RESERVED, Step, any_call_variables, check_expectations};
 
 const FORMAT_VERSION: u32 = 1;
 /// The most steps in all cases of a file, after rows, variables and repeats are expanded.
@@ -121,7 +121,10 @@ impl Expander<'_> {
         let (file, clause, source) = (self.file, self.clause, self.source.clone());
         let rule = settings.rule(clause, transport)?;
         let edition = settings.edition(rule)?;
-        let audits = file.audits() && Clause::named(&clause.id).is_none();
+        let bare_clients = file.uses(Actor::BareClient);
+        let client = file.uses(Actor::Subject) || !bare_clients;
+        let scripts_the_fake = file.uses(Actor::Fake) || file.daemon.is_some();
+        let audits = !client && !scripts_the_fake && Clause::named(&clause.id).is_none();
         let unplanned = |rule, typed| Case {
             name: name.clone(),
             title: file.name.clone(),
@@ -136,14 +139,14 @@ impl Expander<'_> {
             timer_ms: file.timer_ms,
             slow: file.slow,
             page_limit: settings.page_limit(transport),
-            needs: Needs { typed, audits, ..Needs::default() },
+            needs: Needs { typed, client, bare_clients, audits, ..Needs::default() },
             steps: Vec::new(),
             typed: Err(String::new()),
         };
         let mut case = unplanned(rule, false);
         let asserts = self.plan(&mut case, variables)?;
         case.typed = match settings.typed_rule(clause)?.or(rule) {
-            _ if audits => Err("it judges the daemon".into()),
+            _ if !client => Err("it judges the daemon".into()),
             _ if transport == TransportType::Rest => Err("it needs `fetch`, for `rest`".into()),
             Some(Rule { from: Origin::Qwen, .. }) => Err("its rule is qwen's, not ACP's".into()),
             _ if settings.typed_is(TypedWord::Never) => {

@@ -14,7 +14,7 @@ use super::page_limit::PageLimit;
 use super::yaml::Spanned;
 use crate::contract::clause::Level;
 use crate::contract::edition::Edition;
-use crate::step::Step;
+use crate::step::{Actor, Step};
 
 /// One check of one clause of the contract.
 #[derive(Deserialize, JsonSchema)]
@@ -77,16 +77,18 @@ pub(crate) struct ScenarioFile {
 }
 
 impl ScenarioFile {
-    /// Whether it has a step of `audit`, perhaps in a row or in a `repeat`.
-    pub(super) fn audits(&self) -> bool {
+    /// Whether it has a step by this actor, perhaps in a row or in a `repeat`.
+    pub(super) fn uses(&self, actor: Actor) -> bool {
         let written = self.setup.iter().chain(&self.steps).map(|step| &step.value);
         let in_rows = written.clone().filter_map(|step| step.as_str()?.strip_prefix('$'));
         let in_rows =
             in_rows.flat_map(|name| self.each.values().filter_map(move |row| row.value.get(name)));
         let repeated =
             written.clone().filter_map(|step| step["repeat"]["steps"].as_array()).flatten();
-        let names = written.chain(in_rows).chain(repeated).filter_map(Value::as_object).flatten();
-        names.into_iter().any(|(name, _)| Step::is_audit_step(name))
+        written.chain(in_rows).chain(repeated).any(|step| {
+            let keys = step.as_object().into_iter().flatten().map(|(key, _)| key.as_str());
+            keys.chain(step.as_str()).any(|name| Step::actor(name) == Some(actor))
+        })
     }
 }
 

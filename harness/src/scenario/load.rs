@@ -39,8 +39,9 @@ impl Sources {
     pub(crate) fn load(&self) -> Result<Vec<Arc<Case>>, Error> {
         let (clauses, mut files) = self.read()?;
         if self.scenarios.is_none() {
-            let is_wanted =
-                |file: &Source| is_of_audit(file) == self.audits && !declares_clauses(file);
+            let is_wanted = |file: &Source| {
+                is_of_audit(file) == self.audits && !tests_the_fake(file) && !declares_clauses(file)
+            };
             files.splice(..0, built_in(&BUILT_IN).into_iter().filter(is_wanted).map(Ok));
         }
         let cases = cases_of(files, &clauses)?;
@@ -116,7 +117,7 @@ impl Sources {
 
 static AUDIT_CLAUSES: LazyLock<Vec<&'static Clause>> = LazyLock::new(|| {
     let mut clauses = Vec::new();
-    for file in built_in(&BUILT_IN).iter().filter(|file| declares_clauses(file)) {
+    for file in built_in(&BUILT_IN).iter().filter(|it| is_of_audit(it) && declares_clauses(it)) {
         declare(file, &mut clauses).expect("the embedded clauses are valid");
     }
     clauses
@@ -124,6 +125,11 @@ static AUDIT_CLAUSES: LazyLock<Vec<&'static Clause>> = LazyLock::new(|| {
 
 fn is_of_audit(built_in: &Source) -> bool {
     built_in.path.starts_with("scenarios/audit/")
+}
+
+/// These are this project's own tests, which only `cargo test` runs.
+fn tests_the_fake(built_in: &Source) -> bool {
+    built_in.path.starts_with("scenarios/fake/")
 }
 
 type Files = Vec<Result<Source, Error>>;

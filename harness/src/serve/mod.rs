@@ -14,13 +14,12 @@ use tokio::time::sleep;
 use self::action::Action;
 pub(crate) use self::action::DAEMON_STEP;
 pub(crate) use self::script::Script;
-use crate::error::Error;
 use crate::failure::{Checked, Failure};
 use crate::report;
 use crate::scenario::literal;
 use crate::scenario::template::{self, Variables};
 use crate::scenario::yaml::{Spanned, line_of};
-use crate::stage::{Actor, Clock, Daemon, World};
+use crate::stage::{Actors, Clock, Daemon, World};
 use crate::step::{Step, name_in};
 
 /// How long a step may wait for a client, which may be someone in a debugger.
@@ -31,7 +30,6 @@ pub(crate) struct Player {
     script: Script,
     daemon: Arc<FakeDaemon>,
     token: Option<String>,
-    http: daemon_bare_client::Client,
 }
 
 impl Player {
@@ -39,8 +37,8 @@ impl Player {
         script: Script,
         daemon: Arc<FakeDaemon>,
         token: Option<String>,
-    ) -> Result<Self, Error> {
-        Ok(Self { script, daemon, token, http: Daemon::http_client()? })
+    ) -> Self {
+        Self { script, daemon, token }
     }
 
     /// Plays the script's own steps.
@@ -61,7 +59,7 @@ impl Player {
             .iter()
             .flat_map(|turn| script::VARIABLES.into_iter().zip([turn.session(), turn.prompt()]));
         let mut world = World {
-            daemon: Daemon::served(self.daemon.clone(), self.token.clone(), &self.http),
+            daemon: Daemon::served(self.daemon.clone(), self.token.clone()),
             clock: Clock::new(),
             variables: Variables::from_iter(
                 of_turn.map(|(name, value)| (name.into(), value.into())),
@@ -132,5 +130,5 @@ async fn play_daemon_step(body: &Value, world: &mut World) -> Checked {
     let mut body = template::fill(body, &world.variables);
     let step = literal::expand(&mut body).and_then(|()| Step::parse(body));
     world.clock.begin_step(STEP_DEADLINE);
-    step.map_err(Failure::scenario)?.play(&mut Actor::Nobody, world).await
+    step.map_err(Failure::scenario)?.play(&mut Actors::default(), world).await
 }

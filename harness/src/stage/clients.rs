@@ -1,21 +1,22 @@
-//! The harness's own clients, with which a case of `audit` looks at the daemon.
+//! The harness's own clients, any number of which can take part in a case, each on its own wire.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use daemon_bare_client::{Answer, CONNECTION_ID, Client, Headers, Peer, Request, TooLarge};
 use daemon_transport::TransportType;
 use serde_json::{Value, json};
 
 use super::clock::Clock;
-use super::daemon::PermittedRequest;
-use super::real::Workspace;
-use super::real::memory::{MemoryShare, over_limit};
+use super::daemon::{Daemon, PermittedRequest};
+use super::real::BYSTANDER_HEADER;
+use super::real::memory::over_limit;
 use super::trace::{Lane, TRACED_BYTES, Tracer};
-use crate::error::root_cause;
+use crate::error::{Error, root_cause};
 use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind};
 use crate::safety::text::cut;
+use crate::scenario::Case;
+use crate::util::json;
 
 /// The timeout of each clean-up request.
 const CLEAN_UP_TIMEOUT: Duration = Duration::from_secs(10);
@@ -48,6 +49,7 @@ pub(crate) struct AskedCall {
     pub(crate) permitted: PermittedRequest,
     /// The route or the method.
     pub(crate) label: String,
+    pub(crate) sent: Instant,
     pub(crate) due: PendingAnswer,
 }
 
@@ -69,21 +71,34 @@ pub(crate) struct TakenMessage {
 }
 
 impl Clients {
-    pub(crate) fn new(
-        workspace: &Workspace,
-        memory: Arc<MemoryShare>,
-        wire: TransportType,
-        tracer: Tracer,
-    ) -> Self {
-        let http = workspace.client(&memory).observed(move |out, channel, text| {
-            if !out {
-                memory.count_text(text);
-            }
-            let lane = if out { Lane::ToDaemon } else { Lane::FromDaemon };
-            tracer.record(lane, channel.into(), cut(text, TRACED_BYTES));
-        });
+    /// Makes the client that [`Self::new`] takes. One serves a whole run.
+    pub(crate) fn http_client() -> Result<Client, Error> {
+        let client = Client::new("", None).map(|it| it.parsing(|text| json::parse(text).ok()));
+        client.map_err(|cause| Error::new(format!("can't make an HTTP client: {cause}")))
+    }
+
+    /// Beside a client under test, their requests are marked, so that they don't count as that client's.
+    pub(crate) fn new(case: &Case, daemon: &Daemon, http: &Client, tracer: Tracer) -> Self {
+        let http = match daemon.real().zip(daemon.memory().cloned()) {
+            Some((real, memory)) => real.client(&memory).observed(move |out, channel, text| {
+                if !out {
+                    memory.count_text(text);
+                }
+                let lane = if out { Lane::ToDaemon } else { Lane::FromDaemon };
+                tracer.record(lane, channel.into(), cut(text, TRACED_BYTES));
+            }),
+            // The fake traces its own traffic.
+            None => http.at(daemon.url(), daemon.token()),
+        };
+        let http = if case.needs.client { http.marked(BYSTANDER_HEADER) } else { http };
         let (members, asked, connections, taken) = Default::default();
-        Self { http, wire, members, asked, connections, taken }
+        Self { http, wire: case.transport, members, asked, connections, taken }
+    }
+
+    /// What the daemon answers to `GET /capabilities`.
+    pub(crate) async fn capabilities(&self) -> Value {
+        let request = Request::new("GET /capabilities").header(BYSTANDER_HEADER, Some("1"));
+        self.http.call(request).await.ok().and_then(|answer| answer.json).unwrap_or_default()
     }
 
     /// Whether a stream was closed for exceeding the limit on frames.

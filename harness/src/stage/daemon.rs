@@ -4,23 +4,28 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use daemon_bare_client::{Client, Request, TooLarge};
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use daemon_transport::TransportType;
 use fake_daemon::{Config, Event, FakeDaemon, ScriptError};
+use reqwest::Url;
 use serde_json::Value;
 
 use super::clock::Clock;
 use super::notes;
 use super::real::busy::Busy;
 use super::real::footprint::{Effect, Footprint};
-use super::real::memory::{MemoryShare, over_limit};
+use super::real::memory::MemoryShare;
 use super::real::owned::OwnedResources;
 use super::real::prompt_guard::PromptGuard;
-use super::real::{BYSTANDER_HEADER, SessionMap, Workspace};
-use crate::driver::protocol::{Fetch, Response};
-use crate::error::{Error, root_cause};
+use super::real::{SessionMap, Workspace, encoded};
 use crate::failure::{Actual, Checked, Failure, FailureKind};
+use crate::scenario::template::Variables;
 use crate::util::json;
+
+/// The variables of a case with the harness's own clients. `agent` is bound when one of them connects.
+pub(crate) const DAEMON_VARIABLES: [&str; 7] =
+    ["url", "port", "workspace", "encodedWorkspace", "encodedToken", "capabilities", AGENT];
+pub(crate) const AGENT: &str = "agent";
 
 const FAKE_WORKSPACE: &str = "/workspace";
 /// A session that a real daemon makes late must still be removed, so the call for one is given at least this long.
@@ -29,8 +34,6 @@ const NEW_SESSION_DEADLINE: Duration = Duration::from_secs(45);
 pub(crate) struct Daemon {
     url: String,
     token: Option<String>,
-    /// A client that takes absolute URLs, and adds no token.
-    http: Client,
     /// What the case holds of a real daemon's messages.
     memory: Option<Arc<MemoryShare>>,
     kind: DaemonKind,
@@ -71,39 +74,32 @@ impl PermittedRequest {
 }
 
 impl Daemon {
-    /// The client for a bystander's calls, whose steps parse the answers.
-    pub(crate) fn http_client() -> Result<Client, Error> {
-        let client = Client::new("", None).map(|client| client.parsing(|_| None));
-        client.map_err(|cause| Error::new(format!("can't make an HTTP client: {cause}")))
-    }
-
-    pub(crate) async fn start_fake(mut config: Config, http: &Client) -> Checked<Self> {
+    pub(crate) async fn start_fake(mut config: Config) -> Checked<Self> {
         let (token, origins) = (config.token.clone(), config.allowed_origins.clone());
         // Otherwise a transport that loses an early reply would fail any clause at random, and not only `correlation`.
         config.replies_follow_202 = true;
         let fake = start(config).await?;
-        Ok(Self { origins, ..Self::new(fake.url().into(), token, http, DaemonKind::Fake(fake)) })
+        Ok(Self { origins, ..Self::new(fake.url().into(), token, DaemonKind::Fake(fake)) })
     }
 
     pub(crate) fn share(
         workspace: &Arc<Workspace>,
         unique: &str,
         wire: TransportType,
-        http: &Client,
     ) -> Self {
         let address = workspace.daemon().address.clone();
         let kind = DaemonKind::Real(OwnedResources::new(workspace.clone(), unique, wire));
         let (memory, guard) = (Some(workspace.memory_share()), PromptGuard::new(unique));
-        Self { memory, guard, ..Self::new(address.request_url, address.token, http, kind) }
+        Self { memory, guard, ..Self::new(address.request_url, address.token, kind) }
     }
 
-    pub(crate) fn served(fake: Arc<FakeDaemon>, token: Option<String>, http: &Client) -> Self {
-        Self::new(fake.url().into(), token, http, DaemonKind::Served(fake))
+    pub(crate) fn served(fake: Arc<FakeDaemon>, token: Option<String>) -> Self {
+        Self::new(fake.url().into(), token, DaemonKind::Served(fake))
     }
 
-    fn new(url: String, token: Option<String>, http: &Client, kind: DaemonKind) -> Self {
+    fn new(url: String, token: Option<String>, kind: DaemonKind) -> Self {
         let (memory, elsewhere, origins, sessions, guard) = Default::default();
-        Self { url, token, http: http.clone(), memory, kind, elsewhere, origins, sessions, guard }
+        Self { url, token, memory, kind, elsewhere, origins, sessions, guard }
     }
 
     pub(crate) fn url(&self) -> &str {
@@ -120,6 +116,21 @@ impl Daemon {
             DaemonKind::Fake(_) | DaemonKind::Served(_) => FAKE_WORKSPACE,
             DaemonKind::Real(owned) => owned.workspace().folder(),
         }
+    }
+
+    /// The values of [`DAEMON_VARIABLES`]. A fake's capabilities are left to the caller, since they take a request.
+    pub(crate) fn variables(&self) -> Variables {
+        let url = self.real().map_or(&self.url, |real| &real.daemon().address.url);
+        let values: [Value; _] = [
+            url.as_str().into(),
+            Url::parse(url).ok().and_then(|url| url.port_or_known_default()).into(),
+            self.workspace().into(),
+            encoded(self.workspace()).into(),
+            BASE64_URL_SAFE_NO_PAD.encode(self.token().unwrap_or_default()).into(),
+            self.real().map(Workspace::capabilities).cloned().unwrap_or_default(),
+            Value::Null,
+        ];
+        DAEMON_VARIABLES.map(String::from).into_iter().zip(values).collect()
     }
 
     /// Whether it has qwen's routes, and not ACP alone.
@@ -267,8 +278,8 @@ impl Daemon {
     }
 
     /// Whether the request names a session that should be loaded, so that its absence is the subject's fault.
-    pub(crate) fn names_a_loaded_session(&self, permitted: &PermittedRequest) -> bool {
-        matches!(&permitted.footprint, Footprint::Session(id, _) if self.assumes(id, |it| it.loaded))
+    pub(crate) fn names_a_loaded_session(&self, footprint: &Footprint) -> bool {
+        matches!(footprint, Footprint::Session(id, _) if self.assumes(id, |it| it.loaded))
     }
 
     fn assumes(&self, session: &str, holds: fn(&AssumedState) -> bool) -> bool {
@@ -309,24 +320,6 @@ impl Daemon {
         let marker = Event::new(kind, notes::data(kind, Some(session), text)).unnumbered();
         self.script(|fake| fake.emit(Some(session), marker))?;
         Ok(Duration::from_millis(1 << round.min(5)))
-    }
-
-    /// Makes the call over plain HTTP, as another client of the daemon.
-    pub(crate) async fn call_as_bystander(&self, fetch: Fetch) -> Checked<Response> {
-        let Fetch { method: verb, url: target, headers, body, .. } = fetch;
-        let headers = headers.into_iter().map(|(name, value)| (name, Some(value))).collect();
-        let request = Request { verb, target, headers, body };
-        let request = request.header("content-type", None).header(BYSTANDER_HEADER, Some("1"));
-        let answer = self.http.call(request).await.map_err(|cause| {
-            let what = format!("the bystander's call failed: {}", root_cause(&*cause));
-            if cause.is::<TooLarge>() {
-                over_limit()
-            } else {
-                Failure::message(FailureKind::Bystander, what)
-            }
-        })?;
-        let (status, ok) = (answer.status.into(), (200..300).contains(&answer.status));
-        Ok(Response { status, ok, headers: answer.headers, body: answer.text, read: None })
     }
 
     /// Removes what the case made on a real daemon, and says what is left.

@@ -16,7 +16,7 @@ use super::link::{DriverLink, new_handle};
 use super::subscription::Subscription;
 use super::typed::{CallbackLog, TypedHandle};
 use super::world::World;
-use crate::driver::protocol::{Called, Create, Request, Response, State};
+use crate::driver::protocol::{Called, Create, Request, Response, RpcReply, State};
 use crate::driver::{DriverReply, RequestError, decode};
 use crate::failure::{Checked, Failure, FailureKind};
 
@@ -54,8 +54,8 @@ pub(crate) struct PendingCall {
 #[derive(Clone)]
 pub(crate) enum CallResult {
     Response(Response),
-    /// What the client's `prompt` returned.
-    Turn(Value),
+    /// What the client's `prompt` returned, or the reply that one of the harness's own clients got.
+    Reply(RpcReply),
     /// What a typed client returned, and what it has called back with.
     Called(Called, CallbackLog),
 }

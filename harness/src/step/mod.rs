@@ -2,7 +2,7 @@
 //! below. Doc comments on both become the schema's descriptions.
 
 mod arguments;
-mod audit;
+mod bare;
 mod daemon;
 mod flow;
 mod outcome;
@@ -16,68 +16,70 @@ mod traits;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub(crate) use self::audit::vacuity::check_expectations;
-use self::audit::{connecting, hearing};
+pub(crate) use self::bare::vacuity::check_expectations;
+use self::bare::{bystander, connecting, hearing};
 pub(crate) use self::daemon::injected_fault::InjectedFault;
-use self::daemon::{attempts, bystander, events, faults, journal, rules, validate};
+use self::daemon::{attempts, events, faults, journal, rules, validate};
 pub(crate) use self::parse::name_in;
 pub(crate) use self::routes::any_call_variables;
 pub(crate) use self::scope::{Needs, RESERVED, Role, StepScope};
 use self::subject::{calls, reading, subscribing, transport};
-use self::traits::{AuditStep, SubjectStep, WorldStep};
-use crate::failure::{Checked, Failure};
-use crate::stage::{Actor, World};
+use self::traits::{BareStep, SubjectStep, WorldStep};
+use crate::failure::Checked;
+use crate::stage::{Actors, World};
+
+/// Who carries a step out. What a scenario needs, and what it judges, follows from that.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Actor {
+    /// The client under test.
+    Subject,
+    /// One of the harness's own clients.
+    BareClient,
+    /// The fake daemon.
+    Fake,
+}
 
 /// A row is a step's name, its type, and after `or` the key whose value may stand for all its arguments.
 macro_rules! steps {
-    (
-        subject { $($(#[$doc:meta])* $name:literal $step:ident($kind:ty) $(or $key:literal)?,)* }
-        world { $($(#[$doc2:meta])* $name2:literal $step2:ident($kind2:ty) $(or $key2:literal)?,)* }
-        audit { $($(#[$doc3:meta])* $name3:literal $step3:ident($kind3:ty) $(or $key3:literal)?,)* }
-    ) => {
+    ($(
+        $trait:ident by $actor:expr => {
+            $($(#[$doc:meta])* $name:literal $step:ident($kind:ty) $(or $key:literal)?,)*
+        }
+    )*) => {
         /// One thing to do or to check.
         #[derive(Debug, Deserialize, JsonSchema)]
         pub(crate) enum Step {
-            $($(#[$doc])* #[serde(rename = $name)] $step($kind),)*
-            $($(#[$doc2])* #[serde(rename = $name2)] $step2($kind2),)*
-            $($(#[$doc3])* #[serde(rename = $name3)] $step3($kind3),)*
+            $($($(#[$doc])* #[serde(rename = $name)] $step($kind),)*)*
         }
 
         /// Steps that may be written with only their main value, and the key of that value.
-        pub(crate) const SHORTHANDS: &[(&str, &str)] =
-            &[$($(($name, $key),)?)* $($(($name2, $key2),)?)* $($(($name3, $key3),)?)*];
+        pub(crate) const SHORTHANDS: &[(&str, &str)] = &[$($($(($name, $key),)?)*)*];
 
         impl Step {
-            /// Whether it is one of an audit's.
-            pub(crate) fn is_audit_step(name: &str) -> bool {
-                [$($name3),*].contains(&name)
+            pub(crate) fn actor(name: &str) -> Option<Actor> {
+                match name {
+                    $($($name)|* => $actor,)*
+                    _ => None,
+                }
             }
 
             pub(crate) fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
                 match self {
-                    $(Self::$step(step) if !scope.audits() => SubjectStep::check(step, scope),)*
-                    $(Self::$step2(step) => WorldStep::check(step, scope),)*
-                    $(Self::$step3(step) if scope.audits() => AuditStep::check(step, scope),)*
-                    $(Self::$step(_))|* | $(Self::$step3(_))|* => Err(MIXED.into()),
+                    $($(Self::$step(step) => $trait::check(step, scope),)*)*
                 }
             }
 
-            pub(crate) async fn play(&self, actor: &mut Actor, world: &mut World) -> Checked {
-                match (self, actor) {
-                    $((Self::$step(step), Actor::Subject(it)) => SubjectStep::play(step, it, world).await,)*
-                    $((Self::$step2(step), _) => WorldStep::play(step, world).await,)*
-                    $((Self::$step3(step), Actor::Clients(it)) => AuditStep::play(step, it, world).await,)*
-                    ($(Self::$step(_))|* | $(Self::$step3(_))|*, _) => Err(Failure::scenario(MIXED)),
+            pub(crate) async fn play(&self, actors: &mut Actors, world: &mut World) -> Checked {
+                match self {
+                    $($(Self::$step(step) => $trait::play_with(step, actors, world).await,)*)*
                 }
             }
         }
     };
 }
 
-const MIXED: &str = "a scenario judges either a client or, with the steps of `audit`, the daemon; this step is for the other";
-
 steps! {
-    subject {
+    SubjectStep by Some(Actor::Subject) => {
         /// Makes a new transport, which later steps use. Without this step, the first use makes a plain one.
         "transport" Transport(transport::NewTransport),
         /// Asserts on the transport's properties.
@@ -117,7 +119,7 @@ steps! {
         /// Asserts that the transport has told a subscription's epoch.
         "epoch" Epoch(reading::Epoch) or "from",
     }
-    world {
+    WorldStep by None => {
         /// Asserts on a value that was bound earlier.
         "check" Check(flow::Check),
         /// Skips the case unless a bound value matches a pattern.
@@ -126,8 +128,12 @@ steps! {
         "outlast" Outlast(flow::Outlast),
         /// Repeats steps, with `$i` counting from 1.
         "repeat" Repeat(flow::Repeat),
+    }
+    BareStep by None => {
         /// Makes a REST call as another client would, without the subject.
         "bystander" Bystander(bystander::Bystander) or "request",
+    }
+    WorldStep by Some(Actor::Fake) => {
         /// Holds the answers to an operation, a route or a method.
         "daemon.hold" Hold(rules::Hold) or "op",
         /// Lets held answers go.
@@ -171,26 +177,26 @@ steps! {
         /// Asserts on the operations received by a second daemon, which is at `$elsewhere`.
         "elsewhere.saw" ElsewhereSaw(journal::ElsewhereSaw),
     }
-    audit {
-        /// In an audit: connects a client. Without this step, `main` connects when it is first used.
+    BareStep by Some(Actor::BareClient) => {
+        /// Connects one of the harness's own clients. Without this step, `main` connects when it is first used.
         "connect" Connect(connecting::Connect) or "as",
-        /// In an audit: makes a session, binds its id, and listens to it. Always counts as set-up.
-        "newSession" OpenSession(audit::calls::OpenSession) or "as",
-        /// In an audit: makes a session's events flow, or opens the connection's stream.
+        /// Has one of the harness's own clients make a session, bind its id, and listen to it. Always counts as set-up.
+        "newSession" OpenSession(bare::calls::OpenSession) or "as",
+        /// Makes a session's events flow, or opens the connection's stream.
         "listen" Listen(connecting::Listen) or "session",
-        /// In an audit: drops a client's streams, or ends its connection.
+        /// Drops a client's streams, or ends its connection.
         "hangUp" HangUp(connecting::HangUp) or "stream",
-        /// In an audit: makes one HTTP request, whatever the case's wire.
-        "http" Http(audit::calls::Http) or "request",
-        /// In an audit: makes a call in the words of the client's wire.
-        "ask" Ask(audit::calls::Ask) or "acp",
-        /// In an audit: checks the answer to an `ask` that didn't wait.
-        "answer" AnswerTo(audit::calls::AnswerTo) or "to",
-        /// In an audit: sends one message on an ACP wire, and waits for no reply.
-        "post" Post(audit::calls::Post),
-        /// In an audit: waits for a frame, takes it, and asserts on it.
+        /// Makes one HTTP request, whatever the case's wire.
+        "http" Http(bare::calls::Http) or "request",
+        /// Makes a call in the words of the client's wire.
+        "ask" Ask(bare::calls::Ask) or "acp",
+        /// Checks the answer to an `ask` that didn't wait.
+        "answer" AnswerTo(bare::calls::AnswerTo) or "to",
+        /// Sends one message on an ACP wire, and waits for no reply.
+        "post" Post(bare::calls::Post),
+        /// Waits for a frame, takes it, and asserts on it.
         "hear" Hear(hearing::Hear) or "type",
-        /// In an audit: asserts on the frames so far.
+        /// Asserts on the frames so far.
         "heard" Heard(hearing::Heard) or "type",
     }
 }

@@ -10,7 +10,7 @@ use super::arguments::{ErrorKind, Status};
 use super::request::CallRequest;
 use super::scope::{Role, StepScope};
 use crate::driver::RequestError;
-use crate::driver::protocol::{Response, RpcReply, ThrownKind};
+use crate::driver::protocol::{Called, Response, RpcReply, ThrownKind};
 use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind, either, expect_match};
 use crate::scenario::many::Many;
 use crate::scenario::pattern;
@@ -18,8 +18,39 @@ use crate::stage::{Bind, Busy, CallResult, Footprint, MemoryShare, PermittedRequ
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(50);
 
+/// What came of a call, whoever made it.
+pub(super) struct CallOutcome {
+    pub(super) result: Result<CallResult, RequestError>,
+    /// The response's body as JSON, or the JSON-RPC result or error.
+    pub(super) body: Option<Value>,
+    pub(super) took: Duration,
+}
+
+impl CallOutcome {
+    pub(super) fn new(result: Result<CallResult, RequestError>, took: Duration, world: &World) -> Self {
+        let body = match (&result, rpc_reply(&result)) {
+            (Ok(CallResult::Response(response)), _) => world.daemon.parse(&response.body),
+            (_, Some(RpcReply::Result(value) | RpcReply::Error(value))) => Some(value.clone()),
+            _ => None,
+        };
+        Self { result, body, took }
+    }
+
+    fn succeeded(&self) -> bool {
+        matches!(&self.result, Ok(CallResult::Response(it)) if Status::SUCCESS.covers(it.status))
+            || matches!(rpc_reply(&self.result), Some(RpcReply::Result(_)))
+    }
+}
+
+fn rpc_reply(result: &Result<CallResult, RequestError>) -> Option<&RpcReply> {
+    match result {
+        Ok(CallResult::Reply(reply) | CallResult::Called(Called { reply, .. }, _)) => Some(reply),
+        _ => None,
+    }
+}
+
 /// The outcome of a call. Without `status` and `error`, it must be a success. With both, either will do.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct ExpectedOutcome {
     #[serde(default)]
@@ -27,7 +58,7 @@ pub(crate) struct ExpectedOutcome {
     #[serde(default)]
     error: Many<ErrorKind>,
     ok: Option<bool>,
-    /// A pattern for the body as JSON, or for what a typed client or the client's `prompt` returns.
+    /// A pattern for the body as JSON, for a JSON-RPC result, or for what the client's `prompt` returns.
     reply: Option<Value>,
     /// A pattern for the body as text.
     text: Option<Value>,
@@ -37,15 +68,21 @@ pub(crate) struct ExpectedOutcome {
     read: Option<Value>,
     /// A pattern for `{status, reply}`, where the two depend on each other.
     is: Option<Value>,
-    /// A pattern for the JSON-RPC error that a typed client must report.
-    rpc_error: Option<Value>,
+    /// A pattern for the JSON-RPC error.
+    pub(super) rpc_error: Option<Value>,
+    /// The JSON-RPC result fits ACP's own schema.
+    #[serde(default)]
+    pub(super) acp_schema: bool,
     /// A typed client has called back with this note by the time that the call returns.
     after_note: Option<String>,
     /// The call takes at least this long.
     not_before_ms: Option<u64>,
-    /// Binds variables from the body.
+    /// Binds variables from the body, the result or the error.
     #[serde(default)]
-    bind: Bind,
+    pub(super) bind: Bind,
+    /// Binds variables to headers.
+    #[serde(default)]
+    bind_headers: Bind,
 }
 
 impl ExpectedOutcome {
@@ -56,6 +93,7 @@ impl ExpectedOutcome {
     pub(super) fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         self.patterns().try_for_each(pattern::validate)?;
         scope.bind_all(&self.bind)?;
+        scope.bind_all(&self.bind_headers)?;
         if let Some(pattern) = &self.rpc_error {
             pattern::validate(pattern)?;
         }
@@ -78,6 +116,7 @@ impl ExpectedOutcome {
         let asserts = self.describes_a_response()
             || !self.error.0.is_empty()
             || self.not_before_ms.is_some()
+            || self.acp_schema
             || self.only_for_typed().is_some();
         Ok(Role { asserts, ..Role::default() })
     }
@@ -96,12 +135,13 @@ impl ExpectedOutcome {
     }
 
     /// Notes which kind of subject can show this outcome.
-    pub(super) fn check_subject(&self, scope: &mut StepScope) {
+    pub(super) fn check_subject(&self, scope: &mut StepScope) -> Result<(), String> {
+        self.refuse_keys(&["acpSchema"])?;
         if let Some(key) = self.only_for_typed() {
             scope.need_typed(key);
         }
         let of_http = [&self.text, &self.reply_headers, &self.read, &self.is];
-        if self.ok.is_some() || of_http.iter().any(|pattern| pattern.is_some()) {
+        if self.ok.is_some() || !self.bind_headers.is_empty() || of_http.iter().any(|pattern| pattern.is_some()) {
             scope.need_fetch("an HTTP response");
         }
         let has_meaning = |status: &Status| match status {
@@ -111,11 +151,41 @@ impl ExpectedOutcome {
         if let Some(status) = self.status.0.iter().find(|status| !has_meaning(status)) {
             scope.need_fetch(&status.to_string());
         }
+        Ok(())
     }
 
-    pub(super) fn check_bystander(&self) -> Result<(), String> {
-        let key = self.only_for_typed().or(self.read.as_ref().map(|_| "`read`"));
-        key.map_or(Ok(()), |key| Err(format!("a bystander has no {key}")))
+    /// For a step of the harness's own clients. `lacks` names further keys that the step can't check.
+    pub(super) fn check_bare(&self, lacks: &[&str], scope: &mut StepScope) -> Result<Role, String> {
+        self.refuse_keys(&[&["read", "afterNote"], lacks].concat())?;
+        self.check(scope)
+    }
+
+    fn refuse_keys(&self, keys: &[&str]) -> Result<(), String> {
+        let given = [
+            ("read", self.read.is_some(), "the client under test"),
+            ("afterNote", self.after_note.is_some(), "a typed client"),
+            ("error", !self.error.0.is_empty(), "the client under test"),
+            ("notBeforeMs", self.not_before_ms.is_some(), "`call`, `await` and `bystander`"),
+            ("rpcError", self.rpc_error.is_some(), "`ask`, `answer` and a typed client"),
+            ("acpSchema", self.acp_schema, "`ask` and `answer`"),
+        ];
+        match given.into_iter().find(|(key, is_given, _)| *is_given && keys.contains(key)) {
+            Some((key, _, whom)) => Err(format!("this step has no `{key}`, which is for {whom}")),
+            None => Ok(()),
+        }
+    }
+
+    /// One `ask` may hold expectations for several wires. These apply to an HTTP answer, by default one of `usual`.
+    pub(super) fn of_http(&self, usual: Status) -> Self {
+        let status = if self.status.0.is_empty() { Many(vec![usual]) } else { self.status.clone() };
+        Self { status, rpc_error: None, ..self.clone() }
+    }
+
+    /// And these apply to a JSON-RPC reply.
+    pub(super) fn of_rpc(&self) -> Self {
+        let (rpc_error, bind) = (self.rpc_error.clone(), self.bind.clone());
+        let reply = self.reply.clone().filter(|_| rpc_error.is_none());
+        Self { rpc_error, reply, bind, ..Self::default() }
     }
 
     fn only_for_typed(&self) -> Option<&'static str> {
@@ -163,82 +233,77 @@ impl ExpectedOutcome {
         either(statuses.chain(self.error.0.iter().map(ErrorKind::to_string)))
     }
 
+    /// Also records what the call did to the daemon's sessions, if it was one that needed a permit.
     pub(super) async fn judge(
         &self,
-        permitted: &PermittedRequest,
+        permitted: Option<&PermittedRequest>,
         typed: bool,
-        (outcome, took): (Result<CallResult, RequestError>, Duration),
+        outcome: CallOutcome,
         world: &mut World,
     ) -> Checked {
-        let (body, succeeded) = match &outcome {
-            Ok(CallResult::Response(response)) => {
-                (world.daemon.parse(&response.body), Status::SUCCESS.covers(response.status))
-            }
-            Ok(CallResult::Turn(result)) => (Some(result.clone()), true),
-            Ok(CallResult::Called(called, _)) => match &called.reply {
-                RpcReply::Result(result) => (Some(result.clone()), true),
-                RpcReply::Error(error) => (Some(error.clone()), false),
-            },
-            Err(_) => (None, false),
-        };
-        if let Some(body) = &body {
+        let succeeded = outcome.succeeded();
+        if let Some((permitted, body)) = permitted.zip(outcome.body.as_ref()) {
             world.daemon.note_reply(permitted, succeeded, body).await?;
-        }
-        let busy = match (&outcome, &body) {
-            (Ok(CallResult::Response(it)), _)
-                if !self.status.0.contains(&Status::Exactly(it.status)) =>
-            {
-                Busy::of_answer(it.status, &it.headers, body.as_ref())
+            // The time spent listing the daemon's sessions doesn't count against the step.
+            if permitted.makes_a_session() {
+                world.clock.progress();
             }
-            (Ok(CallResult::Called(..)), Some(error)) if !succeeded => Busy::of_rpc_error(error),
-            _ => None,
-        };
-        let judged = self.judge_outcome(typed, (outcome, took), (body, succeeded), world).await;
-        world.check_busy(busy, judged)?;
-        if succeeded {
+        }
+        let judged = self.compare(typed, &outcome, world).await;
+        world.check_busy(self.unexpected_busy(&outcome, judged.is_ok()), judged)?;
+        if let Some(permitted) = permitted.filter(|_| succeeded) {
             world.daemon.note_success(permitted);
         }
         Ok(())
     }
 
-    async fn judge_outcome(
-        &self,
-        typed: bool,
-        (outcome, took): (Result<CallResult, RequestError>, Duration),
-        (body, succeeded): (Option<Value>, bool),
-        world: &mut World,
-    ) -> Checked {
-        match &outcome {
-            Err(RequestError::Thrown(thrown)) if self.takes_error(thrown.kind, typed) => {}
-            Ok(CallResult::Called(called, callbacks))
-                if if succeeded { self.takes_result() } else { self.takes_rpc_error() } =>
-            {
-                if let (Some(pattern), RpcReply::Error(error)) = (&self.rpc_error, &called.reply) {
-                    expect_match("rpcError", pattern, error)?;
-                }
-                if let Some(note) = &self.after_note {
-                    callbacks.expect_note(note, called.heard, &world.clock).await?;
-                }
-            }
-            Ok(CallResult::Response(response))
+    /// A busy answer that the step names is judged as usual, unless it comes from a proxy or a rate limiter.
+    fn unexpected_busy(&self, outcome: &CallOutcome, matches: bool) -> Option<Busy> {
+        let body = outcome.body.as_ref();
+        if let Ok(CallResult::Response(response)) = &outcome.result {
+            let is_named = self.status.0.contains(&Status::Exactly(response.status));
+            let is_own = body.is_some_and(|it| it["code"] != "rate_limit_exceeded");
+            let busy = Busy::of_answer(response.status, &response.headers, body);
+            return busy.filter(|_| !(is_named && (is_own || matches)));
+        }
+        let is_named = self.rpc_error.as_ref().is_some_and(|it| it.get("data").is_some());
+        let busy = Busy::of_rpc_error(body.filter(|_| !outcome.succeeded())?);
+        busy.filter(|_| !(is_named && matches))
+    }
+
+    async fn compare(&self, typed: bool, outcome: &CallOutcome, world: &mut World) -> Checked {
+        let CallOutcome { result, body, took } = outcome;
+        match (result, rpc_reply(result)) {
+            (Err(RequestError::Thrown(thrown)), _) if self.takes_error(thrown.kind, typed) => {}
+            (Ok(CallResult::Response(response)), _)
                 if self.statuses().iter().any(|status| status.covers(response.status)) =>
             {
                 self.judge_response(response, body.as_ref())?;
+                let headers = self.bind_headers.iter().map(|(k, it)| (k.clone(), it.to_lowercase()));
+                world.bind(&headers.collect(), &json!(response.headers))?;
             }
-            Ok(CallResult::Turn(_)) if !self.statuses().is_empty() => {}
-            _ => return Err(unexpected(&self.wanted(typed), &outcome)),
+            (_, Some(RpcReply::Result(_))) if self.takes_result() => {}
+            (_, Some(RpcReply::Error(error))) if self.takes_rpc_error() => {
+                if let Some(pattern) = &self.rpc_error {
+                    expect_match("rpcError", pattern, error)?;
+                }
+            }
+            _ => return Err(unexpected(&self.wanted(typed), result)),
         }
-        if let Some(least) = self.not_before_ms.filter(|ms| took < Duration::from_millis(*ms)) {
+        if let (Ok(CallResult::Called(called, callbacks)), Some(note)) = (result, &self.after_note) {
+            callbacks.expect_note(note, called.heard, &world.clock).await?;
+        }
+        if let Some(least) = self.not_before_ms.filter(|ms| *took < Duration::from_millis(*ms)) {
             let expected = format!("the call to take {least} ms or more");
-            return Err(Failure::new(FailureKind::Early, expected, Actual::Took(took)));
+            return Err(Failure::new(FailureKind::Early, expected, Actual::Took(*took)));
         }
-        if outcome.is_ok() && (self.reply.is_some() || !self.bind.is_empty()) {
-            let body = body
-                .ok_or_else(|| unexpected("a JSON body", &outcome).of_kind(FailureKind::Value))?;
+        if result.is_ok() && (self.reply.is_some() || !self.bind.is_empty()) {
+            let not_json = || unexpected("a JSON body", result).of_kind(FailureKind::Value);
+            let body = body.as_ref().ok_or_else(not_json)?;
             if let Some(pattern) = &self.reply {
-                expect_match("reply", pattern, &body)?;
+                expect_match("reply", pattern, body)?;
             }
-            world.bind(&self.bind, &body)?;
+            world.bind(&self.bind, body)?;
         }
         Ok(())
     }
@@ -286,15 +351,14 @@ pub(super) async fn should_retry(judged: &Checked, world: &World) -> bool {
     again
 }
 
-pub(super) fn unexpected(wanted: &str, outcome: &Result<CallResult, RequestError>) -> Failure {
-    let actual = match outcome {
+pub(super) fn unexpected(wanted: &str, result: &Result<CallResult, RequestError>) -> Failure {
+    let actual = match result {
         Ok(CallResult::Response(response)) => {
-            let body = body_of(response)
-                .map_or_else(|| Excerpt::of(&response.body), |it| Excerpt::of(&it));
+            let body = MemoryShare::default().parse(&response.body);
+            let body = body.map_or_else(|| Excerpt::of(&response.body), |it| Excerpt::of(&it));
             Actual::Response { status: response.status, body }
         }
-        Ok(CallResult::Turn(result)) => Actual::Returned(Excerpt::of(result)),
-        Ok(CallResult::Called(called, _)) => match &called.reply {
+        Ok(CallResult::Reply(reply) | CallResult::Called(Called { reply, .. }, _)) => match reply {
             RpcReply::Result(result) => Actual::Returned(Excerpt::of(result)),
             RpcReply::Error(error) => Actual::RpcError(Excerpt::of(error)),
         },
@@ -305,8 +369,4 @@ pub(super) fn unexpected(wanted: &str, outcome: &Result<CallResult, RequestError
 
 fn unknown_key<'a>(pattern: &'a Option<Value>, possible: &[&str]) -> Option<&'a str> {
     pattern::unknown_key(pattern.as_ref()?, possible)
-}
-
-fn body_of(response: &Response) -> Option<Value> {
-    MemoryShare::default().parse(&response.body)
 }

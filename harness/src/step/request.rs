@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use daemon_bare_client::Request;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -86,7 +87,9 @@ impl CallRequest {
 
     pub(super) fn footprint(&self) -> Footprint {
         match (self.route(), &self.request) {
-            (Some(route), _) => Footprint::of(&route.verb, &route.target, route.body.as_ref()),
+            (Some(FetchRequest { verb, target, body }), _) => {
+                Footprint::of(&verb, &target, body.as_ref().map(json::write).as_deref())
+            }
             (None, RequestLine::Method(method))
                 if [operation::INITIALIZE, ANY_METHOD].contains(&&**method) =>
             {
@@ -116,9 +119,12 @@ impl CallRequest {
         options.iter().filter(|(_, given)| *given).for_each(|(name, _)| scope.need_fetch(name));
     }
 
-    /// The harness itself speaks only REST.
-    pub(super) fn check_bystander(&self) -> Result<(), String> {
-        self.route().map(drop).ok_or_else(|| format!("`{}` has no route", self.request))
+    /// The request as a bystander sends it, which is over REST.
+    pub(super) fn bare(&self) -> Result<Request, String> {
+        let no_route = || format!("`{}` has no route", self.request);
+        let FetchRequest { verb, target, body } = self.route().ok_or_else(no_route)?;
+        let (headers, body) = (self.headers.clone(), body.as_ref().map(json::write));
+        Ok(Request { verb, target, headers, body })
     }
 
     pub(super) fn check(&self, scope: &mut StepScope) -> Result<(), String> {

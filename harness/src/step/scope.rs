@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::driver::protocol::{Feature, operation};
 use crate::error::suggestion;
 use crate::scenario::template::{self, Variables};
-use crate::stage::{AUDIT_VARIABLES, Bind, Effect, Footprint, notes};
+use crate::stage::{DAEMON_VARIABLES, Bind, Effect, Footprint, notes};
 
 /// Variables that the runner provides.
 pub(crate) const RESERVED: [&str; 6] = ["transport", "token", "unique", "elsewhere", "timer", "i"];
@@ -50,7 +50,11 @@ impl Role {
 pub(crate) struct Needs {
     /// Whether the case is planned for a typed client, and not for a subject with `fetch`.
     pub(crate) typed: bool,
-    /// Whether the daemon is the subject.
+    /// Whether the client under test takes part. If not, the case judges the daemon, be it real or the fake.
+    pub(crate) client: bool,
+    /// Whether the harness's own clients take part, other than as a `bystander`.
+    pub(crate) bare_clients: bool,
+    /// Whether the case belongs to `audit`: it needs neither a client nor the fake's controls.
     pub(crate) audits: bool,
     /// Why the kind of subject that the case is planned for can't play it.
     pub(crate) wrong_kind: Option<String>,
@@ -86,7 +90,7 @@ pub(crate) struct StepScope {
     notes: BTreeSet<String>,
     /// The steps so far as JSON, and the offset at which the current one starts.
     text: (String, usize),
-    /// An audit's clients, with their wires.
+    /// The harness's own clients, with their wires.
     clients: BTreeMap<String, TransportType>,
     /// The case's wire.
     wire: Option<TransportType>,
@@ -97,8 +101,8 @@ pub(crate) struct StepScope {
 
 impl StepScope {
     pub(crate) fn new(needs: Needs, timer_ms: Option<u64>) -> Self {
-        let of_audits = AUDIT_VARIABLES.into_iter().filter(|_| needs.audits);
-        let provided = ["token", "unique", "elsewhere"].into_iter().chain(of_audits);
+        let of_daemon = DAEMON_VARIABLES.into_iter().filter(|_| needs.bare_clients);
+        let provided = ["token", "unique", "elsewhere"].into_iter().chain(of_daemon);
         let provided = provided.map(|it| (it.into(), json!(format!("${it}"))));
         let timer = timer_ms.map(|timer| ("timer".into(), timer.into()));
         let variables = provided.chain(timer).collect();
@@ -118,10 +122,6 @@ impl StepScope {
             bytes_sent: 0,
             needs,
         }
-    }
-
-    pub(super) fn audits(&self) -> bool {
-        self.needs.audits
     }
 
     /// Defines a client, on the case's wire unless it names another. Returns its wire.
@@ -186,16 +186,14 @@ impl StepScope {
         Err(format!("no earlier step emits a note `{name}`{known}"))
     }
 
-    /// Refuses `what`, which only these wires have, if none of the case's transports can be on one.
+    /// Refuses `what`, which only these wires have, if none of the case's clients can be on one.
     pub(super) fn on_wires(&self, what: &str, wires: &[TransportType]) -> Result<(), String> {
         let chooses_its_wire = [Feature::Negotiate, Feature::AutoReconnect]
             .iter()
             .any(|it| self.needs.features.contains(it));
+        let mut used = self.needs.transports.iter().chain(self.clients.values());
         match self.wire {
-            Some(wire)
-                if !chooses_its_wire
-                    && !wires.iter().any(|it| self.needs.transports.contains(it)) =>
-            {
+            Some(wire) if !chooses_its_wire && !used.any(|it| wires.contains(it)) => {
                 Err(format!(
                     "`{wire}` has no {what}; leave that wire out, with `when` or `transports`"
                 ))
@@ -254,7 +252,7 @@ impl StepScope {
             Footprint::Nothing | Footprint::NewSession | Footprint::Session(_, Effect::Reads) => {
                 true
             }
-            Footprint::Session(_, Effect::Unknown) | Footprint::Anything => false,
+            Footprint::Anything => false,
             Footprint::Session(id, effect) => {
                 self.needs.model |= *effect == Effect::CallsTheModel;
                 // No daemon has a session whose id is `$unique`, so naming that one is harmless.

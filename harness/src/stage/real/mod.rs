@@ -1,7 +1,6 @@
 //! A real daemon, and the requests that the harness itself makes of it.
 
 pub(super) mod address;
-mod audit_footprint;
 pub(super) mod busy;
 pub(super) mod footprint;
 pub(super) mod identity;
@@ -14,10 +13,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 
-use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use daemon_bare_client::{Answer, Client, Request, TooLarge};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use reqwest::Url;
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::time::{sleep, timeout};
@@ -30,7 +27,6 @@ use self::memory::{MemoryInUse, MemoryShare, over_limit};
 use self::plain_acp::{ACP_PATH, PlainAcp};
 use crate::error::{Error, root_cause};
 use crate::failure::{Checked, Failure, FailureKind};
-use crate::scenario::template::Variables;
 use crate::util::lock::lock;
 
 /// Marks the harness's own requests, so that they aren't counted as the subject's.
@@ -50,10 +46,6 @@ const PAGE_SIZE: usize = 100;
 const MAX_PAGES: usize = 20;
 /// Limits `/capabilities`, since every case gets a copy.
 const MAX_CAPABILITIES_BYTES: usize = 128 << 10;
-/// The variables that an audit provides. `agent` is bound when a client connects.
-pub(crate) const AUDIT_VARIABLES: [&str; 7] =
-    ["url", "port", "workspace", "encodedWorkspace", "encodedToken", "capabilities", AGENT];
-pub(crate) const AGENT: &str = "agent";
 
 /// Where a real daemon is, and what may be done to it.
 #[derive(Clone)]
@@ -217,19 +209,8 @@ impl Workspace {
         self.free_slots(&self.found).map_or(usize::MAX, |free| (free / 2).max(1))
     }
 
-    /// What an audit's steps know of the daemon.
-    pub(crate) fn variables(&self) -> Variables {
-        let Address { url, token, .. } = &self.daemon.address;
-        let values: [Value; _] = [
-            url.as_str().into(),
-            Url::parse(url).ok().and_then(|url| url.port_or_known_default()).into(),
-            self.folder.as_str().into(),
-            encoded(&self.folder).into(),
-            BASE64_URL_SAFE_NO_PAD.encode(token.as_deref().unwrap_or_default()).into(),
-            self.capabilities.clone(),
-            Value::Null,
-        ];
-        AUDIT_VARIABLES.map(String::from).into_iter().zip(values).collect()
+    pub(super) fn capabilities(&self) -> &Value {
+        &self.capabilities
     }
 
     pub(super) fn memory_share(&self) -> Arc<MemoryShare> {

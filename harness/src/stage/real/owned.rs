@@ -64,7 +64,7 @@ impl OwnedResources {
         match footprint {
             Footprint::Nothing | Footprint::Session(_, Effect::Reads) => {}
             Footprint::NewSession => return self.reserve_a_slot().await.map(Some),
-            Footprint::Session(id, effect) if *effect != Effect::Unknown => {
+            Footprint::Session(id, effect) => {
                 match self.sessions.get_mut(id) {
                     Some(clients) => {
                         *clients += usize::from(matches!(effect, Effect::Loads | Effect::Resumes));
@@ -79,8 +79,7 @@ impl OwnedResources {
                 self.agents.insert(name.clone());
             }
             Footprint::Unknown(name) if *name == self.unique => {}
-            Footprint::Session(..)
-            | Footprint::Agent(_)
+            Footprint::Agent(_)
             | Footprint::Unknown(_)
             | Footprint::Anything => {
                 return Err(foreign("what this request names"));

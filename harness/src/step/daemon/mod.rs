@@ -1,7 +1,6 @@
 //! Steps that act on the daemon, or ask what it has seen.
 
 pub(super) mod attempts;
-pub(super) mod bystander;
 pub(super) mod events;
 pub(super) mod faults;
 pub(super) mod injected_fault;

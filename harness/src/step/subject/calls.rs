@@ -11,7 +11,7 @@ use crate::driver::protocol::{
 use crate::driver::{RequestError, decode_response};
 use crate::failure::{Checked, Failure, FailureKind};
 use crate::stage::{CallResult, Effect, Footprint, PendingCall, UnderTest, World};
-use crate::step::outcome::{ExpectedOutcome, should_retry, unexpected};
+use crate::step::outcome::{CallOutcome, ExpectedOutcome, should_retry, unexpected};
 use crate::step::request::CallRequest;
 use crate::step::scope::Handle;
 use crate::step::{Role, StepScope, SubjectStep};
@@ -58,7 +58,7 @@ pub(crate) struct Call {
 impl SubjectStep for Call {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         self.request.check_subject(scope);
-        self.expected.check_subject(scope);
+        self.expected.check_subject(scope)?;
         self.expected.check_with(&self.request, scope)
     }
 
@@ -128,7 +128,7 @@ impl SubjectStep for ClientPrompt {
         let permitted = world.daemon.admit(footprint, &world.clock).await?;
         let request = json!({"prompt": [{"type": "text", "text": self.text}]});
         let request = |call| Request::Prompt { transport, call, session_id, request };
-        let call = subject.start_call(permitted, request, |result| Ok(CallResult::Turn(result)));
+        let call = subject.start_call(permitted, request, |result| Ok(CallResult::Reply(RpcReply::Result(result))));
         subject.name_call(&self.name, call);
         Ok(())
     }
@@ -152,7 +152,7 @@ impl SubjectStep for Await {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         scope.handle(&self.call, Some(Handle::Call))?;
         self.expected.check_read(scope.read_headers.get(&self.call).map_or(&[], Vec::as_slice))?;
-        self.expected.check_subject(scope);
+        self.expected.check_subject(scope)?;
         self.expected.check(scope)
     }
 
@@ -249,6 +249,7 @@ fn is_refusal(outcome: &Result<CallResult, RequestError>) -> bool {
 
 async fn settle(call: PendingCall, expected: &ExpectedOutcome, world: &mut World) -> Checked {
     let fact = format!("the call to end with {}", expected.wanted(call.typed));
-    let settled = world.clock.within(fact, call.settled).await?;
-    expected.judge(&call.permitted, call.typed, settled, world).await
+    let (result, took) = world.clock.within(fact, call.settled).await?;
+    let outcome = CallOutcome::new(result, took, world);
+    expected.judge(Some(&call.permitted), call.typed, outcome, world).await
 }

@@ -26,14 +26,14 @@ const FRAME_KEYS: [(&[&str], &[TransportType]); 3] = [
 const FRAME_TYPES: [(&[&str], &[TransportType]); 3] =
     [(&["comment", "fields"], SSE), (&["ping", "pong", "binary"], &[AcpWs]), (&["reply"], ACP)];
 
-const HTTP_KEYS: &[&str] = &["status", "reply", "text", "replyHeaders", "bind", "bindHeaders"];
+const HTTP_KEYS: &[&str] = &["status", "ok", "is", "reply", "text", "replyHeaders", "bind", "bindHeaders"];
 const RESULT_KEYS: &[&str] = &["reply", "acpSchema", "bind"];
 const ERROR_KEYS: &[&str] = &["rpcError", "bind"];
 
 /// Checks all cases of one file. An error has the line number and the message.
 pub(crate) fn check_expectations(cases: &[Case]) -> Result<(), (usize, String)> {
     let mut verdicts = BTreeMap::new();
-    for case in cases.iter().filter(|case| case.needs.audits) {
+    for case in cases.iter().filter(|case| case.needs.bare_clients) {
         let mut state =
             CaseState { wire: case.transport, clients: BTreeMap::new(), calls: BTreeMap::new() };
         state.connect(MAIN, case.transport);

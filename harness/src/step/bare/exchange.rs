@@ -1,17 +1,19 @@
-//! One request of an audit's client: checking it, sending it, and judging its answer.
+//! One request of one of the harness's own clients: checking it, sending it, and judging its answer.
+
+use std::time::{Duration, Instant};
 
 use daemon_bare_client::{Answer, Headers, Request};
 use daemon_transport::TransportType;
 use serde_json::{Value, json};
 
-use super::expected::{ExpectedAnswer, busy, unexpected};
+use super::answer::{busy, outcome};
 use super::{By, check_footprint, check_headers};
 use crate::failure::Checked;
 use crate::stage::{
-    AskedCall, Clients, Footprint, PendingAnswer, PermittedRequest, TakenMessage, World, answered,
+    AskedCall, Clients, Footprint, PendingAnswer, TakenMessage, World, answered,
 };
 use crate::step::arguments::Status;
-use crate::step::outcome::should_retry;
+use crate::step::outcome::{ExpectedOutcome, should_retry, unexpected};
 use crate::step::{StepScope, request};
 use crate::util::json;
 
@@ -41,7 +43,7 @@ impl BareCall {
 
     fn footprint(&self) -> Footprint {
         match self {
-            Self::Http(it) => Footprint::of_bare(&it.verb, &it.target, it.body.as_deref()),
+            Self::Http(it) => Footprint::of(&it.verb, &it.target, it.body.as_deref()),
             Self::Rpc { message, .. } => Footprint::of_message(message),
         }
     }
@@ -56,7 +58,7 @@ impl BareCall {
     /// `expected` is there if the step itself reads the answer.
     pub(super) fn check(
         &self,
-        expected: Option<&ExpectedAnswer>,
+        expected: Option<&ExpectedOutcome>,
         scope: &mut StepScope,
     ) -> Result<(), String> {
         let (Self::Http(Request { headers, .. }) | Self::Rpc { headers, .. }) = self;
@@ -76,7 +78,7 @@ impl BareCall {
     pub(super) async fn play(
         &self,
         by: &By,
-        (expected, eventually): (&ExpectedAnswer, bool),
+        (expected, eventually): (&ExpectedOutcome, bool),
         clients: &mut Clients,
         world: &mut World,
     ) -> Checked {
@@ -84,7 +86,7 @@ impl BareCall {
             let asked = self.send(by, clients, world).await?;
             if let (Self::Rpc { may_refuse: true, .. }, PendingAnswer::Reply(_, Some(answer))) =
                 (self, &asked.due)
-                && expected.takes_error()
+                && expected.rpc_error.is_some()
                 && Status::Class(4).covers(answer.status.into())
             {
                 return Ok(());
@@ -103,6 +105,7 @@ impl BareCall {
         world: &mut World,
     ) -> Checked<AskedCall> {
         let permitted = world.daemon.admit(self.footprint(), &world.clock).await?;
+        let sent = Instant::now();
         let due = match self {
             Self::Http(request) => PendingAnswer::Answered(
                 answered(&world.clock, clients.http.call(request.clone())).await?,
@@ -125,26 +128,28 @@ impl BareCall {
         if let PendingAnswer::Answered(answer) | PendingAnswer::Reply(_, Some(answer)) = &due {
             clients.note(answer);
         }
-        Ok(AskedCall { by: by.0.clone(), permitted, label: self.label(), due })
+        Ok(AskedCall { by: by.0.clone(), permitted, label: self.label(), sent, due })
     }
 }
 
 pub(super) async fn settle(
     asked: &AskedCall,
-    expected: &ExpectedAnswer,
+    expected: &ExpectedOutcome,
     clients: &mut Clients,
     world: &mut World,
 ) -> Checked {
-    let AskedCall { by, permitted, label, due } = asked;
+    let AskedCall { by, permitted, label, sent, due } = asked;
     let accepted = |answer: &Answer| Status::SUCCESS.covers(answer.status.into());
-    let refusal = |answer| unexpected("the POST to be accepted", answer);
+    let refusal = |answer: &Answer| {
+        unexpected("the POST to be accepted", &outcome(answer.clone(), Duration::ZERO).result)
+    };
     match due {
         PendingAnswer::Answered(answer) => {
             let value = answer.json.clone().unwrap_or_default();
-            note_reply(permitted, accepted(answer), &value, world).await?;
             let label = format!("{label} {}", answer.status);
             clients.taken.push(TakenMessage { wire: TransportType::Rest, label, value });
-            expected.judge_http(answer, Status::SUCCESS, world)
+            let outcome = outcome(answer.clone(), sent.elapsed());
+            expected.of_http(Status::SUCCESS).judge(Some(permitted), false, outcome, world).await
         }
         PendingAnswer::Receipt(answer) => {
             answer.iter().find(|it| !accepted(it)).map_or(Ok(()), |it| Err(refusal(it)))
@@ -178,23 +183,7 @@ pub(super) async fn settle(
                 value: frame["message"].clone(),
             };
             clients.taken.push(taken);
-            let told = frame["message"].get("error").unwrap_or(result);
-            note_reply(permitted, !result.is_null(), told, world).await?;
-            expected.judge_reply(&frame, world)
+            expected.judge_reply(permitted, &frame, world).await
         }
     }
-}
-
-/// Records the reply. The time spent listing the daemon's sessions doesn't count against the step.
-async fn note_reply(
-    permitted: &PermittedRequest,
-    ok: bool,
-    reply: &Value,
-    world: &mut World,
-) -> Checked {
-    world.daemon.note_reply(permitted, ok, reply).await?;
-    if permitted.makes_a_session() {
-        world.clock.progress();
-    }
-    Ok(())
 }

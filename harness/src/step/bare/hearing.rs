@@ -9,11 +9,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::By;
-use super::expected::{fits_acp, no_schema};
+use super::answer::{fits_acp, no_schema};
 use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind, expect_match};
 use crate::scenario::pattern;
 use crate::stage::{Bind, Clients, MODEL_FAILED, TakenMessage, World};
-use crate::step::{AuditStep, Role, StepScope};
+use crate::step::{BareStep, Role, StepScope};
 use crate::util::json;
 
 /// The keys that a frame can have.
@@ -139,7 +139,7 @@ impl Hear {
     }
 }
 
-impl AuditStep for Hear {
+impl BareStep for Hear {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         if (self.unless.is_some() || self.unless_already.is_some()) != self.or.is_some() {
             return Err("`unless` goes with `or`, which says why the case is then skipped".into());
@@ -222,7 +222,7 @@ enum Sequence {
     Consecutive,
 }
 
-impl AuditStep for Heard {
+impl BareStep for Heard {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         self.choice.check(self.each.iter().chain(&self.in_order), scope)?;
         if let Some(pattern) = &self.count {

@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 
 use super::connecting::Listen;
 use super::exchange::{BareCall, UNSEEN_SESSION, settle};
-use super::expected::ExpectedAnswer;
 use super::{By, check_footprint, check_headers};
 use crate::failure::{Checked, Failure};
 use crate::scenario::pattern;
 use crate::stage::{Clients, Footprint, World, answered};
 use crate::step::arguments::Status;
+use crate::step::outcome::ExpectedOutcome;
 use crate::step::scope::Handle;
-use crate::step::{AuditStep, Role, StepScope, routes};
+use crate::step::{BareStep, Role, StepScope, routes};
 use crate::util::json;
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -34,7 +34,7 @@ pub(crate) struct Http {
     #[serde(default)]
     eventually: bool,
     #[serde(flatten)]
-    expected: ExpectedAnswer,
+    expected: ExpectedOutcome,
 }
 
 impl Http {
@@ -44,7 +44,7 @@ impl Http {
     }
 }
 
-impl AuditStep for Http {
+impl BareStep for Http {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         let role = self.expected.check_http(scope)?;
         self.call()?.check(Some(&self.expected), scope)?;
@@ -93,7 +93,7 @@ pub(crate) struct Ask {
     #[serde(default)]
     may_refuse_post: bool,
     #[serde(flatten)]
-    expected: ExpectedAnswer,
+    expected: ExpectedOutcome,
 }
 
 impl Ask {
@@ -135,9 +135,9 @@ impl Ask {
     }
 }
 
-impl AuditStep for Ask {
+impl BareStep for Ask {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
-        let (call, role) = (self.call(self.by.wire(scope)?, "/")?, self.expected.check(scope)?);
+        let (call, role) = (self.call(self.by.wire(scope)?, "/")?, self.expected.check_answer(scope)?);
         call.check(Some(&self.expected).filter(|_| self.name.is_none() && !self.notify), scope)?;
         if let Some(name) = &self.name {
             if role.asserts || !self.expected.bind.is_empty() || self.eventually {
@@ -181,7 +181,7 @@ pub(crate) struct OpenSession {
 
 impl OpenSession {
     fn ask(&self) -> Ask {
-        let expected = ExpectedAnswer::binding(&self.variable, "/sessionId");
+        let expected = ExpectedOutcome::binding(&self.variable, "/sessionId");
         let (acp, body) = (Some("session/new".into()), Some(self.body.clone().into()));
         Ask { by: self.by.clone(), acp, body, expected, ..Ask::default() }
     }
@@ -217,7 +217,7 @@ impl OpenSession {
     }
 }
 
-impl AuditStep for OpenSession {
+impl BareStep for OpenSession {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         Ok(Role { prepares: true, ..self.ask().check(scope)? })
     }
@@ -242,13 +242,13 @@ pub(crate) struct AnswerTo {
     /// The `as` of an earlier `ask`.
     to: String,
     #[serde(flatten)]
-    expected: ExpectedAnswer,
+    expected: ExpectedOutcome,
 }
 
-impl AuditStep for AnswerTo {
+impl BareStep for AnswerTo {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         scope.handle(&self.to, Some(Handle::Call))?;
-        self.expected.check(scope)
+        self.expected.check_answer(scope)
     }
 
     async fn play(&self, clients: &mut Clients, world: &mut World) -> Checked {
@@ -275,7 +275,7 @@ pub(crate) struct Post {
     /// On `acp-ws`, in place of a text frame.
     frame: Option<FrameKind>,
     #[serde(flatten)]
-    expected: ExpectedAnswer,
+    expected: ExpectedOutcome,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -291,12 +291,12 @@ impl Post {
     fn text(&self) -> Result<(String, Footprint), String> {
         let text = body_text(self.message.as_ref(), self.raw_body.as_ref())?;
         let text = text.ok_or("`post` needs `message` or `rawBody`")?;
-        let footprint = Footprint::of_bare("POST", "/acp", Some(&text));
+        let footprint = Footprint::of("POST", "/acp", Some(&text));
         Ok((text, footprint))
     }
 }
 
-impl AuditStep for Post {
+impl BareStep for Post {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         let (wire, (_, footprint)) = (self.by.wire(scope)?, self.text()?);
         match wire {
@@ -326,7 +326,7 @@ impl AuditStep for Post {
         };
         let Some(answer) = answered(&world.clock, sending).await? else { return Ok(()) };
         clients.note(&answer);
-        self.expected.judge_http(&answer, Status::SUCCESS, world)
+        self.expected.judge_http(answer, Status::SUCCESS, world).await
     }
 }
 

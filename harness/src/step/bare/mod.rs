@@ -1,9 +1,10 @@
-//! The steps of `audit`, in which the harness is the client. `docs/audit-scenarios.md` describes them.
+//! The steps of the harness's own clients, which speak bare HTTP, SSE and WebSocket. `docs/audit-scenarios.md` describes them.
 
+mod answer;
+pub(super) mod bystander;
 pub(super) mod calls;
 pub(super) mod connecting;
 mod exchange;
-mod expected;
 pub(super) mod hearing;
 pub(super) mod vacuity;
 

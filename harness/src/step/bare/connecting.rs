@@ -7,14 +7,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::exchange::BareCall;
-use super::expected::ExpectedAnswer;
 use super::{By, check_headers};
 use crate::driver::protocol::operation::INITIALIZE;
 use crate::failure::{Checked, Failure, FailureKind};
 use crate::stage::{AGENT, Clients, Member, World, answered, initialize_params};
 use crate::step::arguments::Status;
+use crate::step::outcome::ExpectedOutcome;
 use crate::step::scope::MAIN;
-use crate::step::{AuditStep, Role, StepScope};
+use crate::step::{BareStep, Role, StepScope};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -30,7 +30,7 @@ pub(crate) struct Connect {
     #[serde(default, deserialize_with = "super::headers")]
     headers: Headers,
     #[serde(flatten)]
-    expected: ExpectedAnswer,
+    expected: ExpectedOutcome,
 }
 
 impl Connect {
@@ -39,7 +39,7 @@ impl Connect {
         let peer = &mut clients.add(&self.name.0, wire).peer;
         if wire == TransportType::AcpWs {
             let answer = answered(&world.clock, peer.upgrade(self.headers.clone())).await?;
-            self.expected.judge_http(&answer, Status::Exactly(101), world)?;
+            self.expected.judge_http(answer, Status::Exactly(101), world).await?;
             if !peer.has_socket() {
                 return Ok(());
             }
@@ -47,7 +47,7 @@ impl Connect {
         if wire == TransportType::Rest || self.handshake == Some(false) {
             return Ok(());
         }
-        let greeting = ExpectedAnswer::binding(AGENT, "");
+        let greeting = ExpectedOutcome::binding(AGENT, "");
         BareCall::rpc(INITIALIZE, initialize_params())
             .play(&self.name, (&greeting, false), clients, world)
             .await?;
@@ -75,7 +75,7 @@ impl By {
     }
 }
 
-impl AuditStep for Connect {
+impl BareStep for Connect {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         check_headers(&self.headers)?;
         let wire = scope.connect(&self.name.0, self.wire);
@@ -104,7 +104,7 @@ pub(crate) struct Listen {
     #[serde(default, deserialize_with = "super::headers")]
     headers: Headers,
     #[serde(flatten)]
-    expected: ExpectedAnswer,
+    expected: ExpectedOutcome,
 }
 
 impl Listen {
@@ -133,11 +133,11 @@ impl Listen {
         };
         let name = self.name.as_deref().unwrap_or(session.map_or("connection", |_| "session"));
         let answer = answered(&world.clock, member.peer.listen(name, request)).await?;
-        self.expected.judge_http(&answer, Status::SUCCESS, world)
+        self.expected.judge_http(answer, Status::SUCCESS, world).await
     }
 }
 
-impl AuditStep for Listen {
+impl BareStep for Listen {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         let wire = self.by.wire(scope)?;
         if wire == TransportType::Rest && self.session.is_none() {
@@ -165,10 +165,10 @@ pub(crate) struct HangUp {
     #[serde(default)]
     politely: bool,
     #[serde(flatten)]
-    expected: ExpectedAnswer,
+    expected: ExpectedOutcome,
 }
 
-impl AuditStep for HangUp {
+impl BareStep for HangUp {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         let is_answered = self.by.wire(scope)? == TransportType::AcpHttp && self.politely;
         let role = self.expected.check_http(scope)?;
@@ -191,7 +191,7 @@ impl AuditStep for HangUp {
             (true, TransportType::AcpHttp) => {
                 let request = peer.to_acp("DELETE", None, Headers::new());
                 let answer = answered(&world.clock, http.call(request)).await?;
-                self.expected.judge_http(&answer, Status::SUCCESS, world)
+                self.expected.judge_http(answer, Status::SUCCESS, world).await
             }
             _ => {
                 let chosen = |name: &&str| self.stream.iter().all(|stream| stream == name);
