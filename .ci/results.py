@@ -1,6 +1,6 @@
 """Makes the docs' tables of results from the reports that `.ci/all` leaves in target/verdicts.
 
-Shows how the docs differ from them. With UPDATE_DOCS=1, rewrites the docs.
+Fails if the docs differ from them, and shows how. With UPDATE_DOCS=1, rewrites the docs.
 """
 
 import difflib
@@ -63,15 +63,22 @@ def filled(table: re.Match[str]) -> str:
 
 
 def main() -> None:
+    outdated = []
     for page in sorted(Path("docs").glob("*.md")):
         old = page.read_text()
         new = TABLE.sub(filled, old)
         if os.environ.get("UPDATE_DOCS"):
             page.write_text(new)
-        else:
+        elif new != old:
+            outdated.append(str(page))
             before, after = (text.splitlines(keepends=True) for text in (old, new))
             changes = difflib.unified_diff(before, after, str(page), "this run", n=0)
             sys.stdout.writelines(changes)
+    if outdated:
+        sys.exit(
+            f"error: a table is out of date in {', '.join(outdated)}; "
+            "run `UPDATE_DOCS=1 python3 .ci/results.py`"
+        )
 
 
 if __name__ == "__main__":

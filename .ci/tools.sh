@@ -1,13 +1,12 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Installs what the checks need and the machine lacks. Source it from the project's root.
 
 tools=$PWD/target/tools
 
 step() {
   printf '\n==> %s\n' "$*"
-  local TIMEFORMAT='<== %0R s, with %0U + %0S s of CPU'
+  local TIMEFORMAT="<== %0R s, with %0U + %0S s of CPU, begun at $SECONDS s"
   time "$@"
-  echo "<== $SECONDS s in all"
 }
 
 # Nothing in CI is built twice, or debugged.
@@ -15,11 +14,32 @@ build_only_once() {
   export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false
 }
 
-# Starts another target folder from the main build, so that it shares the dependencies.
+# Starts other target folders from the main build, so that they share its dependencies.
 copy_build_to() {
-  rm -rf "$1"
-  mkdir -p "$1"
-  cp -a target/debug "$1"
+  local folder
+  for folder; do
+    mkdir -p "$folder"
+    [ -d "$folder/debug" ] || cp -a target/debug "$folder"
+  done
+}
+
+# Runs each argument as a command, all at once, and shows their output one after the other.
+side_by_side() {
+  local logs jobs=() index status=0
+  logs=$(mktemp -d)
+  for ((index = 1; index <= $#; index++)); do
+    eval "step ${!index}" >"$logs/$index" 2>&1 </dev/null &
+    jobs[index]=$!
+  done
+  for index in "${!jobs[@]}"; do
+    if ! wait "${jobs[index]}"; then
+      echo "error: this failed: ${!index}" >>"$logs/$index"
+      status=1
+    fi
+    cat "$logs/$index"
+  done
+  rm -r "$logs"
+  return $status
 }
 
 # A script has two functions: `build` only compiles and lints, and `check` runs what it made. This calls both, or the
@@ -60,18 +80,10 @@ linted() {
   RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings "$@"
 }
 
-# Runs cargo on an example crate, with this workspace's versions and without optimising what needn't be.
-cargo_for_example() {
-  local folder=$1 name options=()
-  cp Cargo.lock "$folder"
-  for name in daemon-conformance agent-client-protocol-schema; do
-    options+=(--config "profile.dev.package.$name.opt-level=0")
-  done
-  cargo "$2" --manifest-path "$folder/Cargo.toml" --target-dir "$side" "${options[@]}" "${@:3}"
-}
-
 # Where builds with other features go, so that they neither wait for the main one nor replace its files.
 side=$PWD/target/side
+# The same for clippy and rustdoc.
+lints=$PWD/target/lints
 
 has_node_22() {
   node -e 'const [major, minor] = process.versions.node.split(".").map(Number);
