@@ -9,7 +9,6 @@ use agent_client_protocol_schema::v1::{
 
 fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=scenarios");
-    println!("cargo::rerun-if-changed=harness/src/drift/tours");
     let messages = schemars::schema_for!((
         (ClientRequest, ClientNotification, RequestPermissionResponse),
         (AgentRequest, AgentNotification, AgentResponse),

@@ -108,6 +108,8 @@ impl Client {
             .no_proxy()
             .http1_only()
             .pool_max_idle_per_host(0)
+            // Loading the system's roots is slow, and plain http has no use for them.
+            .tls_built_in_root_certs(url.starts_with("https:"))
             .redirect(reqwest::redirect::Policy::none());
         Ok(Self {
             http: http.build()?,

@@ -74,8 +74,11 @@ pub(crate) struct Context {
 impl Context {
     pub(crate) fn new(endpoint: Endpoint, kind: TransportType, mut switches: Switches) -> Self {
         switches.bug = switches.bug.filter(|(_, wires)| wires.contains(&kind));
-        let client =
-            reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
+        let client = reqwest::Client::builder()
+            .no_proxy()
+            // Loading the system's roots would slow every case down.
+            .tls_built_in_root_certs(false)
+            .redirect(reqwest::redirect::Policy::none());
         // The daemon closes an idle socket after 6 s, and a request must not race that.
         let client = client.pool_idle_timeout(Duration::from_secs(2));
         let client = client.build().expect("a plain HTTP client can be built");

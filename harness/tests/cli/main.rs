@@ -32,6 +32,7 @@ mod slow_transport;
 mod support;
 mod teams;
 mod terminal;
+mod tls;
 mod typed;
 mod vacuity;
 

@@ -232,12 +232,16 @@ fn with_roots(
     builder: reqwest::ClientBuilder,
     endpoint: &Endpoint,
 ) -> Result<reqwest::ClientBuilder, Error> {
+    // A dependent's features could make another backend the default.
+    let builder = builder.use_rustls_tls().tls_built_in_root_certs(false);
     match &endpoint.root_certificates {
         // Loading the system's roots is slow, and plain http has no use for them.
-        _ if endpoint.url.scheme() == "http" => Ok(builder.tls_certs_only([])),
-        None => Ok(builder),
+        _ if endpoint.url.scheme() == "http" => Ok(builder),
+        None => Ok(builder.tls_built_in_native_certs(true)),
         Some(pem) => match reqwest::Certificate::from_pem_bundle(pem) {
-            Ok(roots) if !roots.is_empty() => Ok(builder.tls_certs_only(roots)),
+            Ok(roots) if !roots.is_empty() => {
+                Ok(roots.into_iter().fold(builder, reqwest::ClientBuilder::add_root_certificate))
+            }
             _ => Err(Error::other("the root certificates are not a PEM bundle")),
         },
     }

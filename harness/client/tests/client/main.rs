@@ -10,6 +10,8 @@ mod plain_http;
 mod session;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(feature = "tls")]
+mod tls;
 mod transcript;
 mod typed;
 

@@ -313,11 +313,6 @@ impl Workspace {
         let why = match timeout(TIMEOUT, exchange).await {
             Ok(Ok(answer)) => return Ok(answer),
             Ok(Err(cause)) if cause.is::<TooLarge>() => return Err(over_limit()),
-            Ok(Err(_))
-                if self.daemon.address.url.starts_with("https") && !cfg!(feature = "tls") =>
-            {
-                "needs a build with `--features tls`".into()
-            }
             Ok(Err(cause)) => format!("can't be reached: {}", root_cause(&*cause)),
             Err(_) => {
                 let why = format!("has not answered for {} s", TIMEOUT.as_secs());

@@ -1,43 +1,20 @@
-//! https and wss: `cargo test --features daemon-transport/_test-tls --test tls`
-
-mod support;
-
-use std::sync::Arc;
+//! https and wss.
 
 use daemon_transport::{Endpoint, ErrorKind, NewSession, Session, TransportType};
 use fake_daemon::{Config, FakeDaemon};
-use tokio::net::{TcpListener, TcpStream};
-use tokio_rustls::TlsAcceptor;
-use tokio_rustls::rustls::ServerConfig;
-use tokio_rustls::rustls::crypto::aws_lc_rs;
+
+use crate::support;
+
+#[path = "../support/tls_proxy.rs"]
+mod tls_proxy;
 
 /// The fake behind TLS, its endpoint, and the self-signed certificate that it shows.
 async fn daemon_behind_tls() -> (FakeDaemon, Endpoint, String) {
     let mut config = Config::default();
     config.token = Some("secret".into());
     let daemon = FakeDaemon::start(config).await.unwrap();
-    let target = daemon.url().trim_start_matches("http://").to_owned();
-
-    let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-    let config = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into())
-        .with_safe_default_protocol_versions()
-        .unwrap()
-        .with_no_client_auth()
-        .with_single_cert(vec![identity.cert.der().clone()], identity.signing_key.into());
-    let acceptor = TlsAcceptor::from(Arc::new(config.unwrap()));
-    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let endpoint = Endpoint::new(&format!("https://{}", listener.local_addr().unwrap())).unwrap();
-    tokio::spawn(async move {
-        while let Ok((client, _)) = listener.accept().await {
-            let (handshake, target) = (acceptor.accept(client), target.clone());
-            tokio::spawn(async move {
-                let (mut client, mut daemon) =
-                    (handshake.await?, TcpStream::connect(target).await?);
-                tokio::io::copy_bidirectional(&mut client, &mut daemon).await
-            });
-        }
-    });
-    (daemon, endpoint.with_token("secret"), identity.cert.pem())
+    let (url, certificate) = tls_proxy::start(&daemon).await;
+    (daemon, Endpoint::new(&url).unwrap().with_token("secret"), certificate)
 }
 
 #[tokio::test]
