@@ -152,7 +152,7 @@ impl Trace {
                 BASE64_STANDARD_NO_PAD.encode(token),
                 utf8_percent_encode(token, NON_ALPHANUMERIC).to_string(),
                 utf8_percent_encode(token, URI_COMPONENT).to_string(),
-                url::form_urlencoded::byte_serialize(token.as_bytes()).collect(),
+                form_urlencoded::byte_serialize(token.as_bytes()).collect(),
                 json[1..json.len() - 1].to_owned(),
                 token.to_owned(),
             ]

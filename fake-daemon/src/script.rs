@@ -1,7 +1,6 @@
 //! The types with which a test scripts the daemon.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use schemars::JsonSchema;
 use serde::de::Error as _;
@@ -190,22 +189,13 @@ fn internal_rpc() -> Value {
 }
 
 /// Why a scripted stimulus could not be applied.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ScriptError {
     /// No session with this id is loaded.
+    #[error("the daemon has no loaded session {0:?}")]
     UnknownSession(String),
     /// The session with this id has no turn running.
+    #[error("session {0:?} has no turn running")]
     NoTurn(String),
 }
-
-impl fmt::Display for ScriptError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::UnknownSession(id) => write!(f, "the daemon has no loaded session {id:?}"),
-            Self::NoTurn(id) => write!(f, "session {id:?} has no turn running"),
-        }
-    }
-}
-
-impl std::error::Error for ScriptError {}

@@ -4,9 +4,7 @@ use std::io::Read;
 
 use axum::body::Body;
 use axum::http::{HeaderMap, HeaderName, header};
-use brotli_decompressor::Decompressor;
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
-use flate2::read::{MultiGzDecoder, ZlibDecoder};
+use flate2::read::MultiGzDecoder;
 use futures::StreamExt;
 use serde_json::Value;
 
@@ -15,6 +13,7 @@ use crate::message::Refusal;
 
 /// The real daemon's limit on a request body, and on a WebSocket message.
 pub(super) const MAX_MESSAGE_BYTES: usize = 10 << 20;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Reads the whole body, as the real daemon does, but stops storing it once it is over the limit.
 pub(super) async fn receive(body: Body) -> Option<Vec<u8>> {
@@ -64,18 +63,9 @@ fn json_charset(headers: &HeaderMap) -> Option<String> {
 fn decode(coding: &str, charset: &str, bytes: &[u8]) -> Result<String, Refusal> {
     // Express's parser raises 415 or 400 for these, but the real daemon turns both into a 500.
     let unreadable = || Refusal::new(500, "Internal server error");
-    let encoding = match charset {
-        "utf-8" => UTF_8,
-        "utf-16" if bytes.starts_with(b"\xfe\xff") || bytes.starts_with(b"\0") => UTF_16BE,
-        "utf-16" | "utf-16le" => UTF_16LE,
-        "utf-16be" => UTF_16BE,
-        _ => return Err(unreadable()),
-    };
-    let reader: Box<dyn Read> = match coding {
-        "" | "identity" => Box::new(bytes),
-        "gzip" => Box::new(MultiGzDecoder::new(bytes)),
-        "deflate" => Box::new(ZlibDecoder::new(bytes)),
-        "br" => Box::new(Decompressor::new(bytes, 4096)),
+    let reader: Box<dyn Read> = match (coding, charset) {
+        ("" | "identity", "utf-8") => Box::new(bytes),
+        ("gzip", "utf-8") => Box::new(MultiGzDecoder::new(bytes)),
         _ => return Err(unreadable()),
     };
     let mut plain = Vec::new();
@@ -83,5 +73,5 @@ fn decode(coding: &str, charset: &str, bytes: &[u8]) -> Result<String, Refusal> 
     if plain.len() > MAX_MESSAGE_BYTES {
         return Err(Refusal::new(413, "Request body too large (max 10 MB)"));
     }
-    Ok(encoding.decode_with_bom_removal(&plain).0.into_owned())
+    Ok(String::from_utf8_lossy(plain.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&plain)).into_owned())
 }

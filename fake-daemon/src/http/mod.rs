@@ -4,24 +4,21 @@ mod body;
 mod caller;
 mod guard;
 mod origin;
-mod parser;
 mod request;
 mod response;
 mod upgrade;
 mod websocket;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::body::Body;
 use axum::extract::Request;
+use axum::http::StatusCode;
 use axum::http::request::Parts;
-use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures::{StreamExt, future};
 use hyper::upgrade::OnUpgrade;
 use tokio::sync::oneshot;
-use tokio::time::timeout;
 
 use self::guard::RequestGuard;
 use crate::Cut;
@@ -29,9 +26,6 @@ use crate::message::{Content, Exchange, HttpReply};
 use crate::net::{Socket, error_page};
 use crate::state::SharedState;
 use crate::wire::{self, HttpRequest, OpenWebSocket};
-
-/// Node's limit on the time that a request takes to arrive.
-const REQUEST_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// Answers as the daemon, or as a gateway in its place. The gateway sends the daemon's CORS
 /// headers, or a web page could read neither its status nor its `Retry-After`.
@@ -59,17 +53,12 @@ async fn check_and_serve(
     head: Parts,
     body: Body,
 ) -> Response {
-    let bytes = match timeout(REQUEST_TIMEOUT, body::receive(body)).await {
-        Ok(Some(bytes)) => bytes,
-        Ok(None) => return StatusCode::BAD_REQUEST.into_response(),
-        Err(_) => {
-            return (StatusCode::REQUEST_TIMEOUT, [(header::CONNECTION, "close")]).into_response();
-        }
+    let Some(bytes) = body::receive(body).await else {
+        return StatusCode::BAD_REQUEST.into_response();
     };
     let mut incoming = request::read(&shared, &head, &bytes);
     let (label, is_upgrade) = (("http", socket.number), incoming.is_upgrade);
     shared.trace.inbound(label, &[&request::summary(&head, &incoming.caller), " ", &incoming.text]);
-    incoming.refusal = parser::refusal(&head, is_upgrade);
     if incoming.refusal.is_some() {
         return serve(shared, socket, head, incoming).await;
     }

@@ -2,12 +2,10 @@
 
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, header};
-use url::Url;
 
 use crate::Config;
 use crate::message::Refusal;
 
-/// The daemon's own host names. The last is not accepted as the origin of a WebSocket.
 const OWN_HOST_NAMES: [&str; 4] = ["127.0.0.1", "localhost", "[::1]", "host.docker.internal"];
 
 /// The CORS headers for an allowed origin. As on the real daemon, they don't allow ACP's headers,
@@ -35,24 +33,21 @@ pub(super) fn check(
 ) -> Result<HeaderMap, Refusal> {
     let Some(allowed) = &config.allowed_origins else { return Ok(HeaderMap::new()) };
     let text = |value: &HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned();
-    let is_own = |authority: &str, names: &[&str]| {
-        authority.strip_suffix(&format!(":{port}")).is_some_and(|name| names.contains(&name))
+    let is_own = |authority: &str| {
+        let name = authority.strip_suffix(&format!(":{port}"));
+        name.is_some_and(|name| OWN_HOST_NAMES.contains(&name))
     };
     let host = head.headers.get(header::HOST).map(text).unwrap_or_default();
-    if !is_own(&host.to_lowercase(), &OWN_HOST_NAMES) {
+    if !is_own(&host.to_lowercase()) {
         return Err(Refusal::new(403, "Invalid Host header"));
     }
     let Some(origin) = head.headers.get(header::ORIGIN).filter(|origin| !origin.is_empty()) else {
         return Ok(HeaderMap::new());
     };
     let name = text(origin);
-    let (normal, names) = match Url::parse(&name) {
-        Ok(url) if is_upgrade => (url.origin().ascii_serialization(), &OWN_HOST_NAMES[..3]),
-        _ => (name.clone(), &OWN_HOST_NAMES[..]),
-    };
-    // Allow the daemon's own origin, which some WebSocket libraries send.
-    let authority = normal.strip_prefix("http://").or(normal.strip_prefix("https://"));
-    if authority.is_some_and(|authority| is_own(authority, names)) {
+    // Allow the daemon's own origin, which some WebSocket libraries send, at times with a slash.
+    let bare = if is_upgrade { name.trim_end_matches('/') } else { &name };
+    if bare.strip_prefix("http://").or(bare.strip_prefix("https://")).is_some_and(is_own) {
         return Ok(HeaderMap::new());
     }
     // The real daemon's WebSocket server ignores `*`.

@@ -5,9 +5,12 @@ use axum::http::{HeaderMap, HeaderValue, header};
 use serde_json::{Map, Value, json};
 
 use super::{body, caller, upgrade};
+use crate::message::HttpReply;
 use crate::ops::ROWS;
 use crate::state::SharedState;
 use crate::wire::{Caller, HttpRequest};
+
+const MAX_HEAD_BYTES: usize = 16 << 10;
 
 pub(super) fn read(shared: &SharedState, head: &Parts, bytes: &[u8]) -> HttpRequest {
     let (verb, path) = (&head.method, head.uri.path());
@@ -21,7 +24,7 @@ pub(super) fn read(shared: &SharedState, head: &Parts, bytes: &[u8]) -> HttpRequ
         query: parse_query(head.uri.query().unwrap_or_default()),
         is_upgrade,
         body: if is_upgrade { Ok(Value::Null) } else { body },
-        refusal: None,
+        refusal: parser_refusal(head),
         cors_headers: String::new(),
         caller: caller::read(head, shared, is_upgrade),
         text,
@@ -31,7 +34,7 @@ pub(super) fn read(shared: &SharedState, head: &Parts, bytes: &[u8]) -> HttpRequ
 /// Unlike a route, the WebSocket's path must be exact.
 pub(super) fn is_for_websocket(shared: &SharedState, head: &Parts) -> bool {
     let prefix = shared.config.prefix.as_deref().unwrap_or_default();
-    head.uri.scheme().is_none() && head.uri.path().strip_prefix(prefix) == Some("/acp")
+    head.uri.path().strip_prefix(prefix) == Some("/acp")
 }
 
 /// The headers that keep the responses of file routes out of a browser's cache.
@@ -56,9 +59,23 @@ pub(super) fn summary(head: &Parts, caller: &Caller) -> String {
     summary
 }
 
+/// What Node's HTTP parser refuses, and hyper lets through.
+fn parser_refusal(head: &Parts) -> Option<HttpReply> {
+    let target = head.uri.to_string();
+    let headers = head.headers.iter().map(|(name, value)| name.as_str().len() + value.len());
+    let status = if !target.is_ascii() {
+        400
+    } else if target.len() + headers.sum::<usize>() >= MAX_HEAD_BYTES {
+        431
+    } else {
+        return None;
+    };
+    Some(HttpReply::empty(status).header("connection", "close"))
+}
+
 fn parse_query(query: &str) -> Value {
     let mut values = Map::new();
-    for (key, value) in url::form_urlencoded::parse(query.as_bytes()) {
+    for (key, value) in form_urlencoded::parse(query.as_bytes()) {
         match values.entry(key).or_insert(Value::Null) {
             none @ Value::Null => *none = value.into(),
             Value::Array(earlier) => earlier.push(value.into()),

@@ -1,7 +1,5 @@
 //! Telling an upgrade from an ordinary request, and checking its WebSocket handshake.
 
-use std::collections::BTreeSet;
-
 use axum::http::request::Parts;
 use axum::http::{HeaderName, HeaderValue, Method, header};
 
@@ -19,7 +17,6 @@ pub(super) fn refusal(head: &Parts) -> Option<HttpReply> {
         reply.header("connection", "close").header("content-type", "text/html")
     };
     let only = |name| list(head, name).join(", ");
-    let offers = list(head, header::SEC_WEBSOCKET_PROTOCOL);
     let is_token = |offer: &String| HeaderName::try_from(offer).is_ok();
     Some(if head.method != Method::GET {
         page(405, "Invalid HTTP method")
@@ -27,10 +24,10 @@ pub(super) fn refusal(head: &Parts) -> Option<HttpReply> {
         page(400, "Invalid Upgrade header")
     } else if !is_key(&only(header::SEC_WEBSOCKET_KEY)) {
         page(400, "Missing or invalid Sec-WebSocket-Key header")
-    } else if !matches!(only(header::SEC_WEBSOCKET_VERSION).parse(), Ok(8 | 13)) {
+    } else if only(header::SEC_WEBSOCKET_VERSION) != "13" {
         page(400, "Missing or invalid Sec-WebSocket-Version header")
             .header("sec-websocket-version", "13, 8")
-    } else if !offers.iter().all(is_token) || BTreeSet::from_iter(&offers).len() < offers.len() {
+    } else if !list(head, header::SEC_WEBSOCKET_PROTOCOL).iter().all(is_token) {
         page(400, "Invalid Sec-WebSocket-Protocol header")
     } else {
         return None;

@@ -1,10 +1,8 @@
 //! Serves HTTP/1.1 as Node does, on sockets that the daemon can still cut.
 
 use std::convert::Infallible;
-use std::io::{self, IoSlice};
-use std::pin::Pin;
+use std::io;
 use std::sync::Arc;
-use std::task::{Context, Poll};
 use std::time::Duration;
 
 use axum::body::Body;
@@ -17,10 +15,9 @@ use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpListener;
 
-use super::socket::{HttpPhase, Socket};
+use super::socket::{HttpPhase, HyperIo, Socket};
 use super::{Network, proxy};
 use crate::{Framing, Gzip};
 
@@ -56,7 +53,7 @@ where
         // Fails only if the peer has already gone, which the first read will tell.
         let _ = stream.set_nodelay(true);
         let Some(socket) = network.admit(stream) else { continue };
-        let io = TokioIo::new(Io { socket: socket.clone(), network: network.clone() });
+        let io = TokioIo::new(HyperIo { socket: socket.clone(), network: network.clone() });
         let (network, handler) = (network.clone(), handler.clone());
         let service = service_fn(move |request: Request<Incoming>| {
             respond(network.clone(), socket.clone(), request.map(Body::new), handler.clone())
@@ -116,58 +113,5 @@ struct ResponseGuard {
 impl Drop for ResponseGuard {
     fn drop(&mut self) {
         self.network.mark_idle(&self.socket);
-    }
-}
-
-/// hyper's end of a socket. Dropping it closes the socket.
-struct Io {
-    socket: Arc<Socket>,
-    network: Arc<Network>,
-}
-
-impl Drop for Io {
-    fn drop(&mut self) {
-        self.network.close(&self.socket);
-    }
-}
-
-impl AsyncRead for Io {
-    fn poll_read(
-        self: Pin<&mut Self>,
-        cx: &mut Context<'_>,
-        buf: &mut ReadBuf<'_>,
-    ) -> Poll<io::Result<()>> {
-        self.socket.poll_read(cx, buf)
-    }
-}
-
-impl AsyncWrite for Io {
-    fn poll_write(
-        self: Pin<&mut Self>,
-        cx: &mut Context<'_>,
-        bytes: &[u8],
-    ) -> Poll<io::Result<usize>> {
-        self.socket.poll_write(cx, &[IoSlice::new(bytes)])
-    }
-
-    fn poll_write_vectored(
-        self: Pin<&mut Self>,
-        cx: &mut Context<'_>,
-        slices: &[IoSlice<'_>],
-    ) -> Poll<io::Result<usize>> {
-        self.socket.poll_write(cx, slices)
-    }
-
-    fn is_write_vectored(&self) -> bool {
-        true
-    }
-
-    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
-        self.socket.note_flush();
-        Poll::Ready(Ok(()))
-    }
-
-    fn poll_shutdown(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        self.socket.poll_shutdown(cx)
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use glob::{MatchOptions, Pattern};
 use serde_json::{Value, json};
-use wildmatch::WildMatch;
 
 use crate::event::now_ms;
 use crate::message::{OpRequest, OpResult, Refusal, WORKSPACE, merged, normalized_segments};
@@ -120,13 +120,12 @@ pub(super) fn glob(state: &mut DaemonState, request: &OpRequest) -> OpResult {
     if pattern.starts_with('/') {
         return Err(malformed(format!("glob pattern must be workspace-relative: {pattern}")));
     }
-    let (wildcard, deep) = (WildMatch::new(&pattern.replace("**/", "*")), pattern.contains("**"));
-    let depth = |path: &str| path.matches('/').count();
+    let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+    let glob = Pattern::new(pattern).unwrap_or_default();
     let cwd = request.text("cwd").map(|_| folder(state, request, "cwd")).transpose()?;
     let cwd = cwd.filter(|cwd| cwd != ".");
     let below = state.files.below(cwd.as_deref().unwrap_or("."));
-    let matches =
-        below.filter(|path| wildcard.matches(path) && (deep || depth(path) == depth(pattern)));
+    let matches = below.filter(|path| glob.matches_with(path, options));
     let root = if request.is_rest() { cwd.as_deref() } else { Some(WORKSPACE) };
     let mut matches = Vec::from_iter(
         matches.map(|path| root.map_or(path.into(), |root| format!("{root}/{path}"))),

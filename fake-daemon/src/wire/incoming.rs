@@ -35,15 +35,13 @@ pub(crate) struct Caller {
 }
 
 impl HttpRequest {
-    /// Whether it asks for a route such as `GET /acp`. As in Express, HEAD will do for GET.
+    /// The value of each `{name}`, if it asks for a route such as `GET /acp`. As in Express, HEAD
+    /// will do for GET.
     pub(super) fn match_route<'a>(&'a self, pattern: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
-        let (verb, (expected, _)) = (self.verb(), pattern.split_once(' ')?);
-        self.match_path(pattern).filter(|_| verb == expected || (verb, expected) == ("HEAD", "GET"))
-    }
-
-    /// The value of each `{name}`, if the request's path matches the route's, whatever the verb.
-    pub(super) fn match_path<'a>(&'a self, pattern: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
-        route::captures(pattern.split_once(' ')?.1, self.route.as_ref()?.split_once(' ')?.1)
+        let (expected, pattern) = pattern.split_once(' ')?;
+        let (verb, path) = self.route.as_ref()?.split_once(' ')?;
+        let has_verb = verb == expected || (verb, expected) == ("HEAD", "GET");
+        route::captures(pattern, path).filter(|_| has_verb)
     }
 
     pub(super) fn verb(&self) -> &str {

@@ -1,11 +1,8 @@
 //! REST, with events over SSE.
 
-use std::collections::BTreeSet;
-
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use super::acp_http;
 use super::arrival::{self, Admitted, HTTP_STAGES};
 use super::incoming::{Caller, HttpRequest};
 use crate::message::{Content, Exchange, HttpReply, OpRequest, Refusal, ReplyTo};
@@ -14,19 +11,21 @@ use crate::state::DaemonState;
 use crate::{Op, Wire};
 
 pub(super) fn serve(state: &mut DaemonState, exchange: Exchange, mut incoming: HttpRequest) {
-    // Express decodes a path's values before it looks at the verb.
-    let is_malformed = (routes().filter_map(|(_, route)| incoming.match_path(route)).flatten())
-        .any(|(_, value)| decode(value).is_none());
-    if is_malformed && incoming.body.is_ok() {
-        incoming.body = Err(Refusal::bad("Malformed URL encoding").code("invalid_request"));
-    }
-    let Some(mut request) = read(&incoming) else {
+    let mut routes = ROWS.iter().flat_map(|row| row.routes.iter().map(|&route| (row.op, route)));
+    let Some((op, in_path)) =
+        routes.find_map(|(op, route)| Some((op, incoming.match_route(route)?)))
+    else {
         let mut request = OpRequest::new(Op::Unknown, Wire::Rest);
         let line = state.host.trace.redact(&incoming.line);
         request.params.insert("route".into(), line.as_str().into());
-        let reply = options(&incoming).unwrap_or_else(|| not_found(&line));
+        let reply = not_found(&line);
         return arrival::serve_http(state, exchange, incoming, &request, |_, _, _| Ok(reply));
     };
+    let is_malformed = in_path.iter().any(|(_, value)| decode(value).is_none());
+    let mut request = read(&incoming, op, &in_path);
+    if is_malformed && incoming.body.is_ok() {
+        incoming.body = Err(Refusal::bad("Malformed URL encoding").code("invalid_request"));
+    }
     if request.op == Op::Health {
         (incoming.caller.authorized, incoming.body) = (true, Ok(Value::Null));
     }
@@ -55,13 +54,7 @@ pub(super) fn serve(state: &mut DaemonState, exchange: Exchange, mut incoming: H
     }
 }
 
-fn routes() -> impl Iterator<Item = (Op, &'static str)> {
-    ROWS.iter().flat_map(|row| row.routes.iter().map(|&route| (row.op, route)))
-}
-
-fn read(incoming: &HttpRequest) -> Option<OpRequest> {
-    let (op, in_path) =
-        routes().find_map(|(op, route)| Some((op, incoming.match_route(route)?)))?;
+fn read(incoming: &HttpRequest, op: Op, in_path: &[(&str, &str)]) -> OpRequest {
     let mut request = OpRequest::new(op, Wire::Rest);
     let has_body = matches!(incoming.verb(), "POST" | "PATCH");
     arrival::read_fields(&mut request, |field| {
@@ -69,7 +62,7 @@ fn read(incoming: &HttpRequest) -> Option<OpRequest> {
             if has_body { field.in_body(incoming.json()) } else { field.in_query(&incoming.query) };
         sent.or_else(|| field.in_headers(|name| incoming.caller.header(name)))
     });
-    for (name, encoded) in in_path {
+    for &(name, encoded) in in_path {
         let value = decode(encoded).unwrap_or_else(|| encoded.into());
         match name {
             "sessionId" if op == Op::Events => request.session = Some(value),
@@ -77,7 +70,7 @@ fn read(incoming: &HttpRequest) -> Option<OpRequest> {
             name => _ = request.params.insert(name.into(), value.into()),
         }
     }
-    Some(request)
+    request
 }
 
 /// As `decodeURIComponent` does.
@@ -85,17 +78,6 @@ fn decode(segment: &str) -> Option<String> {
     let is_escape = |rest: &str| rest.bytes().take(2).filter(u8::is_ascii_hexdigit).count() == 2;
     let decoded = percent_decode_str(segment).decode_utf8().ok()?;
     segment.split('%').skip(1).all(is_escape).then(|| decoded.into())
-}
-
-/// Express answers OPTIONS with the verbs that a path has.
-fn options(incoming: &HttpRequest) -> Option<HttpReply> {
-    let all = routes().map(|(_, route)| route).chain(acp_http::ROUTES);
-    let own =
-        all.filter(|route| incoming.verb() == "OPTIONS" && incoming.match_path(route).is_some());
-    let mut verbs = BTreeSet::from_iter(own.filter_map(|route| route.split(' ').next()));
-    verbs.extend(verbs.contains("GET").then_some("HEAD"));
-    let allow = Some(Vec::from_iter(verbs).join(", ")).filter(|allow| !allow.is_empty())?;
-    Some(HttpReply::new(200, Content::Whole(allow.clone())).header("allow", &allow))
 }
 
 fn client_id(caller: &Caller) -> Result<Option<String>, Refusal> {

@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{is_prose, write_groups};
-use crate::conversation::{Conversation, Wire};
+use super::client::{Wire, WireClient};
+use super::{is_prose, within_deadline, write_groups};
 use crate::daemon::DaemonUnderTest;
 
 pub(crate) async fn each(daemon: &DaemonUnderTest, lines: &[&str]) -> String {
-    let mut http = Conversation::connected(daemon, Wire::AcpHttp).await;
-    let mut ws = Conversation::connected(daemon, Wire::AcpWs).await;
+    let mut http = WireClient::new(daemon, Wire::AcpHttp).await;
+    let mut ws = WireClient::new(daemon, Wire::AcpWs).await;
     let mut out = String::new();
     for &line in lines {
         out += &format!("{line}\n");
@@ -16,32 +16,34 @@ pub(crate) async fn each(daemon: &DaemonUnderTest, lines: &[&str]) -> String {
             continue;
         }
         let nested = "[".repeat(500) + &"]".repeat(500);
-        let text = Value::from(line.replace("$bom", "\u{feff}").replace("$nested", &nested));
-        let answer = http.post(text.clone()).await.unwrap();
-        let mut over_http = replies(&mut http).await;
-        if answer.status != 202 {
-            over_http += &format!("{} {}", answer.status, summarize(&answer.json.unwrap()));
+        let text = line.replace("$bom", "\u{feff}").replace("$nested", &nested);
+        let mut verdicts = Vec::new();
+        for (wire, client) in [("acp-http", &mut http), ("acp-ws", &mut ws)] {
+            verdicts.push((wire.into(), within_deadline(line, verdict(client, &text)).await));
         }
-        ws.post(text).await;
-        let verdicts = [("acp-http", over_http), ("acp-ws", replies(&mut ws).await)];
-        let or_silence = |text: String| if text.is_empty() { "no reply".into() } else { text };
-        write_groups(&mut out, &verdicts.map(|(wire, text)| (wire.into(), or_silence(text))));
+        write_groups(&mut out, &verdicts);
     }
     out
 }
 
-/// What the daemon says before it answers one more request.
-async fn replies(conversation: &mut Conversation<'_>) -> String {
-    let (fence, mut said) = (conversation.send_as_is("fence", json!({})).await, String::new());
+/// What the daemon says to a message before it answers one more request.
+async fn verdict(client: &mut WireClient, text: &str) -> String {
+    let refusal = client.post(text.into()).await.filter(|answer| answer.status != 202);
+    let (fence, mut said) = (client.send("fence", json!({})).await, String::new());
     loop {
-        let frame = conversation.replies().next(&fence).await;
-        if frame.label == fence {
-            return said;
+        let frame = client.next_frame().await;
+        if frame["message"]["id"] == fence {
+            break;
         }
-        if !frame.json.is_null() {
-            said += &summarize(&frame.json);
+        let is_reply = matches!(frame["type"].as_str(), Some("reply" | "unknown"));
+        if is_reply && frame["stream"] != "post" {
+            said += &summarize(&frame["message"]);
         }
     }
+    if let Some(answer) = refusal {
+        said += &format!("{} {}", answer.status, summarize(&answer.json.unwrap()));
+    }
+    if said.is_empty() { "no reply".into() } else { said }
 }
 
 fn summarize(reply: &Value) -> String {

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use daemon_bare_client::Request;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{is_prose, write_groups};
-use crate::conversation::{Conversation, Wire};
+use super::client::{Wire, WireClient};
+use super::{is_prose, within_deadline, write_groups};
 use crate::daemon::DaemonUnderTest;
-use crate::frame_reader::DEADLINE;
 
 /// What every field is given, besides its own line's values and no value at all.
 const JUNK: &str = r#"null true 0 -1 1.5 "" " " "x" [] ["x","x"] {}"#;
@@ -36,9 +36,7 @@ impl<'a> Operation<'a> {
 pub(crate) async fn each(daemon: &DaemonUnderTest, lines: &[&str]) -> String {
     let mut verdicts = Verdicts::new();
     for wire in [Wire::Rest, Wire::AcpHttp, Wire::AcpWs] {
-        let mut conversation = Conversation::in_session(daemon, wire).await;
-        conversation.merge_streams();
-        play(daemon, &mut conversation, lines, &mut verdicts).await;
+        play(daemon, &mut WireClient::new(daemon, wire).await, lines, &mut verdicts).await;
     }
     let mut out = String::new();
     for (number, line) in lines.iter().enumerate() {
@@ -51,11 +49,11 @@ pub(crate) async fn each(daemon: &DaemonUnderTest, lines: &[&str]) -> String {
 
 async fn play(
     daemon: &DaemonUnderTest,
-    conversation: &mut Conversation<'_>,
+    client: &mut WireClient,
     lines: &[&str],
     verdicts: &mut Verdicts,
 ) {
-    let (mut operation, is_acp) = (None, conversation.wire != Wire::Rest);
+    let (mut operation, is_acp) = (None, client.wire != Wire::Rest);
     for (number, line) in lines.iter().enumerate().filter(|(_, line)| !is_prose(line)) {
         let (field, values) = match line.strip_prefix("  ") {
             Some(line) => {
@@ -76,7 +74,7 @@ async fn play(
         let values = [None].into_iter().chain(values.map(|value| Some(value.unwrap())));
         for (place, value) in values.enumerate() {
             // Both ACP wires use one dispatcher, so each tries only half of the values.
-            if is_acp && (place % 2 == 0) != (conversation.wire == Wire::AcpWs) {
+            if is_acp && (place % 2 == 0) != (client.wire == Wire::AcpWs) {
                 continue;
             }
             let name = value.as_ref().map_or("absent".into(), Value::to_string);
@@ -87,9 +85,8 @@ async fn play(
             }
             put(&mut params, field, value);
             let params = params.to_string().replace("$new", &format!("n{}", verdicts.len()));
-            let verdict =
-                tokio::time::timeout(DEADLINE, call(daemon, conversation, operation, &params));
-            let verdict = verdict.await.unwrap_or_else(|_| panic!("{line} hangs with {name}"));
+            let what = format!("{line} with {name}");
+            let verdict = within_deadline(&what, call(daemon, client, operation, &params)).await;
             verdicts.insert((number, is_acp, place), (name, verdict));
         }
     }
@@ -97,24 +94,24 @@ async fn play(
 
 async fn call(
     daemon: &DaemonUnderTest,
-    conversation: &mut Conversation<'_>,
+    client: &mut WireClient,
     operation: &Operation<'_>,
     params: &str,
 ) -> String {
     let params = params
         .replace("$long", &"a".repeat(5000))
         .replace("$huge", &"a".repeat(if params.contains("$huge") { (5 << 20) + 1 } else { 0 }))
-        .replace("$client", &conversation.client)
-        .replace("$session", &conversation.session)
-        .replace("$SESSION", &conversation.session.to_uppercase())
+        .replace("$client", &client.client_id)
+        .replace("$session", &client.session)
+        .replace("$SESSION", &client.session.to_uppercase())
         .replace("$workspace", &daemon.workspace);
-    let (verdict, result) = match conversation.wire {
-        Wire::Rest => over_rest(daemon, conversation, operation, params.parse().unwrap()).await,
-        _ => over_acp(conversation, operation.method, params.parse().unwrap()).await,
+    let (verdict, result) = match client.wire {
+        Wire::Rest => over_rest(daemon, client, operation, params.parse().unwrap()).await,
+        _ => over_acp(client, operation.method, params.parse().unwrap()).await,
     };
     // Delete any new session, to stay within the real daemon's session limit.
-    if let Some(made) = result["sessionId"].as_str().filter(|id| *id != conversation.session) {
-        daemon.call(&format!("DELETE /session/{made}"), Value::Null).await;
+    if let Some(made) = result["sessionId"].as_str().filter(|id| *id != client.session) {
+        daemon.client.call(Request::new(&format!("DELETE /session/{made}"))).await.unwrap();
     }
     verdict
 }
@@ -132,13 +129,12 @@ fn put(params: &mut Value, field: &str, value: Option<Value>) {
 
 async fn over_rest(
     daemon: &DaemonUnderTest,
-    conversation: &mut Conversation<'_>,
+    client: &mut WireClient,
     Operation { verb, path, .. }: &Operation<'_>,
     mut params: Value,
 ) -> (String, Value) {
-    let client = params.as_object_mut().unwrap().remove("clientId").unwrap_or_default();
-    let headers = &[("x-qwen-client-id", client.as_str().unwrap_or_default())];
-    let mut target = path.replace("$s", &conversation.session) + "?";
+    let client_id = params.as_object_mut().unwrap().remove("clientId").unwrap_or_default();
+    let mut target = path.replace("$s", &client.session) + "?";
     let has_body = verb.starts_with('P');
     for (name, value) in params.as_object().unwrap() {
         let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
@@ -152,31 +148,24 @@ async fn over_rest(
             }
         }
     }
-    let body = if has_body { params } else { Value::Null };
-    let answer = daemon.call_with(&format!("{verb} {target}"), headers, body).await;
+    let request =
+        Request::new(&format!("{verb} {target}")).header("x-qwen-client-id", client_id.as_str());
+    let request = if has_body { request.body(params) } else { request };
+    let answer = daemon.client.call(request).await.unwrap();
     let reply = answer.json.unwrap_or_default();
     let code = reply["code"].as_str().or(reply["errorKind"].as_str());
     let mut verdict = format!("{} {}", answer.status, code.unwrap_or_default());
     while answer.status == 202 && !verdict.contains("turn_") {
-        let label = conversation.events().next("the turn's end").await.label;
-        verdict
-            .extend(Some(label).filter(|label| label == "turn_complete" || label == "turn_error"));
+        let frame = client.next_frame().await;
+        verdict.extend(
+            frame["type"].as_str().filter(|kind| matches!(*kind, "turn_complete" | "turn_error")),
+        );
     }
     (verdict.trim_end().into(), if answer.status < 300 { reply } else { json!({}) })
 }
 
-async fn over_acp(
-    conversation: &mut Conversation<'_>,
-    method: &str,
-    params: Value,
-) -> (String, Value) {
-    let label = conversation.send_as_is(method, params).await;
-    let mut reply = loop {
-        let frame = conversation.replies().next(&label).await;
-        if frame.label == label {
-            break frame.json;
-        }
-    };
+async fn over_acp(client: &mut WireClient, method: &str, params: Value) -> (String, Value) {
+    let mut reply = client.call(method, params).await;
     let data = &reply["error"]["data"];
     let kind = data.get("errorKind").or(data.get("httpStatus")).map(Value::to_string);
     let kind = kind.unwrap_or_default().replace('"', "");

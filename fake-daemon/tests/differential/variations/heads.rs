@@ -1,15 +1,16 @@
 //! Variations of a request's line, headers and body encoding.
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use daemon_bare_client::{CONNECTION_ID, Request, rpc};
 use proptest::sample::subsequence;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
+use serde_json::json;
 
+use super::client::{Wire, WireClient};
 use super::probe::Probe;
-use super::{is_prose, write_groups};
-use crate::conversation::{Conversation, Wire};
+use super::{is_prose, within_deadline, write_groups};
 use crate::daemon::DaemonUnderTest;
-use crate::frame_reader::DEADLINE;
 
 const PAIRS: usize = 150;
 
@@ -46,27 +47,27 @@ struct Prober<'a> {
 
 impl<'a> Prober<'a> {
     async fn new(daemon: &'a DaemonUnderTest) -> Self {
-        let mut conversation = Conversation::connected(daemon, Wire::Rest).await;
-        conversation.new_session().await;
-        Self { daemon, session: conversation.session }
+        Self { daemon, session: WireClient::new(daemon, Wire::Rest).await.session }
     }
 
     /// How the daemon takes each request with these changes.
     async fn verdicts(&self, changes: &str) -> Vec<(String, String)> {
         let mut verdicts = Vec::new();
         for (name, request) in REQUESTS {
-            let verdict = tokio::time::timeout(DEADLINE, self.verdict(request, changes)).await;
-            let verdict = verdict.unwrap_or_else(|_| panic!("{name} hangs with {changes}"));
-            verdicts.push((name.into(), verdict));
+            let what = format!("{name} with {changes}");
+            verdicts
+                .push((name.into(), within_deadline(&what, self.verdict(request, changes)).await));
         }
         verdicts
     }
 
     async fn verdict(&self, request: &str, changes: &str) -> String {
-        let (daemon, address) = (self.daemon, self.daemon.address());
+        let (daemon, address) = (self.daemon, self.daemon.url.trim_start_matches("http://"));
         let mut connection = None;
         if request.contains("$connection") {
-            connection = Conversation::initialized(daemon, Wire::AcpHttp).await.peer.connection;
+            let initialize = rpc(0, "initialize", json!({"protocolVersion": 1}));
+            let answer = daemon.client.call(Request::new("POST /acp").body(initialize)).await;
+            connection = answer.unwrap().headers.remove(CONNECTION_ID);
         }
         let variables = [
             ("$port", address.split_once(':').unwrap().1.into()),
@@ -80,7 +81,8 @@ impl<'a> Prober<'a> {
         let outcome = Probe::new(request).changed(changes).send(address, &variables).await;
         // Close the connections, to stay within the real daemon's connection limit.
         for id in connection.iter().chain(&outcome.connection) {
-            daemon.call_unrecorded("DELETE /acp", &[("acp-connection-id", id)], "").await;
+            let delete = Request::new("DELETE /acp").header(CONNECTION_ID, Some(id));
+            daemon.client.call(delete).await.unwrap();
         }
         outcome.verdict
     }

@@ -3,6 +3,7 @@
 //! Each text file here lists variations, with the real daemon's verdicts below them behind `=>`.
 //! So the fake can be checked without Node. `RECORD=1` makes the real daemon rewrite the verdicts.
 
+mod client;
 pub(crate) mod envelopes;
 pub(crate) mod fields;
 pub(crate) mod frames;
@@ -10,8 +11,12 @@ pub(crate) mod heads;
 mod probe;
 
 use std::fmt::Write;
+use std::time::Duration;
 
 use crate::daemon::{DaemonUnderTest, assert_same};
+
+/// Only a failing test waits this long.
+const DEADLINE: Duration = Duration::from_secs(120);
 
 /// Plays a file's variations, and fails if the verdicts differ from the file's.
 pub(crate) async fn check(
@@ -28,6 +33,10 @@ pub(crate) async fn check(
         return std::fs::write(path, played).unwrap();
     }
     assert_same(("recorded", &recorded), (if daemon.is_real() { "real" } else { "fake" }, &played));
+}
+
+async fn within_deadline<T>(what: &str, future: impl Future<Output = T>) -> T {
+    tokio::time::timeout(DEADLINE, future).await.unwrap_or_else(|_| panic!("{what} hangs"))
 }
 
 fn is_prose(line: &str) -> bool {

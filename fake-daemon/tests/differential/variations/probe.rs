@@ -3,14 +3,14 @@
 use std::io::Write;
 
 use flate2::Compression;
-use flate2::write::{GzEncoder, ZlibEncoder};
+use flate2::write::GzEncoder;
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 
 const MAX_BODY_BYTES: usize = 10 << 20;
 /// The response headers that a verdict shows.
-const SHOWN_HEADERS: [&str; 3] = ["allow", "sec-websocket-version", "sec-websocket-protocol"];
+const SHOWN_HEADERS: [&str; 2] = ["sec-websocket-version", "sec-websocket-protocol"];
 
 #[derive(Clone)]
 pub(super) struct Probe {
@@ -127,25 +127,12 @@ fn surround(pattern: &str, body: &[u8]) -> Vec<u8> {
 }
 
 fn encode(how: &str, mut body: Vec<u8>) -> Vec<u8> {
-    let text = || String::from_utf8_lossy(&body).into_owned();
     match how {
         "bom" => ["\u{feff}".as_bytes(), &body].concat(),
-        "utf-16le" => text().encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        "utf-16be" => text().encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        "latin-1" => text().chars().map(|c| c as u8).collect(),
+        "latin-1" => String::from_utf8_lossy(&body).chars().map(|c| c as u8).collect(),
         "gzip" => {
             let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
             encoder.write_all(&body).and_then(|()| encoder.finish()).unwrap()
-        }
-        "deflate" => {
-            let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
-            encoder.write_all(&body).and_then(|()| encoder.finish()).unwrap()
-        }
-        "brotli" if body.is_empty() => vec![0x06],
-        "brotli" => {
-            // One uncompressed block of up to 64 KiB, and an empty last one.
-            let header = ((body.len() as u32 - 1) << 4 | 1 << 20).to_le_bytes();
-            [&header[..3], &body, &[0x03]].concat()
         }
         "full" | "overfull" => {
             if !body.is_empty() {

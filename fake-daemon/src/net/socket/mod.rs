@@ -1,24 +1,26 @@
 //! A TCP connection that hyper reads and writes, and that the script can cut under it.
 
+mod hyper_io;
+
 use std::future::poll_fn;
 use std::io::{self, IoSlice};
 use std::pin::Pin;
 use std::sync::Mutex;
-use std::task::{Context, Poll, Waker, ready};
+use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
 use bytes::{Buf, BytesMut};
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::io::AsyncWrite;
 use tokio::net::TcpStream;
 use tokio_util::sync::DropGuard;
 
+pub(super) use self::hyper_io::HyperIo;
 use crate::{Cut, lock};
 
 /// A fault stops waiting for a peer with full buffers that reads nothing for this many checks.
 /// Counting checks, not time, keeps a starved process from being taken for such a peer.
 const MAX_BLOCKED_CHECKS: u32 = 20;
 const BLOCKED_CHECK_INTERVAL: Duration = Duration::from_millis(100);
-const MAX_STALLED_BYTES: usize = 64 << 10;
 
 pub(crate) struct Socket {
     pub(crate) number: usize,
@@ -227,45 +229,7 @@ impl Socket {
         }
     }
 
-    pub(super) fn poll_read(
-        &self,
-        cx: &mut Context<'_>,
-        buf: &mut ReadBuf<'_>,
-    ) -> Poll<io::Result<()>> {
-        let mut inner = lock(&self.inner);
-        inner.reader = Some(cx.waker().clone());
-        if inner.black_holed_at.is_some() && inner.stream.is_some() {
-            return Poll::Pending;
-        }
-        while inner.stalled {
-            let stream = inner.stream()?;
-            let mut space = [0; 4096];
-            let mut space = ReadBuf::new(&mut space);
-            ready!(stream.poll_read(cx, &mut space))?;
-            if space.filled().is_empty() {
-                return Poll::Ready(Ok(()));
-            }
-            inner.stalled_input.extend_from_slice(space.filled());
-            if inner.stalled_input.len() >= MAX_STALLED_BYTES {
-                return Poll::Pending;
-            }
-        }
-        if inner.stalled_input.is_empty() {
-            ready!(inner.stream()?.poll_read(cx, buf))?;
-            inner.note_input();
-            return Poll::Ready(Ok(()));
-        }
-        let count = inner.stalled_input.len().min(buf.remaining());
-        buf.put_slice(&inner.stalled_input[..count]);
-        inner.stalled_input.advance(count);
-        Poll::Ready(Ok(()))
-    }
-
-    pub(super) fn poll_write(
-        &self,
-        cx: &mut Context<'_>,
-        slices: &[IoSlice<'_>],
-    ) -> Poll<io::Result<usize>> {
+    fn poll_write(&self, cx: &mut Context<'_>, slices: &[IoSlice<'_>]) -> Poll<io::Result<usize>> {
         let mut inner = lock(&self.inner);
         if inner.cut && inner.stream.is_some() {
             // Half closed or dead: an error would make hyper close the socket.
@@ -283,25 +247,5 @@ impl Socket {
             Poll::Ready(Err(_)) => {}
         }
         poll
-    }
-
-    pub(super) fn note_flush(&self) {
-        let mut inner = lock(&self.inner);
-        if std::mem::take(&mut inner.unflushed) {
-            inner.flush_waiters.drain(..).for_each(Waker::wake);
-        }
-    }
-
-    pub(super) fn poll_shutdown(&self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        let mut inner = lock(&self.inner);
-        if inner.black_holed_at.is_some() {
-            return Poll::Ready(Ok(()));
-        }
-        ready!(inner.stream()?.poll_shutdown(cx))?;
-        if inner.lingering.is_none() {
-            return Poll::Ready(Ok(()));
-        }
-        inner.reader = Some(cx.waker().clone());
-        inner.stream()?.poll_read(cx, &mut ReadBuf::new(&mut [0]))
     }
 }
