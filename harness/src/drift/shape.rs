@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::scenario::template::Variables;
-use crate::stage::AUDIT_VARIABLES;
+use crate::stage::DAEMON_VARIABLES;
 use crate::util::json;
 
 /// Fields that a client branches on, so that their value is their type.
@@ -176,7 +176,7 @@ impl<'a> TourReader<'a> {
 
     fn counts(&self, list: &str, item: &Value) -> bool {
         let is_own = |&(name, id): &(&str, &str)| {
-            !AUDIT_VARIABLES.contains(&name) && json::mentions(item, id)
+            !DAEMON_VARIABLES.contains(&name) && json::mentions(item, id)
         };
         UNIFORM_LISTS.contains(&list)
             || NAME_LISTS.contains(&list)

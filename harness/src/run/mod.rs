@@ -37,7 +37,8 @@ use crate::scenario::Case;
 use crate::scenario::template::Variables;
 pub(crate) use crate::stage::{ACP_PATH, Lane, PlainAcp, RealDaemon, TraceLine};
 use crate::stage::{
-    AGENT, Actors, Clients, Clock, Daemon, DriverLink, Identity, Tracer, UnderTest, Workspace, World,
+    AGENT, Actors, CAPABILITIES, Clients, Clock, Daemon, DriverLink, Identity, Tracer, UnderTest,
+    Workspace, World,
 };
 use crate::util::{json, machine, runtime};
 
@@ -275,8 +276,8 @@ impl Runner {
             UnderTest::new(link, &world, case.transport, case.needs.typed)
         });
         let clients = Clients::new(case, &world.daemon, &self.http, tracer.clone());
-        if real.is_none() && case.needs.bare_clients && case.source.text.contains("capabilities") {
-            world.variables.insert("capabilities".into(), clients.capabilities().await);
+        if real.is_none() && case.needs.bare_clients && case.needs.capabilities {
+            world.variables.insert(CAPABILITIES.into(), clients.capabilities().await);
         }
         let actors = Actors { subject, clients: Some(clients) };
         let factor = match self.workspace {

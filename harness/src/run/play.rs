@@ -12,7 +12,8 @@ use crate::failure::{Actual, Blame, Checked, Failure, FailureKind};
 use crate::safety::redact::Redactor;
 use crate::scenario::{Case, PlannedStep, literal, template};
 use crate::stage::{
-    AGENT, Actors, Clients, Lane, TakenMessage, TraceLine, Tracer, UnderTest, Workspace, World, over_limit,
+    AGENT, Actors, Clients, Lane, TakenMessage, TraceLine, Tracer, UnderTest, Workspace, World,
+    over_limit,
 };
 use crate::step::{Actor, InjectedFault, Step};
 use crate::util::machine;
@@ -194,7 +195,8 @@ impl<'a> Play<'a> {
         let has_acted = self.case.steps[..self.position].iter().any(|it| is_by(it, Actor::Subject));
         let verifies = has_acted && planned.role.asserts && !planned.setup;
         if failure.kind == FailureKind::Unconnected || (failure.blames_the_rule() && !verifies) {
-            let why = "this went wrong for the harness's own client, which says nothing of the transport";
+            let why =
+                "this went wrong for the harness's own client, which says nothing of the transport";
             return failure.because(FailureKind::Bystander, why);
         }
         failure

@@ -33,11 +33,7 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    pub(crate) fn new(
-        script: Script,
-        daemon: Arc<FakeDaemon>,
-        token: Option<String>,
-    ) -> Self {
+    pub(crate) fn new(script: Script, daemon: Arc<FakeDaemon>, token: Option<String>) -> Self {
         Self { script, daemon, token }
     }
 

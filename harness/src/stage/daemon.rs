@@ -24,8 +24,9 @@ use crate::util::json;
 
 /// The variables of a case with the harness's own clients. `agent` is bound when one of them connects.
 pub(crate) const DAEMON_VARIABLES: [&str; 7] =
-    ["url", "port", "workspace", "encodedWorkspace", "encodedToken", "capabilities", AGENT];
+    ["url", "port", "workspace", "encodedWorkspace", "encodedToken", CAPABILITIES, AGENT];
 pub(crate) const AGENT: &str = "agent";
+pub(crate) const CAPABILITIES: &str = "capabilities";
 
 const FAKE_WORKSPACE: &str = "/workspace";
 /// A session that a real daemon makes late must still be removed, so the call for one is given at least this long.
@@ -82,11 +83,7 @@ impl Daemon {
         Ok(Self { origins, ..Self::new(fake.url().into(), token, DaemonKind::Fake(fake)) })
     }
 
-    pub(crate) fn share(
-        workspace: &Arc<Workspace>,
-        unique: &str,
-        wire: TransportType,
-    ) -> Self {
+    pub(crate) fn share(workspace: &Arc<Workspace>, unique: &str, wire: TransportType) -> Self {
         let address = workspace.daemon().address.clone();
         let kind = DaemonKind::Real(OwnedResources::new(workspace.clone(), unique, wire));
         let (memory, guard) = (Some(workspace.memory_share()), PromptGuard::new(unique));

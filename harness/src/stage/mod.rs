@@ -14,7 +14,7 @@ mod world;
 
 pub(crate) use self::clients::{AskedCall, Clients, Member, PendingAnswer, TakenMessage, answered};
 pub(crate) use self::clock::Clock;
-pub(crate) use self::daemon::{AGENT, DAEMON_VARIABLES, Daemon, PermittedRequest};
+pub(crate) use self::daemon::{AGENT, CAPABILITIES, DAEMON_VARIABLES, Daemon, PermittedRequest};
 pub(crate) use self::link::{DriverLink, new_handle};
 pub(crate) use self::real::address::Address;
 pub(crate) use self::real::busy::Busy;
@@ -23,9 +23,7 @@ pub(crate) use self::real::identity::Identity;
 pub(crate) use self::real::memory::{MemoryShare, over_limit, parse_relayed};
 pub(crate) use self::real::plain_acp::{ACP_PATH, PlainAcp, initialize_params};
 pub(crate) use self::real::prompt_guard::{MODEL_FAILED, sends_a_prompt};
-pub(crate) use self::real::{
-    BYSTANDER_HEADER, RETRY_PAUSES, RealDaemon, Workspace, retry_pause,
-};
+pub(crate) use self::real::{BYSTANDER_HEADER, RETRY_PAUSES, RealDaemon, Workspace, retry_pause};
 pub(crate) use self::subscription::{End, EventOrEnd, Subscription, Yielded};
 pub(crate) use self::trace::{Lane, TraceLine, Tracer};
 pub(crate) use self::under_test::{CallResult, ErrorFuture, PendingCall, UnderTest};

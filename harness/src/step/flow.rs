@@ -24,7 +24,7 @@ pub(crate) struct Check {
 
 impl WorldStep for Check {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
-        scope.variable(&self.that)?;
+        scope.read_variable(&self.that)?;
         pattern::validate(&self.is).map(|()| Role::asserts())
     }
 

@@ -27,7 +27,11 @@ pub(super) struct CallOutcome {
 }
 
 impl CallOutcome {
-    pub(super) fn new(result: Result<CallResult, RequestError>, took: Duration, world: &World) -> Self {
+    pub(super) fn new(
+        result: Result<CallResult, RequestError>,
+        took: Duration,
+        world: &World,
+    ) -> Self {
         let body = match (&result, rpc_reply(&result)) {
             (Ok(CallResult::Response(response)), _) => world.daemon.parse(&response.body),
             (_, Some(RpcReply::Result(value) | RpcReply::Error(value))) => Some(value.clone()),
@@ -141,7 +145,10 @@ impl ExpectedOutcome {
             scope.need_typed(key);
         }
         let of_http = [&self.text, &self.reply_headers, &self.read, &self.is];
-        if self.ok.is_some() || !self.bind_headers.is_empty() || of_http.iter().any(|pattern| pattern.is_some()) {
+        if self.ok.is_some()
+            || !self.bind_headers.is_empty()
+            || of_http.iter().any(|pattern| pattern.is_some())
+        {
             scope.need_fetch("an HTTP response");
         }
         let has_meaning = |status: &Status| match status {
@@ -279,7 +286,8 @@ impl ExpectedOutcome {
                 if self.statuses().iter().any(|status| status.covers(response.status)) =>
             {
                 self.judge_response(response, body.as_ref())?;
-                let headers = self.bind_headers.iter().map(|(k, it)| (k.clone(), it.to_lowercase()));
+                let headers =
+                    self.bind_headers.iter().map(|(k, it)| (k.clone(), it.to_lowercase()));
                 world.bind(&headers.collect(), &json!(response.headers))?;
             }
             (_, Some(RpcReply::Result(_))) if self.takes_result() => {}
@@ -290,7 +298,8 @@ impl ExpectedOutcome {
             }
             _ => return Err(unexpected(&self.wanted(typed), result)),
         }
-        if let (Ok(CallResult::Called(called, callbacks)), Some(note)) = (result, &self.after_note) {
+        if let (Ok(CallResult::Called(called, callbacks)), Some(note)) = (result, &self.after_note)
+        {
             callbacks.expect_note(note, called.heard, &world.clock).await?;
         }
         if let Some(least) = self.not_before_ms.filter(|ms| *took < Duration::from_millis(*ms)) {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::driver::protocol::{Feature, operation};
 use crate::error::suggestion;
 use crate::scenario::template::{self, Variables};
-use crate::stage::{DAEMON_VARIABLES, Bind, Effect, Footprint, notes};
+use crate::stage::{Bind, CAPABILITIES, DAEMON_VARIABLES, Effect, Footprint, notes};
 
 /// Variables that the runner provides.
 pub(crate) const RESERVED: [&str; 6] = ["transport", "token", "unique", "elsewhere", "timer", "i"];
@@ -54,6 +54,8 @@ pub(crate) struct Needs {
     pub(crate) client: bool,
     /// Whether the harness's own clients take part, other than as a `bystander`.
     pub(crate) bare_clients: bool,
+    /// Whether it reads `$capabilities`, which takes a request to the fake.
+    pub(crate) capabilities: bool,
     /// Whether the case belongs to `audit`: it needs neither a client nor the fake's controls.
     pub(crate) audits: bool,
     /// Why the kind of subject that the case is planned for can't play it.
@@ -150,6 +152,7 @@ impl StepScope {
                     "`${name}` is not bound (write `$$` for a dollar sign){known}"
                 ));
             }
+            self.needs.capabilities |= name == CAPABILITIES;
             if name == "elsewhere" {
                 self.need_fake("it uses a second daemon");
             }
@@ -193,11 +196,9 @@ impl StepScope {
             .any(|it| self.needs.features.contains(it));
         let mut used = self.needs.transports.iter().chain(self.clients.values());
         match self.wire {
-            Some(wire) if !chooses_its_wire && !used.any(|it| wires.contains(it)) => {
-                Err(format!(
-                    "`{wire}` has no {what}; leave that wire out, with `when` or `transports`"
-                ))
-            }
+            Some(wire) if !chooses_its_wire && !used.any(|it| wires.contains(it)) => Err(format!(
+                "`{wire}` has no {what}; leave that wire out, with `when` or `transports`"
+            )),
             _ => Ok(()),
         }
     }
@@ -306,8 +307,14 @@ impl StepScope {
         self.handle(subscription, Some(Handle::Subscription)).map(|()| Role::asserts())
     }
 
-    pub(super) fn variable(&self, name: &str) -> Result<(), String> {
-        if self.variables.contains_key(name) {
+    pub(super) fn has_variable(&self, name: &str) -> bool {
+        self.variables.contains_key(name)
+    }
+
+    /// For a step that names a variable without a dollar sign.
+    pub(super) fn read_variable(&mut self, name: &str) -> Result<(), String> {
+        if self.has_variable(name) {
+            self.needs.capabilities |= name == CAPABILITIES;
             return Ok(());
         }
         Err(format!("no variable is named `{name}`{}", suggestion(name, self.variables.keys())))

@@ -96,7 +96,9 @@ impl Footprint {
             ("GET", ["session", id, ..]) => Self::Session((*id).into(), Effect::Reads),
             ("GET", _) => Self::Nothing,
             // A request that chooses its session's id never joins the shared session, whatever its scope.
-            (_, ["session"]) if body["sessionScope"] == "thread" || body["sessionId"].is_string() => {
+            (_, ["session"])
+                if body["sessionScope"] == "thread" || body["sessionId"].is_string() =>
+            {
                 Self::NewSession
             }
             (_, ["session", id, route @ ..]) => Self::of_session(id, effect_of_route(route)),
@@ -105,7 +107,9 @@ impl Footprint {
                 Self::Agent(body["name"].as_str().unwrap_or_default().into())
             }
             (_, ["workspace", "agents", name]) => Self::Agent((*name).into()),
-            (_, [name] | ["permission", name]) if *name != "session" => Self::Unknown((*name).into()),
+            (_, [name] | ["permission", name]) if *name != "session" => {
+                Self::Unknown((*name).into())
+            }
             _ => Self::Anything,
         }
     }

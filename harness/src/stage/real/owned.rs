@@ -64,24 +64,20 @@ impl OwnedResources {
         match footprint {
             Footprint::Nothing | Footprint::Session(_, Effect::Reads) => {}
             Footprint::NewSession => return self.reserve_a_slot().await.map(Some),
-            Footprint::Session(id, effect) => {
-                match self.sessions.get_mut(id) {
-                    Some(clients) => {
-                        *clients += usize::from(matches!(effect, Effect::Loads | Effect::Resumes));
-                    }
-                    None if *id == self.unique => {}
-                    None => return Err(foreign(&format!("the session {}", json::brief(id, 80)))),
+            Footprint::Session(id, effect) => match self.sessions.get_mut(id) {
+                Some(clients) => {
+                    *clients += usize::from(matches!(effect, Effect::Loads | Effect::Resumes));
                 }
-            }
+                None if *id == self.unique => {}
+                None => return Err(foreign(&format!("the session {}", json::brief(id, 80)))),
+            },
             // Noted before the call, since a broken transport may never tell that it made one.
             Footprint::Agent(name) if name.contains(&self.unique) => {
                 self.workspace.resources().made.insert(agent(name));
                 self.agents.insert(name.clone());
             }
             Footprint::Unknown(name) if *name == self.unique => {}
-            Footprint::Agent(_)
-            | Footprint::Unknown(_)
-            | Footprint::Anything => {
+            Footprint::Agent(_) | Footprint::Unknown(_) | Footprint::Anything => {
                 return Err(foreign("what this request names"));
             }
         }

@@ -29,7 +29,12 @@ impl ExpectedOutcome {
     }
 
     /// For the answer to a request that changes no session. `usual` is its status, unless the step names one.
-    pub(super) async fn judge_http(&self, answer: Answer, usual: Status, world: &mut World) -> Checked {
+    pub(super) async fn judge_http(
+        &self,
+        answer: Answer,
+        usual: Status,
+        world: &mut World,
+    ) -> Checked {
         self.of_http(usual).judge(None, false, outcome(answer, Duration::ZERO), world).await
     }
 

@@ -39,8 +39,9 @@ impl BareStep for Bystander {
     async fn play(&self, clients: &mut Clients, world: &mut World) -> Checked {
         let request = self.request.bare().map_err(Failure::scenario)?;
         let call = BareCall::Http(request.header(BYSTANDER_HEADER, Some("1")));
-        let played = call.play(&By::default(), (&self.expected, self.eventually), clients, world);
-        played.await.map_err(|failure| self.blame(failure, world))
+        let expected = (&self.expected, self.eventually);
+        let played = call.play(&By::default(), expected, clients, world).await;
+        played.map_err(|failure| self.blame(failure, world))
     }
 }
 

@@ -137,7 +137,8 @@ impl Ask {
 
 impl BareStep for Ask {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
-        let (call, role) = (self.call(self.by.wire(scope)?, "/")?, self.expected.check_answer(scope)?);
+        let (call, role) =
+            (self.call(self.by.wire(scope)?, "/")?, self.expected.check_answer(scope)?);
         call.check(Some(&self.expected).filter(|_| self.name.is_none() && !self.notify), scope)?;
         if let Some(name) = &self.name {
             if role.asserts || !self.expected.bind.is_empty() || self.eventually {

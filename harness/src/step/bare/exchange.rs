@@ -9,9 +9,7 @@ use serde_json::{Value, json};
 use super::answer::{busy, outcome};
 use super::{By, check_footprint, check_headers};
 use crate::failure::Checked;
-use crate::stage::{
-    AskedCall, Clients, Footprint, PendingAnswer, TakenMessage, World, answered,
-};
+use crate::stage::{AskedCall, Clients, Footprint, PendingAnswer, TakenMessage, World, answered};
 use crate::step::arguments::Status;
 use crate::step::outcome::{ExpectedOutcome, should_retry, unexpected};
 use crate::step::{StepScope, request};

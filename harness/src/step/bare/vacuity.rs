@@ -26,7 +26,8 @@ const FRAME_KEYS: [(&[&str], &[TransportType]); 3] = [
 const FRAME_TYPES: [(&[&str], &[TransportType]); 3] =
     [(&["comment", "fields"], SSE), (&["ping", "pong", "binary"], &[AcpWs]), (&["reply"], ACP)];
 
-const HTTP_KEYS: &[&str] = &["status", "ok", "is", "reply", "text", "replyHeaders", "bind", "bindHeaders"];
+const HTTP_KEYS: &[&str] =
+    &["status", "ok", "is", "reply", "text", "replyHeaders", "bind", "bindHeaders"];
 const RESULT_KEYS: &[&str] = &["reply", "acpSchema", "bind"];
 const ERROR_KEYS: &[&str] = &["rpcError", "bind"];
 

@@ -247,7 +247,7 @@ impl OperationPattern {
     /// A pattern that no operation can fit would pass any upper bound, and blame the subject for any lower one.
     fn refuse_mistakes(&self, least: usize, scope: &StepScope) -> Result<(), String> {
         if let Some(name) = self.session.as_ref().filter(|name| !name.contains('$')) {
-            if scope.variable(name).is_ok() {
+            if scope.has_variable(name) {
                 return Err(format!("no session is named `{name}`; did you mean `${name}`?"));
             }
             if !scope.mentions(name) {

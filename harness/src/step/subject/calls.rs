@@ -128,7 +128,9 @@ impl SubjectStep for ClientPrompt {
         let permitted = world.daemon.admit(footprint, &world.clock).await?;
         let request = json!({"prompt": [{"type": "text", "text": self.text}]});
         let request = |call| Request::Prompt { transport, call, session_id, request };
-        let call = subject.start_call(permitted, request, |result| Ok(CallResult::Reply(RpcReply::Result(result))));
+        let call = subject.start_call(permitted, request, |result| {
+            Ok(CallResult::Reply(RpcReply::Result(result)))
+        });
         subject.name_call(&self.name, call);
         Ok(())
     }
