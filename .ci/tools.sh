@@ -9,6 +9,20 @@ step() {
   time "$@"
 }
 
+failed=()
+
+# A step after whose failure the script goes on, so that one run shows every failure. End with `report_failures`.
+# Bash ignores `set -e` in a function that this calls.
+attempt() {
+  step "$@" || failed+=("$*")
+}
+
+report_failures() {
+  ((${#failed[@]})) || return 0
+  printf 'error: this failed: %s\n' "${failed[@]}" >&2
+  return 1
+}
+
 # Nothing in CI is built twice, or debugged.
 build_only_once() {
   export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false
@@ -23,23 +37,19 @@ copy_build_to() {
   done
 }
 
-# Runs each argument as a command, all at once, and shows their output one after the other.
+# Attempts each argument as a command, all at once, and shows their output one after the other.
 side_by_side() {
-  local logs jobs=() index status=0
+  local logs jobs=() index
   logs=$(mktemp -d)
   for ((index = 1; index <= $#; index++)); do
     eval "step ${!index}" >"$logs/$index" 2>&1 </dev/null &
     jobs[index]=$!
   done
   for index in "${!jobs[@]}"; do
-    if ! wait "${jobs[index]}"; then
-      echo "error: this failed: ${!index}" >>"$logs/$index"
-      status=1
-    fi
+    wait "${jobs[index]}" || failed+=("${!index}")
     cat "$logs/$index"
   done
   rm -r "$logs"
-  return $status
 }
 
 # A script has two functions: `build` only compiles and lints, and `check` runs what it made. This calls both, or the
@@ -60,8 +70,7 @@ phases() {
 
 # `cargo run` would compile Tokio again, without the features that the tests add to it.
 harness() {
-  cargo test --quiet --no-run
-  target/debug/daemon-conformance "$@"
+  cargo test --quiet --no-run && target/debug/daemon-conformance "$@"
 }
 
 # Runs the suite, and keeps its reports under a name for .ci/results.py.
@@ -104,7 +113,7 @@ need_node() {
 }
 
 need_linters() {
-  python3 -m venv "$tools/python"
+  [ -x "$tools/python/bin/pip" ] || python3 -m venv "$tools/python"
   "$tools/python/bin/pip" install --quiet --requirement .ci/requirements.txt
   export PATH=$tools/python/bin:$PATH
 }
