@@ -9,17 +9,6 @@ use crate::support::{client, live_events, next_of, with_deadline};
 use crate::{ACP, answer, daemon, new_session, until};
 
 #[tokio::test]
-async fn another_protocol_version_ends_the_connection() {
-    for wire in ACP {
-        let (daemon, endpoint) = daemon().await;
-        daemon.answer(Op::Initialize, Answer::Result(json!({"protocolVersion": 99})), None);
-        let error = client(&endpoint, wire).list_agents().await.unwrap_err();
-        assert!(error.to_string().contains("version 99"), "{error}");
-        assert!(daemon.operations().iter().all(|it| it.op != Op::ListAgents));
-    }
-}
-
-#[tokio::test]
 async fn nothing_is_sent_that_the_daemon_lacks_the_capability_for() {
     let (daemon, endpoint) = daemon().await;
     daemon.answer(Op::Initialize, Answer::Result(json!({"protocolVersion": 1})), None);

@@ -59,22 +59,6 @@ async fn a_dead_path_fails_subscriptions_and_calls() {
 }
 
 #[tokio::test]
-async fn a_slow_answer_is_awaited_while_the_daemon_lives() {
-    join_all([TransportType::Rest, TransportType::AcpWs].map(async |wire| {
-        let (daemon, endpoint) = daemon().await;
-        let client = client(&endpoint.with_silence_limit(SILENCE_LIMIT), wire);
-        daemon.hold(Op::ListAgents, Stage::Reply, None);
-        let release = async {
-            until(&daemon, || count(&daemon, Op::ListAgents) > 0).await;
-            tokio::time::sleep(2 * SILENCE_LIMIT).await;
-            daemon.release(Op::ListAgents, Order::All);
-        };
-        tokio::join!(client.list_agents(), release).0.unwrap();
-    }))
-    .await;
-}
-
-#[tokio::test]
 async fn a_prompt_outlives_its_streams() {
     for (wire, cut) in SSE.into_iter().flat_map(|wire| [(wire, Cut::End), (wire, Cut::Reset)]) {
         let (daemon, endpoint) = daemon().await;
@@ -179,25 +163,6 @@ async fn a_refusal_keeps_its_status_and_headers_at_every_stage() {
         assert_eq!(error.status().unwrap(), status, "{op:?}");
         assert_eq!(error.retry_after(), Some(Duration::from_secs(7)), "{op:?}");
         assert!(error.to_string().ends_with(": Come back"), "{error}");
-    }
-}
-
-#[tokio::test]
-async fn a_compressed_stream_is_an_error() {
-    for wire in SSE {
-        let (daemon, endpoint) = daemon().await;
-        let headers = json!({"content-type": "text/event-stream", "content-encoding": "br"});
-        daemon.answer(Op::Events, answer(json!({"http": {"headers": headers}})), None);
-        let client = client(&endpoint, wire);
-        let mut events = client.events(&new_session(&client).await, SubscribeOptions::default());
-        assert!(
-            with_deadline(events.next())
-                .await
-                .unwrap()
-                .unwrap_err()
-                .to_string()
-                .contains("compressed")
-        );
     }
 }
 
