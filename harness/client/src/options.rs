@@ -1,7 +1,6 @@
 //! The options for one call or one subscription.
 
 use std::fmt;
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -52,9 +51,7 @@ pub struct SubscribeOptions {
 }
 
 #[derive(Clone)]
-struct OnEpoch(Arc<AssertUnwindSafe<EpochListener>>);
-
-type EpochListener = Box<dyn Fn(&str) + Send + Sync>;
+struct OnEpoch(Arc<dyn Fn(&str) + Send + Sync>);
 
 impl fmt::Debug for OnEpoch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -78,13 +75,13 @@ impl SubscribeOptions {
     /// Calls `listener` with the stream's epoch as soon as it is known, before any event.
     #[must_use]
     pub fn with_on_epoch(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self { on_epoch: Some(OnEpoch(Arc::new(AssertUnwindSafe(Box::new(listener))))), ..self }
+        Self { on_epoch: Some(OnEpoch(Arc::new(listener))), ..self }
     }
 
     /// For a transport to call when a stream's `X-Qwen-Event-Epoch` has come.
     pub fn report_epoch(&self, epoch: &str) {
         if let Some(OnEpoch(listener)) = &self.on_epoch {
-            (listener.0)(epoch);
+            listener(epoch);
         }
     }
 

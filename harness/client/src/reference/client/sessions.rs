@@ -100,7 +100,9 @@ impl DaemonClient {
     ) -> Result<bool, Error> {
         let route = format!("/permission/{}", encode_path_segment(request_id)?);
         let mut body = json!({"outcome": vote});
-        if let Vote::Answered { answers, .. } = vote {
+        if let Vote::Selected { answers, .. } = vote
+            && !answers.is_empty()
+        {
             body["answers"] = json!(answers);
         }
         match self.post_ignoring_body(session_id, &route, body).await {

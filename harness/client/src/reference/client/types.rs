@@ -141,28 +141,23 @@ pub struct PermissionOption {
 #[non_exhaustive]
 pub enum Vote {
     /// Picks one of the request's options.
+    #[non_exhaustive]
     Selected {
         /// The option's id.
         option_id: String,
-    },
-    /// Picks none.
-    Cancelled,
-    /// Picks an option, and answers the questions of `ask_user_question`. See [`Vote::answer`].
-    #[serde(rename = "selected")]
-    #[non_exhaustive]
-    Answered {
-        /// The option's id.
-        option_id: String,
-        /// The answers, each under its question's index. They travel beside the outcome.
+        /// The answers to the questions of `ask_user_question`, each under its question's index.
+        /// They travel beside the outcome.
         #[serde(skip)]
         answers: BTreeMap<usize, String>,
     },
+    /// Picks none.
+    Cancelled,
 }
 
 impl Vote {
     /// Picks the option with this id.
     pub fn select(option_id: impl Into<String>) -> Self {
-        Self::Selected { option_id: option_id.into() }
+        Self::Selected { option_id: option_id.into(), answers: BTreeMap::new() }
     }
 
     /// Picks the option with this id, and answers the tool's questions in their order.
@@ -171,7 +166,7 @@ impl Vote {
         answers: impl IntoIterator<Item = impl Into<String>>,
     ) -> Self {
         let answers = answers.into_iter().map(Into::into).enumerate().collect();
-        Self::Answered { option_id: option_id.into(), answers }
+        Self::Selected { option_id: option_id.into(), answers }
     }
 }
 
