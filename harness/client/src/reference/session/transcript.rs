@@ -1,10 +1,11 @@
 //! A conversation, folded from its events.
 
-use serde::Deserialize;
-use serde_json::Value;
+use serde_json::Map;
 
 use super::surrogates::SurrogateJoiner;
 use crate::chunk::{Chunk, Speaker};
+use crate::reference::object::Object;
+use crate::tree::Tree;
 use crate::{DaemonEvent, Error, PermissionRequest};
 
 /// A session's conversation so far, the same on every transport.
@@ -68,17 +69,6 @@ pub enum SessionState {
     Failed(Error),
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Update {
-    session_update: String,
-    tool_call_id: Option<String>,
-    title: Option<String>,
-    status: Option<String>,
-    #[serde(rename = "_meta", default)]
-    meta: Value,
-}
-
 impl Transcript {
     /// The conversation, oldest first.
     pub fn entries(&self) -> &[Entry] {
@@ -119,13 +109,13 @@ impl Transcript {
                 }
                 _ => self.update(event),
             },
-            "permission_request" if let Ok(request) = event.decode::<PermissionRequest>() => {
+            "permission_request" if let Some(request) = permission_request(event) => {
                 self.permissions.retain(|other| other.request_id != request.request_id);
                 self.permissions.push(request);
             }
             "permission_resolved" | "permission_already_resolved" => {
-                let data = event.data();
-                self.permissions.retain(|request| data["requestId"] != *request.request_id);
+                let id = event.string_field("requestId");
+                self.permissions.retain(|request| Some(&request.request_id) != id.as_ref());
             }
             "turn_complete" | "turn_error" => {
                 self.permissions.clear();
@@ -202,13 +192,12 @@ impl Transcript {
     }
 
     fn update(&mut self, event: &DaemonEvent) {
-        #[derive(Deserialize)]
-        struct Data {
-            update: Update,
-        }
-        let Ok(Data { update }) = event.decode() else { return };
-        match (&*update.session_update, update.meta["parentToolCallId"].as_str()) {
-            ("tool_call" | "tool_call_update", _) => self.update_tool(update),
+        let data = event.fields();
+        let update = data.object("update");
+        let kind: String = update.read("sessionUpdate").unwrap_or_default();
+        let parent: Option<String> = update.object("_meta").read("parentToolCallId");
+        match (&*kind, parent.as_deref()) {
+            ("tool_call" | "tool_call_update", _) => self.update_tool(&update),
             ("agent_message_chunk", Some(parent)) if let Some(call) = self.tool_call(parent) => {
                 call.subagent_text.extend(event.text());
             }
@@ -217,17 +206,17 @@ impl Transcript {
         }
     }
 
-    fn update_tool(&mut self, update: Update) {
-        let Some(id) = update.tool_call_id else { return };
+    fn update_tool(&mut self, update: &Object<'_>) {
+        let Some(id) = update.read::<String>("toolCallId") else { return };
         self.mid_turn = true;
         if let Some(call) = self.tool_call(&id) {
-            call.title = update.title.unwrap_or_else(|| call.title.clone());
-            call.status = update.status.unwrap_or_else(|| call.status.clone());
+            call.title = update.read("title").unwrap_or_else(|| call.title.clone());
+            call.status = update.read("status").unwrap_or_else(|| call.status.clone());
             return;
         }
         self.end_entry();
-        let status = update.status.unwrap_or_else(|| "pending".into());
-        let title = update.title.unwrap_or_default();
+        let status = update.read("status").unwrap_or_else(|| "pending".into());
+        let title = update.read("title").unwrap_or_default();
         self.entries.push(Entry::Tool(ToolCall { id, title, status, ..ToolCall::default() }));
     }
 
@@ -241,6 +230,19 @@ impl Transcript {
     }
 }
 
+/// A turn waits for its request, so one that can't be read whole is listed with the parts that can.
+fn permission_request(event: &DaemonEvent) -> Option<PermissionRequest> {
+    event.decode().ok().or_else(|| {
+        let data = event.fields();
+        Some(PermissionRequest {
+            request_id: data.read("requestId")?,
+            tool_call: data.read::<Tree>("toolCall").unwrap_or_default().0,
+            options: data.read("options").unwrap_or_default(),
+            extra: Map::new(),
+        })
+    })
+}
+
 fn count(event: &DaemonEvent, field: &str) -> Option<usize> {
-    event.data()[field].as_u64()?.try_into().ok()
+    event.fields().read(field)
 }
