@@ -7,10 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { build } from 'esbuild';
-import { Chromium } from './chromium.ts';
-
-type Value = { value?: unknown; description?: string };
-type Evaluated = { exceptionDetails?: { text: string; exception?: Value } };
+import { type Page, startChromium } from './chromium.ts';
 
 const ORIGIN = 'http://localhost';
 
@@ -30,40 +27,27 @@ async function bundle(module: string): Promise<string> {
   return outputFiles.map((file) => file.text).join('');
 }
 
-/** Opens an empty page at ORIGIN, and returns a function that runs a script in it. */
-async function openPage(): Promise<(script: string) => Promise<void>> {
+/** Opens an empty page at ORIGIN, which has the function `reply`. */
+async function openPage(): Promise<Page> {
   const server = createServer((_, response) => response.setHeader('content-type', 'text/html').end('<link rel=icon href=data:,>'));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   // Map hosts so that every driver's page has the same origin, whatever its port, and reaches no other machine.
   const hosts = `MAP localhost:80 127.0.0.1:${(server.address() as AddressInfo).port}, MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`;
-  const chromium = new Chromium(process.env.CHROMIUM ?? 'chromium', [`--host-resolver-rules=${hosts}`])
-    .on('exit', fail)
-    .on('Inspector.targetCrashed', () => fail('the page crashed'))
-    .on('Runtime.bindingCalled', ({ payload }: { payload: string }) => process.stdout.write(`${payload}\n`))
-    .on('Runtime.consoleAPICalled', ({ args }: { args: Value[] }) => console.error(...args.map((arg) => arg.description ?? arg.value)))
-    .on('Runtime.exceptionThrown', (event: Evaluated) => console.error(thrownIn(event)))
-    // Only the browser's console says why a request failed.
-    .on('Log.entryAdded', ({ entry }: { entry: { text: string } }) => console.error(entry.text));
-
-  const { targetId } = await chromium.send<{ targetId: string }>('Target.createTarget', { url: 'about:blank' });
-  const { sessionId } = await chromium.send<{ sessionId: string }>('Target.attachToTarget', { targetId, flatten: true });
-  const send = <Result>(method: string, params = {}) => chromium.send<Result>(method, params, sessionId);
-  const { errorText } = await send<{ errorText?: string }>('Page.navigate', { url: ORIGIN });
-  if (errorText) fail(`the page didn't load: ${errorText}`);
-  await Promise.all([send('Log.enable'), send('Runtime.enable'), send('Runtime.addBinding', { name: 'reply' })]);
-  return async (expression) => {
-    const thrown = thrownIn(await send('Runtime.evaluate', { expression }));
-    if (thrown) fail(thrown);
-  };
-}
-
-function thrownIn({ exceptionDetails: details }: Evaluated): string | undefined {
-  return details && `${details.text} ${details.exception?.description ?? details.exception?.value}`;
+  const browser = await startChromium([`--host-resolver-rules=${hosts}`]);
+  browser.on('disconnected', () => fail('Chromium has exited'));
+  const [page = await browser.newPage()] = await browser.pages();
+  await page.goto(ORIGIN, { timeout: 0 });
+  await page.exposeFunction('reply', (line: string) => void process.stdout.write(`${line}\n`));
+  page.on('error', () => fail('the page crashed'));
+  page.on('pageerror', (thrown) => console.error(`Uncaught ${thrown}`));
+  // Only the browser's console says why a request failed.
+  page.on('console', (message) => console.error(message.text()));
+  return page;
 }
 
 process.on('uncaughtException', fail);
-const [script, evaluate] = await Promise.all([bundle(resolve(process.argv[2] ?? `${import.meta.dirname}/../qwen-sdk/sdk.ts`)), openPage()]);
-await evaluate(script);
+const [script, page] = await Promise.all([bundle(resolve(process.argv[2] ?? `${import.meta.dirname}/../qwen-sdk/sdk.ts`)), openPage()]);
+await page.evaluate(script);
 createInterface({ input: process.stdin })
-  .on('line', (line) => evaluate(`request(${JSON.stringify(line)})`))
+  .on('line', (line) => page.evaluate(`request(${JSON.stringify(line)})`))
   .on('close', () => process.exit(0));
