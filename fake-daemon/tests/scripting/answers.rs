@@ -1,4 +1,4 @@
-use fake_daemon::{Answer, Channel, Cut, Event, Op, Order, ScriptError, Stage};
+use fake_daemon::{Answer, Channel, Cut, Op, Order, ScriptError, Stage, Target};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -10,66 +10,30 @@ fn answer(json: Value) -> Answer {
 }
 
 #[tokio::test]
-async fn held_replies_leave_in_the_order_of_their_release() {
+async fn a_release_counts_what_it_lets_go() {
     let daemon = start().await;
     let mut ws = StreamClient::ws(&daemon).await;
     daemon.hold(Op::ListAgents, Stage::Reply, None);
     for id in 1..=5 {
         ws.send(id, AGENTS, json!({})).await;
     }
-    assert_eq!(ws.call("later", json!({})).await["error"]["code"], -32601);
-    let released = [Order::Newest, Order::Oldest, Order::Reversed]
-        .map(|order| daemon.release(Op::ListAgents, order));
-    assert_eq!(released, [1, 1, 3]);
-    for id in [5, 1, 4, 3, 2] {
-        assert_eq!(ws.json().await["id"], id);
-    }
-    assert_eq!(ws.call(AGENTS, json!({})).await["result"]["v"], 1, "the hold should be lifted");
+    wait_for_operations(&daemon, Op::ListAgents, 5).await;
+    let orders = [Order::Newest, Order::Oldest, Order::Reversed];
+    assert_eq!(orders.map(|order| daemon.release(Op::ListAgents, order)), [1, 1, 3]);
 }
 
 #[tokio::test]
-async fn a_turns_end_waits_behind_its_held_reply() {
+async fn rules_are_unfired_until_a_request_meets_them() {
     let daemon = start().await;
-    let mut ws = StreamClient::ws(&daemon).await;
-    daemon.hold(Op::Prompt, Stage::Reply, Some(1));
-    ws.send(1, "session/prompt", prompt(&ws.session, "hi")).await;
-    for _ in 0..3 {
-        assert_eq!(ws.json().await["method"], "session/update");
-    }
-    daemon.emit(Some(&ws.session), note("fence")).unwrap();
-    daemon.release(Op::Prompt, Order::All);
-    assert_eq!(ws.json().await["params"]["kind"], "note");
-    assert_eq!(ws.json().await["result"]["stopReason"], "end_turn");
-    assert_eq!(ws.json().await["params"]["kind"], "turn_complete");
-}
+    let widgets: Target = "PUT /team/widgets/{id}".parse().unwrap();
+    daemon.answer(widgets.clone(), Answer::Result(json!({})), Some(1));
+    daemon.hold(widgets.clone(), Stage::Reply, None);
+    call(&daemon, "POST /team/widgets/7", json!({})).await;
+    assert_eq!(daemon.unfired(), [0, 1]);
 
-#[tokio::test]
-async fn on_rest_a_turn_runs_while_its_202_is_held() {
-    let daemon = start().await;
-    let session = new_session(&daemon).await;
-    let mut events = Sse::rest(&daemon, &session).await;
-    daemon.hold(Op::Prompt, Stage::Reply, Some(1));
-    let route = format!("POST /session/{session}/prompt");
-    let ((status, _), released) =
-        tokio::join!(call(&daemon, &route, prompt(&session, "hi")), async {
-            events.read_through("turn_complete").await;
-            daemon.release(Op::Prompt, Order::All)
-        });
-    assert_eq!((status, released), (202, 1));
-}
-
-#[tokio::test]
-async fn a_blocking_prompt_answers_when_the_script_finishes_its_turn() {
-    let daemon = start_with(|config| config.blocking_prompts = true).await;
-    let session = new_session(&daemon).await;
-    assert_eq!(daemon.finish_turn(&session, "end_turn"), Err(ScriptError::NoTurn(session.clone())));
-    let route = format!("POST /session/{session}/prompt");
-    let (reply, ()) =
-        tokio::join!(call(&daemon, &route, prompt(&session, "SAY_HELLO, no: HANG")), async {
-            wait_for_operations(&daemon, Op::Prompt, 1).await;
-            daemon.finish_turn(&session, "max_tokens").unwrap();
-        });
-    assert_eq!(reply, (200, json!({"stopReason": "max_tokens"})));
+    let _held = raw(&daemon, "PUT /team/widgets/7").await;
+    until(&daemon, || daemon.unfired().is_empty()).await;
+    assert_eq!(daemon.release(widgets, Order::All), 1);
 }
 
 #[tokio::test]
@@ -103,27 +67,6 @@ async fn a_held_body_follows_its_head_on_release() {
     let events = Sse::rest(&daemon, &session).await;
     assert_eq!(with_deadline(daemon.sever(Channel::SessionStream, None, Cut::Close)).await, 1);
     assert_eq!(events.read_to_end().await, (String::new(), false));
-}
-
-#[tokio::test]
-async fn answers_apply_in_order_on_every_wire_and_perform_nothing() {
-    let daemon = start().await;
-    let ((mut http, _events), mut ws) =
-        (StreamClient::http(&daemon).await, StreamClient::ws(&daemon).await);
-    daemon.answer(Op::CreateAgent, answer(json!({"result": {"n": 1}})), Some(2));
-    daemon.answer(Op::CreateAgent, answer(json!({"error": {"status": 418}})), Some(2));
-    let agent = json!({"name": "helper", "description": "d", "systemPrompt": "Help with anything.", "scope": "workspace"});
-    let (route, method) = ("POST /workspace/agents", "_qwen/workspace/agents/create");
-
-    assert_eq!(call(&daemon, route, agent.clone()).await, (201, json!({"n": 1})));
-    assert_eq!(ws.call(method, agent.clone()).await["result"], json!({"n": 1}));
-    assert_eq!(
-        call(&daemon, route, agent.clone()).await,
-        (418, json!({"error": "Internal error"}))
-    );
-    assert_eq!(http.send(1, method, agent.clone()).await, Some(202));
-    assert_eq!(http.json().await["error"]["code"], -32603);
-    assert_eq!(call(&daemon, route, agent).await.1["agent"]["name"], "helper");
 }
 
 #[tokio::test]
@@ -164,23 +107,7 @@ async fn a_dropped_request_is_journalled_and_its_socket_cut() {
 }
 
 #[tokio::test]
-async fn an_emitted_permission_request_can_be_voted_on_by_response() {
-    let daemon = start().await;
-    let mut ws = StreamClient::ws(&daemon).await;
-    let asked =
-        Event::new("permission_request", json!({"requestId": "r", "sessionId": ws.session}));
-    daemon.emit(Some(&ws.session), asked).unwrap();
-    let outcome = json!({"outcome": "selected", "optionId": "any"});
-    let vote =
-        json!({"jsonrpc": "2.0", "id": ws.json().await["id"], "result": {"outcome": outcome}});
-    ws.post(vote).await;
-    assert_eq!(ws.json().await["params"]["kind"], "permission_resolved");
-    let seen = daemon.operations().pop().unwrap();
-    assert_eq!((seen.op, seen.params), (Op::Vote, json!({"requestId": "r", "outcome": outcome})));
-}
-
-#[tokio::test]
-async fn stimuli_for_an_unknown_session_name_it() {
+async fn a_stimulus_that_cant_apply_names_its_session() {
     let daemon = start().await;
     let errors = [
         daemon.emit(Some("nope"), note("")).unwrap_err(),
@@ -190,4 +117,7 @@ async fn stimuli_for_an_unknown_session_name_it() {
         daemon.finish_turn("nope", "end_turn").unwrap_err(),
     ];
     assert_eq!(errors, std::array::from_fn(|_| ScriptError::UnknownSession("nope".into())));
+
+    let session = new_session(&daemon).await;
+    assert_eq!(daemon.finish_turn(&session, "end_turn"), Err(ScriptError::NoTurn(session)));
 }

@@ -36,27 +36,6 @@ async fn every_cut_of_a_stream_follows_the_events_queued_before_it() {
     }
 }
 
-#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-async fn every_cut_of_a_websocket_follows_its_events_and_unloads_the_session() {
-    let daemon = start().await;
-    let cuts = [
-        (Cut::Reset, json!("cut")),
-        (Cut::Close, json!("cut")),
-        (Cut::HalfClose, json!("cut")),
-        (Cut::End, json!(1000)),
-        (Cut::Code(1011), json!(1011)),
-    ];
-    for (how, end) in cuts.into_iter().cycle().take(100) {
-        let mut ws = StreamClient::ws(&daemon).await;
-        daemon.emit(Some(&ws.session), note("last words")).unwrap();
-        assert_eq!(with_deadline(daemon.sever(Channel::Websocket, None, how)).await, 1);
-        assert_eq!(ws.json().await["params"]["data"]["text"], "last words");
-        assert_eq!(ws.end().await, end);
-        assert!(daemon.emit(Some(&ws.session), note("")).is_err());
-    }
-    until(&daemon, || daemon.open(Channel::All) == 0).await;
-}
-
 #[tokio::test]
 async fn a_cut_does_not_wait_for_a_peer_that_has_stopped_reading() {
     let daemon = start().await;
@@ -91,7 +70,7 @@ async fn an_event_that_is_cut_short_is_whole_in_the_ring() {
 
         let mut ws = StreamClient::ws(&daemon).await;
         daemon.emit_cut_short(&ws.session, note("a"), keep).unwrap();
-        daemon.sever(Channel::Websocket, None, Cut::Close).await;
+        assert_eq!(daemon.sever(Channel::Websocket, None, Cut::Close).await, 1);
         assert_eq!(ws.end().await, "cut");
     }
     let (_, loaded) = call(&daemon, &format!("POST /session/{session}/load"), json!({})).await;
@@ -118,63 +97,11 @@ async fn new_connections_are_refused_or_stalled_until_the_daemon_is_up() {
 }
 
 #[tokio::test]
-async fn a_restart_forgets_connections_and_keeps_prompted_sessions() {
+async fn the_agents_death_ends_an_acp_stream_after_a_lone_id() {
     let daemon = start().await;
-    let ((mut http, mut events), unprompted) =
-        (StreamClient::http(&daemon).await, new_session(&daemon).await);
-    http.send(1, "session/prompt", prompt(&http.session, "hi")).await;
-    events.read_through("turn_complete").await;
-    let epoch = events.response.headers()["x-qwen-event-epoch"].to_str().unwrap().to_owned();
-    with_deadline(daemon.restart()).await;
-
-    assert_eq!(http.send(2, "session/new", json!({})).await, Some(404));
-    assert_eq!(call(&daemon, &format!("POST /session/{unprompted}/load"), json!({})).await.0, 404);
-    let (_, loaded) =
-        call(&daemon, &format!("POST /session/{}/load", http.session), json!({})).await;
-    assert_ne!(loaded["eventEpoch"], epoch);
-    assert_eq!(loaded["compactedReplay"][1]["id"], 2);
-    assert_eq!(loaded["compactedReplay"][1]["data"]["update"]["content"]["text"], "Hello, world.");
-    assert_eq!(http.end().await, "cut");
-}
-
-#[tokio::test]
-async fn a_shutdown_ends_streams_in_good_order_and_then_refuses() {
-    let daemon = start().await;
-    let session = new_session(&daemon).await;
-    let events = Sse::rest(&daemon, &session).await;
-    with_deadline(daemon.shut_down()).await;
-    let (text, orderly) = events.read_to_end().await;
-    assert!(orderly && text.contains("session_died"), "{text}");
-    assert!(health(&daemon).await.is_err());
-}
-
-#[tokio::test]
-async fn a_forgotten_connection_gives_404_and_its_streams_fall_silent() {
-    let daemon = start().await;
-    let (mut http, events) = StreamClient::http(&daemon).await;
-    daemon.forget_connections();
-    assert_eq!(http.send(1, "session/new", json!({})).await, Some(404));
-    daemon.emit(Some(&http.session), note("unheard")).unwrap();
-    assert_eq!(daemon.sever(Channel::SessionStream, None, Cut::End).await, 1);
-    assert_eq!(events.read_to_end().await, ("retry: 3000\n\n".into(), true));
-}
-
-#[tokio::test]
-async fn a_lapse_ends_ownership_and_then_the_connection() {
-    let daemon = start().await;
-    let (mut http, _events) = StreamClient::http(&daemon).await;
-    let heartbeat = json!({"sessionId": http.session});
-    daemon.sever(Channel::SessionStream, None, Cut::Reset).await;
-    http.send(1, "_qwen/session/heartbeat", heartbeat.clone()).await;
-    assert_eq!(http.json().await["result"]["sessionId"], http.session);
-    daemon.lapse();
-    http.send(2, "_qwen/session/heartbeat", heartbeat).await;
-    assert_eq!(http.json().await["error"]["code"], -32602);
-
-    daemon.sever(Channel::ConnectionStream, None, Cut::Reset).await;
-    assert_eq!(http.send(3, "session/list", json!({})).await, Some(202));
-    daemon.lapse();
-    assert_eq!(http.send(4, "session/list", json!({})).await, Some(404));
+    let (_http, events) = StreamClient::http(&daemon).await;
+    daemon.kill_agent();
+    assert_eq!(events.read_to_end().await, ("retry: 3000\n\nid: 2\n".into(), true));
 }
 
 #[tokio::test]
@@ -197,4 +124,20 @@ async fn dropping_the_daemon_ends_its_tasks() {
         }
     })
     .await;
+}
+
+#[tokio::test]
+async fn a_burst_costs_an_acp_connection_its_session_and_only_a_websocket_is_told() {
+    let daemon = start_with(|config| config.max_queued_bytes = 1500).await;
+    let ((_http, events), mut ws) =
+        (StreamClient::http(&daemon).await, StreamClient::ws(&daemon).await);
+    // Nothing is written meanwhile, as this test has one thread.
+    (0..2).for_each(|_| _ = daemon.emit(None, note(&"a".repeat(1000))));
+
+    let (text, ended) = events.read_to_end().await;
+    assert!(ended && !text.contains("client_evicted"), "{text}");
+    let evicted = ws.first(|message| message["params"]["kind"] == "client_evicted").await;
+    assert_eq!(evicted["params"]["data"]["reason"], "queue_bytes_overflow");
+    let refusal = ws.call("_qwen/session/heartbeat", json!({"sessionId": ws.session})).await;
+    assert!(refusal["error"]["message"].as_str().unwrap().contains("not owned"));
 }

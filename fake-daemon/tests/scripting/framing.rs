@@ -66,17 +66,6 @@ async fn websocket_fragments_and_pings_give_these_bytes() {
 }
 
 #[tokio::test]
-async fn websocket_messages_of_every_length_class_arrive() {
-    let daemon = start().await;
-    let mut ws = StreamClient::ws(&daemon).await;
-    for length in [0, 125, 126, 65_535, 65_536, 8 << 20] {
-        let text = "a".repeat(length);
-        daemon.send_raw(&ws.session, &text).unwrap();
-        assert!(ws.text().await == text, "{length}");
-    }
-}
-
-#[tokio::test]
 async fn a_flood_is_one_frame_that_never_ends() {
     let daemon = start().await;
     let mut ws = StreamClient::ws(&daemon).await;
@@ -91,24 +80,15 @@ async fn a_flood_is_one_frame_that_never_ends() {
 }
 
 #[tokio::test]
-async fn an_event_is_encoded_for_each_wire() {
+async fn emit_gives_an_events_id_and_its_type_cant_break_the_frame() {
     let daemon = start().await;
-    let ((_http, events), mut ws) =
-        (StreamClient::http(&daemon).await, StreamClient::ws(&daemon).await);
-    let mut rest = StreamClient::reading(&daemon, Sse::rest(&daemon, &ws.session).await);
-    assert_eq!(daemon.emit(None, Event::new("stream_error", json!({"error": "x"}))), Ok(None));
-    let flat = json!({"kind": "stream_error", "error": "x"});
-    assert_eq!(StreamClient::reading(&daemon, events).json().await["params"], flat);
-    assert_eq!(ws.json().await["params"], flat);
-    assert_eq!(rest.json().await["data"], json!({"error": "x"}));
+    let session = new_session(&daemon).await;
+    assert_eq!(daemon.emit(None, note("")), Ok(None));
 
-    let mut rest = Sse::rest(&daemon, &ws.session).await;
+    let mut rest = Sse::rest(&daemon, &session).await;
     rest.read_through("retry: 3000\n\n").await;
-    assert_eq!(
-        daemon.emit(Some(&ws.session), Event::new("a\"\nb", json!(1)).unnumbered()),
-        Ok(None)
-    );
-    assert_eq!(daemon.emit(Some(&ws.session), note("")), Ok(Some(3)));
+    assert_eq!(daemon.emit(Some(&session), Event::new("a\"\nb", json!(1)).unnumbered()), Ok(None));
+    assert_eq!(daemon.emit(Some(&session), note("")), Ok(Some(3)));
     assert_eq!(
         rest.read_through("\"data\":1,").await,
         "event: a\"\ndata: {\"v\":1,\"type\":\"a\\\"\\nb\",\"data\":1,"

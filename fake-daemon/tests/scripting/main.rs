@@ -1,13 +1,11 @@
-//! The scripting API, seen from raw clients.
+//! What no scenario can check of the scripting API: exact bytes, sockets, and what its functions
+//! return. The rest is in `scenarios/fake/scripting/`.
 
 mod answers;
 mod exactness;
 mod faults;
 mod framing;
-mod limits;
 mod names;
 mod network;
 mod observation;
-mod restrictions;
-mod sessions;
 mod support;

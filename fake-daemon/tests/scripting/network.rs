@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Read};
 use std::time::{Duration, Instant};
 
-use fake_daemon::{Answer, Channel, Cut, FakeDaemon, Framing, Gzip, Op, Reach};
+use fake_daemon::{Answer, Channel, Cut, FakeDaemon, Gzip, Op, Reach};
 use flate2::read::GzDecoder;
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -51,18 +51,6 @@ async fn nothing_passes_a_dead_path_and_the_daemon_does_not_notice() {
     assert!(text.contains("before") && !text.contains("after"), "{text}");
     assert_eq!(error, Some(ErrorKind::ConnectionReset), "the FIN should have been lost");
     assert_eq!(drain(&mut idle).await, (Vec::new(), Some(ErrorKind::ConnectionReset)));
-}
-
-#[tokio::test]
-async fn a_websocket_on_a_dead_path_keeps_its_session() {
-    let daemon = start().await;
-    let ws = StreamClient::ws(&daemon).await;
-    let heartbeat = format!("POST /session/{}/heartbeat", ws.session);
-    with_deadline(daemon.sever(Channel::Websocket, None, Cut::BlackHole)).await;
-    drop(ws);
-    assert_eq!(call(&daemon, &heartbeat, json!({})).await.0, 200);
-    with_deadline(daemon.sever(Channel::Websocket, None, Cut::Reset)).await;
-    assert_eq!(call(&daemon, &heartbeat, json!({})).await.0, 404);
 }
 
 #[tokio::test]
@@ -143,49 +131,6 @@ async fn a_compressed_stream_can_be_decoded_as_it_comes() {
         plain.clear();
         GzDecoder::new(&*bytes).read_to_end(&mut plain).expect_err("the stream should go on");
     }
-}
-
-#[tokio::test]
-async fn a_buffer_keeps_events_until_it_fills_or_is_lifted_or_the_stream_ends() {
-    let daemon = start().await;
-    let session = new_session(&daemon).await;
-    let buffered = async || {
-        let mut events = Sse::rest(&daemon, &session).await;
-        events.read_through("retry: 3000\n\n").await;
-        daemon.set_framing(framing(json!({"buffer": 1000})));
-        daemon.emit(Some(&session), note("kept")).unwrap();
-        events
-    };
-    let mut events = buffered().await;
-    daemon.emit(Some(&session), note(&"a".repeat(1000))).unwrap();
-    events.read_through("kept").await;
-    daemon.emit(Some(&session), note("again")).unwrap();
-    daemon.set_framing(Framing::default());
-    events.read_through("again").await;
-
-    for (how, arrives) in [(Cut::End, true), (Cut::Close, false)] {
-        let events = buffered().await;
-        with_deadline(daemon.sever(Channel::SessionStream, None, how)).await;
-        assert_eq!(events.read_to_end().await.0.contains("kept"), arrives, "{how}");
-        daemon.set_framing(Framing::default());
-    }
-}
-
-#[tokio::test]
-async fn every_stream_is_recycled_after_so_many_events() {
-    let daemon = start().await;
-    let session = new_session(&daemon).await;
-    daemon.set_framing(framing(json!({"recycle": 2})));
-    for _ in 0..2 {
-        let events = Sse::rest(&daemon, &session).await;
-        for text in ["first", "second", "third"] {
-            daemon.emit(Some(&session), note(text)).unwrap();
-        }
-        let (text, orderly) = events.read_to_end().await;
-        assert!(orderly && text.contains("second") && !text.contains("third"), "{text}");
-        until(&daemon, || daemon.open(Channel::SessionStream) == 0).await;
-    }
-    assert!(daemon.operations().iter().all(|seen| !seen.abandoned));
 }
 
 #[tokio::test]

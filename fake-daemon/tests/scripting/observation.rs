@@ -1,29 +1,8 @@
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
-use fake_daemon::{Channel, Config, FakeDaemon, Op, Stage, Wire};
+use fake_daemon::{Channel, Config, FakeDaemon, Op, Stage};
 use serde_json::json;
 
 use crate::support::*;
-
-#[tokio::test]
-async fn params_are_journalled_alike_as_each_wire_reads_them() {
-    let daemon = start().await;
-    let mut ws = StreamClient::ws(&daemon).await;
-    let last = || daemon.operations().pop().map(|seen| (seen.op, seen.wire, seen.params)).unwrap();
-    let expected = json!({"path": "a b", "line": 2});
-
-    call(&daemon, "GET /file?path=a+b&line=2&limit=x&other=1", json!({})).await;
-    assert_eq!(last(), (Op::ReadFile, Wire::Rest, expected.clone()));
-    ws.call("_qwen/file/read", json!({"path": "a b", "line": 2, "limit": "3"})).await;
-    assert_eq!(last(), (Op::ReadFile, Wire::AcpWs, expected));
-    ws.call(
-        "_qwen/session/update_metadata",
-        json!({"sessionId": ws.session, "displayName": "flat"}),
-    )
-    .await;
-    assert_eq!(last(), (Op::UpdateMetadata, Wire::AcpWs, json!({})));
-    ws.call("odd", json!([1])).await;
-    assert_eq!(last(), (Op::Unknown, Wire::AcpWs, json!({"method": "odd"})));
-}
 
 #[tokio::test]
 async fn a_client_that_leaves_is_noticed_with_nothing_being_written() {

@@ -64,10 +64,6 @@ pub(crate) async fn new_session(daemon: &FakeDaemon) -> String {
     created["sessionId"].as_str().unwrap().into()
 }
 
-pub(crate) fn prompt(session: &str, text: &str) -> Value {
-    json!({"sessionId": session, "prompt": [{"type": "text", "text": text}]})
-}
-
 pub(crate) fn note(text: &str) -> Event {
     Event::new("note", json!({"text": text}))
 }
@@ -199,29 +195,11 @@ impl StreamClient {
         self.json().await
     }
 
-    /// Sends a request, and gives its reply. What comes before that is skipped.
-    pub(crate) async fn reply_to(&mut self, method: &str, params: Value) -> Value {
-        self.send(77, method, params).await;
-        self.first(|message| message["id"] == 77).await
-    }
-
     pub(crate) async fn first(&mut self, fits: impl Fn(&Value) -> bool) -> Value {
         loop {
             let message = self.json().await;
             if fits(&message) {
                 return message;
-            }
-        }
-    }
-
-    /// The types of the events up to and including `last`, and the data of that one.
-    pub(crate) async fn kinds_through(&mut self, last: &str) -> (Vec<String>, Value) {
-        let mut kinds = Vec::new();
-        loop {
-            let mut event = self.json().await;
-            kinds.push(event["type"].as_str().unwrap().to_owned());
-            if event["type"] == last {
-                return (kinds, event["data"].take());
             }
         }
     }
