@@ -31,10 +31,12 @@ pub enum Op {
     Upgrade,
     /// `GET /acp` for the connection's own stream.
     ConnectionStream,
-    /// A session's event stream, on REST or ACP over HTTP. Params: `lastEventId`, `epoch`, `maxQueued`, `snapshot`.
-    Events,
     /// `DELETE /acp`.
     Disconnect,
+    /// A session's event stream, on REST or ACP over HTTP. Params: `lastEventId`, `epoch`, `maxQueued`, `snapshot`.
+    Events,
+    /// ACP's `authenticate`, which always succeeds. Params: `methodId`.
+    Authenticate,
     /// `GET /health`. Params: `deep`.
     Health,
     /// `GET /capabilities`.
@@ -45,8 +47,16 @@ pub enum Op {
     LoadSession,
     /// Loads a session, without its history. Params: `cwd`, and on REST `approvalMode`.
     ResumeSession,
+    /// Copies a session. Params: `name`, and on REST `atRecordId`.
+    ForkSession,
     /// Closes a session.
     CloseSession,
+    /// Closes sessions, and removes their transcripts. Params: `sessionIds`.
+    DeleteSessions,
+    /// Takes the caller off a session's clients.
+    Detach,
+    /// Tells a session that its client is alive.
+    Heartbeat,
     /// Starts a turn. Params: `prompt`.
     Prompt,
     /// Cancels the running turn.
@@ -55,12 +65,14 @@ pub enum Op {
     RemovePendingPrompt,
     /// A permission vote, in any of its forms. Params: `requestId`, `outcome`.
     Vote,
-    /// Tells a session that its client is alive.
-    Heartbeat,
-    /// Renames a session. Params: `displayName`.
-    UpdateMetadata,
     /// Switches the model; the only one is `scripted`. Params: `modelId`.
     SetModel,
+    /// Switches the approval mode. Params: `mode`, and on REST `persist` and `planMode`.
+    SetMode,
+    /// Sets an option: `mode` or `model` on ACP, `reasoning_effort` on REST. Params: `configId`, `value`.
+    SetConfigOption,
+    /// Renames a session. Params: `displayName`.
+    UpdateMetadata,
     /// Sums up a session.
     Recap,
     /// Asks a side question. Params: `question`.
@@ -71,47 +83,6 @@ pub enum Op {
     Context,
     /// Reads a session's token usage. Params: `detail`.
     ContextUsage,
-    /// Lists the sessions. Params: `workspaceCwd`, `size`, `cursor`, `archiveState`.
-    ListSessions,
-    /// Lists the workspace's agents.
-    ListAgents,
-    /// Creates an agent. Params: `name`, `description`, `systemPrompt`, `scope`, `tools`, `model`,
-    /// and on REST `disallowedTools`, `approvalMode` and other options.
-    CreateAgent,
-    /// Reads an agent. Params: `agentType`, and on REST `scope`.
-    GetAgent,
-    /// Deletes an agent. Params: `agentType`, `scope`.
-    DeleteAgent,
-    /// Reads text. Params: `path`, `maxBytes`, `line`, `limit`.
-    ReadFile,
-    /// Reads bytes. Params: `path`, `offset`, `maxBytes`.
-    ReadFileBytes,
-    /// Writes text. Params: `path`, `content`, and on REST `mode`, `expectedHash`, `bom` and `lineEnding`.
-    WriteFile,
-    /// Describes a file or folder. Params: `path`.
-    Stat,
-    /// Lists a folder. Params: `path`.
-    ListDirectory,
-    /// Finds files. Params: `pattern`, `maxResults`.
-    Glob,
-    /// Lists an MCP server's tools. Params: `serverName`.
-    McpTools,
-    /// Any other route or method. Params: `route` or `method`.
-    Unknown,
-    /// ACP's `authenticate`, which always succeeds. Params: `methodId`.
-    Authenticate,
-    /// Switches the approval mode. Params: `mode`, and on REST `persist` and `planMode`.
-    SetMode,
-    /// Sets an option: `mode` or `model` on ACP, `reasoning_effort` on REST. Params: `configId`, `value`.
-    SetConfigOption,
-    /// Copies a session. Params: `name`, and on REST `atRecordId`.
-    ForkSession,
-    /// Takes the caller off a session's clients.
-    Detach,
-    /// Replaces text in a file. Params: `path`, `oldText`, `newText`, and on REST `expectedHash`.
-    EditFile,
-    /// Closes sessions, and removes their transcripts. Params: `sessionIds`.
-    DeleteSessions,
     /// Sums up a loaded session's state, on REST.
     SessionStatus,
     /// Lists a session's slash commands.
@@ -128,4 +99,33 @@ pub enum Op {
     Preflight,
     /// Lists the agent's tools.
     Tools,
+    /// Lists the workspace's agents.
+    ListAgents,
+    /// Creates an agent. Params: `name`, `description`, `systemPrompt`, `scope`, `tools`, `model`,
+    /// and on REST `disallowedTools`, `approvalMode` and other options.
+    CreateAgent,
+    /// Reads an agent. Params: `agentType`, and on REST `scope`.
+    GetAgent,
+    /// Deletes an agent. Params: `agentType`, `scope`.
+    DeleteAgent,
+    /// Lists the sessions. Params: `workspaceCwd`, `size`, `cursor`, `archiveState`.
+    ListSessions,
+    /// Lists an MCP server's tools. Params: `serverName`.
+    McpTools,
+    /// Reads text. Params: `path`, `maxBytes`, `line`, `limit`.
+    ReadFile,
+    /// Reads bytes. Params: `path`, `offset`, `maxBytes`.
+    ReadFileBytes,
+    /// Describes a file or folder. Params: `path`.
+    Stat,
+    /// Lists a folder. Params: `path`.
+    ListDirectory,
+    /// Finds files. Params: `pattern`, `maxResults`.
+    Glob,
+    /// Writes text. Params: `path`, `content`, and on REST `mode`, `expectedHash`, `bom` and `lineEnding`.
+    WriteFile,
+    /// Replaces text in a file. Params: `path`, `oldText`, `newText`, and on REST `expectedHash`.
+    EditFile,
+    /// Any other route or method. Params: `route` or `method`.
+    Unknown,
 }
