@@ -44,14 +44,13 @@ pub struct Operation {
     pub body: Value,
     /// Its HTTP headers, or those of its WebSocket's upgrade, in lower case and without credentials.
     pub headers: BTreeMap<String, String>,
-    /// The headers that held credentials, whole but for `<token>` in place of the right token.
+    /// Its `Authorization` header and its bearer subprotocol, right or wrong, with `<token>` in place
+    /// of the right token.
     pub credentials: BTreeMap<String, String>,
     /// Its JSON-RPC id.
     pub rpc_id: Option<Value>,
     /// False if it was refused with 401.
     pub authorized: bool,
-    /// Whether it had an `Authorization` header or a bearer subprotocol, right or wrong.
-    pub sent_credentials: bool,
     /// Whether the client closed the request or stream before it was over.
     pub abandoned: bool,
 }

@@ -52,7 +52,6 @@ pub(super) fn operation(caller: &Caller, request: &OpRequest, body: Value) -> Op
         credentials: caller.credentials.clone(),
         rpc_id: None,
         authorized: caller.authorized,
-        sent_credentials: !caller.credentials.is_empty(),
         abandoned: false,
     }
 }

@@ -43,7 +43,7 @@ async fn the_token_is_checked_and_never_shown() {
 
     let operations = daemon.operations();
     let checks = Vec::from_iter(
-        operations[..3].iter().map(|seen| (seen.op, seen.authorized, seen.sent_credentials)),
+        operations[..3].iter().map(|seen| (seen.op, seen.authorized, !seen.credentials.is_empty())),
     );
     assert_eq!(
         checks,

@@ -353,6 +353,7 @@ pub(super) fn received(fake: &FakeDaemon) -> impl DoubleEndedIterator<Item = Ope
 
 /// An operation as patterns see it.
 fn describe(mut operation: Operation, token: Option<&str>) -> Value {
+    let sent_credentials = !operation.credentials.is_empty();
     for (name, value) in operation.credentials {
         operation.headers.insert(name, value.replace("<token>", token.unwrap_or_default()));
     }
@@ -360,7 +361,7 @@ fn describe(mut operation: Operation, token: Option<&str>) -> Value {
         "op": operation.op, "wire": operation.wire, "route": operation.route, "method": operation.method,
         "session": operation.session, "query": operation.query, "headers": operation.headers,
         "rpcId": operation.rpc_id, "authorized": operation.authorized,
-        "sentCredentials": operation.sent_credentials, "abandoned": operation.abandoned,
+        "sentCredentials": sent_credentials, "abandoned": operation.abandoned,
     });
     (described["params"], described["body"]) = (operation.params, operation.body);
     described
