@@ -1,4 +1,4 @@
-# The verdict of `audit --allow-prompts --long --strict` on qwen-code 0.24.4. docs/audit-results.md explains it.
+# The verdict of `audit --allow-prompts --long --strict` on the pinned qwen-code. docs/audit-results.md explains it.
 version: 1
 edition: 2
 known:

@@ -1,8 +1,8 @@
-name: Every other known event has the v, type and data that REST gives it
+name: An event has the v, type and data that REST gives it
 clause: event-shape
 rule: 1
 edition: 2
-# The fake's samples that recorded.yaml leaves out.
+# A row for each of the fake's samples. `diff` and the snapshots use these rows.
 each:
   session_update-shell_output: {sample: session_update-shell_output}
   pending_prompt_added: {sample: pending_prompt_added}
@@ -51,6 +51,23 @@ each:
   auth_device_flow_failed: {sample: auth_device_flow_failed}
   auth_device_flow_cancelled: {sample: auth_device_flow_cancelled}
   github_setup_completed: {sample: github_setup_completed}
+  session_update-user_message_chunk: {sample: session_update-user_message_chunk, edition: 1}
+  session_update-agent_message_chunk: {sample: session_update-agent_message_chunk, edition: 1}
+  session_update-tool_call: {sample: session_update-tool_call, edition: 1}
+  session_update-tool_call_update: {sample: session_update-tool_call_update, edition: 1}
+  session_update-available_commands_update: {sample: session_update-available_commands_update, edition: 1}
+  session_update-session_info_update: {sample: session_update-session_info_update, edition: 1}
+  permission_request: {sample: permission_request, edition: 1}
+  permission_resolved: {sample: permission_resolved, edition: 1}
+  permission_already_resolved: {sample: permission_already_resolved, edition: 1}
+  prompt_cancelled: {sample: prompt_cancelled, edition: 1}
+  turn_complete: {sample: turn_complete, edition: 1}
+  turn_error: {sample: turn_error, edition: 1}
+  agent_changed: {sample: agent_changed, edition: 1}
+  session_metadata_updated: {sample: session_metadata_updated, edition: 1}
+  state_resync_required: {sample: state_resync_required, edition: 1}
+  replay_complete: {sample: replay_complete, edition: 1}
+  session_closed: {sample: session_closed, edition: 1}
 setup:
   - session: s
   - subscribe: {as: a, session: $s}

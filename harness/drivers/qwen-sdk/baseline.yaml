@@ -92,13 +92,12 @@ known:
     outcome: fail
     cases:
       - permission-vote/request-event/acp-ws
-      - event-shape/recorded.permission_request/acp-ws
+      - event-shape/known.permission_request/acp-ws
   - reason: "A `session_update` is unwrapped: its kind becomes the `type`, and `data.update` becomes `data`"
     outcome: fail
     cases:
       - event-shape/from-a-turn/acp-*
-      - event-shape/recorded.session_update-*/acp-*
-      - event-shape/known.session_update-shell_output/acp-*
+      - event-shape/known.session_update-*/acp-*
   - reason: A `stream_error` keeps the notification's `kind` in its data
     outcome: fail
     cases:

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::driver::protocol::Feature;
 use crate::driver::protocol::operation::FETCH;
 use crate::run::Runner;
+use crate::scenario::Selection;
 use crate::util::json::name_of;
 
 pub(super) type Abilities = BTreeMap<AbilityKind, BTreeSet<String>>;
@@ -33,11 +34,11 @@ pub(crate) struct Client {
 }
 
 impl Client {
-    pub(crate) fn of(runner: &Runner, is_chosen: impl Fn(TransportType) -> bool) -> Self {
-        let unchosen = TransportType::ALL.iter().filter(|wire| !is_chosen(**wire));
+    pub(crate) fn of(runner: &Runner, selection: &Selection) -> Self {
+        let unchosen = TransportType::ALL.iter().filter(|wire| !selection.has_transport(**wire));
         let mut abilities = Abilities::new();
         if let Some(hello) = runner.hello() {
-            let wires = hello.transports.iter().filter(|wire| is_chosen(**wire));
+            let wires = hello.transports.iter().filter(|wire| selection.has_transport(**wire));
             let replay = wires.clone().filter(|wire| hello.has(FETCH) && runner.replays(**wire));
             let features = hello.features.iter().filter(|feature| **feature != Feature::Unknown);
             let operations = hello.operations.clone().unwrap_or_else(|| vec![FETCH.into()]);
@@ -49,10 +50,6 @@ impl Client {
             ]);
         }
         Self { abilities, unchosen: unchosen.map(name_of).collect() }
-    }
-
-    pub(super) fn is_absent(&self) -> bool {
-        self.abilities.is_empty()
     }
 
     /// What `recorded` has and this client lacks, such as "`acp-ws` from its `transports`".

@@ -20,7 +20,7 @@ use crate::error::Error;
 use crate::run::{CaseResult, Known, Outcome};
 use crate::scenario::many::Many;
 use crate::scenario::yaml::{Source, Spanned, in_any_case, line_of};
-use crate::scenario::{Case, Sources};
+use crate::scenario::{Case, Judged, Sources};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -144,7 +144,7 @@ impl Baseline {
             let reason = reason.ok_or_else(|| {
                 source.error_at(line, "the entry has no `reason`; say why its cases don't pass")
             })?;
-            let names = |list: Many<String>| list.0.into_iter().map(|name| name.trim().to_owned());
+            let names = |list: Many<String>| list.0.into_iter().map(|it| current_name(it.trim()));
             Ok(BaselineEntry {
                 place: format!("{}:{line}", source.path),
                 patterns: names(cases).collect(),
@@ -167,7 +167,7 @@ impl Baseline {
     /// Turns an expected failure into `known`, and marks a result that contradicts the baseline.
     pub(crate) fn judge(&self, result: &mut CaseResult) {
         let Some(outcome) = Expected::of(result.outcome) else { return };
-        let name = &result.case.name;
+        let name = &current_name(result.name());
         if let Some(entry) = self.find_entry(name, outcome) {
             if outcome != Expected::Pass {
                 result.known =
@@ -192,12 +192,17 @@ impl Baseline {
 
     /// What is stale whichever cases run: all that the client has lost, and each name or glob that matches no case.
     /// `cases` are all that were loaded, before any filter.
-    pub(crate) fn unmatched(&self, client: &Client, cases: &[Arc<Case>]) -> Vec<String> {
+    pub(crate) fn unmatched(
+        &self,
+        client: &Client,
+        cases: &[Arc<Case>],
+        judged: Judged,
+    ) -> Vec<String> {
         let dead = |cases: &[Arc<Case>]| self.globs.unmatched(cases.iter().map(|it| &*it.name));
         let mut unmatched = dead(cases);
         // `--scenarios` may name a part of the built-in suite, which leaves the rest of it valid.
         if !unmatched.is_empty() {
-            unmatched = &unmatched & &dead(&built_in(client));
+            unmatched = &unmatched & &dead(&built_in(judged));
         }
         let losses = client.losses(&self.client).into_iter().map(|lost| {
             format!(
@@ -224,8 +229,11 @@ impl Baseline {
     }
 }
 
-/// The built-in cases of the command that is running.
-fn built_in(client: &Client) -> Vec<Arc<Case>> {
-    let sources = Sources { audits: client.is_absent(), ..Sources::default() };
-    sources.load().expect("the embedded scenarios are valid")
+/// Stored baselines name some cases of `known.yaml` by `recorded.yaml`, the file that they were in.
+fn current_name(name: &str) -> String {
+    name.replace("event-shape/recorded.", "event-shape/known.")
+}
+
+fn built_in(judged: Judged) -> Vec<Arc<Case>> {
+    Sources::default().load(judged).expect("the embedded scenarios are valid")
 }

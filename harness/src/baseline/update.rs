@@ -9,14 +9,14 @@ use indexmap::IndexMap;
 use wildmatch::WildMatch;
 
 use super::client::Abilities;
-use super::{Baseline, BaselineEntry, Client, Expected, FORMAT_VERSION, built_in};
+use super::{Baseline, BaselineEntry, Client, Expected, FORMAT_VERSION, built_in, current_name};
 use crate::contract::edition::Edition;
 use crate::error::Error;
 use crate::report::{listed, one_line, show};
 use crate::run::CaseResult;
 use crate::safety::output::{lock_for_update, write_file};
-use crate::scenario::Case;
 use crate::scenario::yaml::{MAX_FILE_BYTES, Source};
+use crate::scenario::{Case, Judged, Selection};
 use crate::util::json::name_of;
 
 impl Baseline {
@@ -28,7 +28,7 @@ impl Baseline {
         results: &[CaseResult],
         client: &Client,
         cases: &[Arc<Case>],
-        checked: Edition,
+        selection: &Selection,
     ) -> Result<(), Error> {
         // Another job may have written the file since this run read it.
         let _lock = lock_for_update(path)?;
@@ -36,9 +36,10 @@ impl Baseline {
         let stored = source.as_ref().map(Self::parse).transpose()?;
         let old = stored.as_ref().unwrap_or(self);
         // A file never falls back to an older edition.
+        let checked = selection.edition;
         let edition =
             stored.as_ref().and_then(|it| it.edition).map_or(checked, |it| it.max(checked));
-        let known = known_to_yaml(&old.updated(results, client, cases, edition));
+        let known = known_to_yaml(&old.updated(results, cases, selection.judged, edition));
         let abilities = client.update(&old.client);
         let client_yaml = client_to_yaml(&abilities);
 
@@ -79,15 +80,16 @@ impl Baseline {
     fn updated(
         &self,
         results: &[CaseResult],
-        client: &Client,
         cases: &[Arc<Case>],
+        judged: Judged,
         edition: Edition,
     ) -> Vec<BaselineEntry> {
-        let mut seen = IndexMap::<&str, (&Case, BTreeSet<Expected>)>::new();
+        let mut seen = IndexMap::<String, (&Case, BTreeSet<Expected>)>::new();
         for result in results {
             // An error says nothing of the transport, so only a person may excuse one.
             let outcome = Expected::of(result.outcome).filter(|seen| *seen != Expected::Error);
-            seen.entry(result.name()).or_insert((&result.case, BTreeSet::new())).1.extend(outcome);
+            let name = current_name(result.name());
+            seen.entry(name).or_insert((&result.case, BTreeSet::new())).1.extend(outcome);
         }
         seen.retain(|name, (_, outcomes)| {
             outcomes.iter().any(|it| self.find_entry(name, *it).is_none())
@@ -101,8 +103,8 @@ impl Baseline {
                 outcomes.iter().any(|outcome| *outcome != Expected::Blocked)
                     && !outcomes.iter().any(|outcome| entry.expected().contains(outcome))
             };
-            for position in self.globs.owners(name) {
-                if disproves(&entries[position]) && entries[position].except.insert(name.into()) {
+            for position in self.globs.owners(&name) {
+                if disproves(&entries[position]) && entries[position].except.insert(name.clone()) {
                     narrowed.insert(position);
                 }
             }
@@ -115,13 +117,13 @@ impl Baseline {
                     pinned: outcomes.into_iter().collect(),
                     reason: format!("Not met yet: {}", case.title),
                 });
-                entry.patterns.push(name.into());
+                entry.patterns.push(name);
             }
         }
 
         // A glob may stand for cases that this run didn't load. So it stays, with its exceptions, unless it is about
         // built-in cases and has none left.
-        let built_in = LazyCell::new(|| built_in(client));
+        let built_in = LazyCell::new(|| built_in(judged));
         for position in narrowed {
             let BaselineEntry { patterns, except, .. } = &mut entries[position];
             let touched = BTreeSet::from_iter(except.iter().flat_map(|it| self.globs.matching(it)));

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::run::{self, CaseOptions};
-use super::subject::{PaceOptions, SubjectOptions};
+use super::run::CaseOptions;
+use super::subject::PaceOptions;
 use crate::error::Error;
-use crate::run::{ACP_PATH, PlainAcp};
+use crate::run::{ACP_PATH, PlainAcp, RealDaemon, Setup};
+use crate::suite::Suite;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -44,17 +45,12 @@ enum Rules {
     Acp,
 }
 
-pub(super) async fn audit(mut arguments: Arguments) -> Result<bool, Error> {
+pub(super) async fn audit(arguments: Arguments) -> Result<bool, Error> {
     let acp = PlainAcp::new(&arguments.acp_path, arguments.cwd, arguments.mode)?;
-    arguments.cases.sources.audits = true;
-    run::run(run::Arguments {
-        cases: arguments.cases,
-        subject: SubjectOptions::of_audit(arguments.pace),
-        contract: None,
-        daemon: Some(arguments.daemon),
-        token: arguments.token,
-        allow_prompts: arguments.allow_prompts,
-        acp: (arguments.rules == Rules::Acp).then_some(acp),
-    })
-    .await
+    let acp = (arguments.rules == Rules::Acp).then_some(acp);
+    let daemon = RealDaemon::new(&arguments.daemon, arguments.token.as_deref())?;
+    let mut suite = arguments.pace.suite(Setup::audit()).allow_prompts(arguments.allow_prompts);
+    suite.selection.only_acp_rules = acp.is_some();
+    let suite = Suite { real: Some(Ok(RealDaemon { acp, ..daemon })), ..suite };
+    arguments.cases.run(suite, Vec::new(), "").await
 }

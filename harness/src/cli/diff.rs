@@ -2,12 +2,12 @@
 
 use super::diff_daemon::{DriftOptions, drift};
 use super::subject::SubjectOptions;
-use super::{interrupted, show};
+use super::{play, show};
 use crate::contract::edition::Edition;
 use crate::error::Error;
 use crate::report;
 use crate::run::shapes;
-use crate::scenario::Case;
+use crate::suite::{Plan, Suite};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -22,18 +22,18 @@ pub(super) struct Arguments {
 
 pub(super) async fn diff(Arguments { subject, contract, real }: Arguments) -> Result<bool, Error> {
     if let Some(daemon) = real.real_daemon()? {
-        return drift(daemon, real, SubjectOptions::of_audit(subject.pace)).await;
+        return drift(daemon, real, &subject.pace).await;
     }
-    let collecting = async {
-        let runner = subject.start(None).await?;
-        let wanted = |case: &Case| case.edition <= contract && subject.wants(case.transport);
-        subject.check_transports(&runner)?;
-        shapes::play_samples(&runner, wanted).await
-    };
-    let results = tokio::select! {
-        results = collecting => results?,
-        () = interrupted() => return Err(Error::new("interrupted")),
-    };
+    let mut suite = Suite { contract: Some(Ok(contract)), ..subject.suite()? };
+    suite.sources.built_in_folder = Some(shapes::FOLDER);
+    let mut plan = Plan::new(suite)?;
+    plan.retain(|case| shapes::sample(case).is_some());
+    let started = play::start(&mut plan).await?;
+    subject.check_transports(&started.runner)?;
+    if !started.runner.has_fetch() {
+        return Err(Error::new("shapes are qwen's, so only a subject with `fetch` has them"));
+    }
+    let results = started.play(|_| {}).await.into_results()?;
     let kinds = shapes::among(&results);
     show(&(report::shapes(&kinds) + &report::notices_and_skips(&results)));
     Ok(kinds

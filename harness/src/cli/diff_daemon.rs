@@ -1,22 +1,18 @@
 //! `daemon-conformance diff --daemon`.
 
 use std::path::PathBuf;
-use std::pin::pin;
-use std::sync::Arc;
 
-use futures::{FutureExt, StreamExt};
-use tokio_util::sync::CancellationToken;
-
-use super::signals::interrupted_again;
-use super::subject::SubjectOptions;
-use super::{interrupted, show};
+use super::subject::PaceOptions;
+use super::{play, show};
+use crate::contract::built_in::TOURS_FOLDER;
 use crate::drift::{self, Comparison, Record};
 use crate::error::Error;
 use crate::report;
-use crate::run::{CaseResult, Outcome, RealDaemon, Runner};
+use crate::run::{Outcome, RealDaemon, Setup};
 use crate::safety::output;
-use crate::scenario::{Case, Sources};
+use crate::scenario::Sources;
 use crate::stage::Identity;
+use crate::suite::{Plan, Suite};
 
 #[derive(clap::Args)]
 pub(super) struct DriftOptions {
@@ -44,38 +40,37 @@ impl DriftOptions {
     pub(super) fn real_daemon(&self) -> Result<Option<RealDaemon>, Error> {
         let Some(url) = &self.daemon else { return Ok(None) };
         let daemon = RealDaemon::new(url, self.token.as_deref())?;
-        Ok(Some(RealDaemon { allow_prompts: self.allow_prompts, keep_messages: true, ..daemon }))
+        Ok(Some(RealDaemon { keep_messages: true, ..daemon }))
     }
 }
 
 pub(super) async fn drift(
     daemon: RealDaemon,
     options: DriftOptions,
-    subject: SubjectOptions,
+    pace: &PaceOptions,
 ) -> Result<bool, Error> {
     let token = daemon.address.token.clone();
     let old = options.against.as_deref().map(Record::read).transpose()?;
-    let own = Sources { scenarios: options.tours, audits: true, ..Sources::default() };
-    output::check_outputs(options.save.as_deref(), &own.files())?;
-    let mut tours = drift::tours(&own)?;
-    let why = "for `run`, which judges a client";
-    for line in own.left_out(&tours, |tour| (!tour.needs.audits).then(|| why.into())) {
+    let built_in_folder = Some(TOURS_FOLDER);
+    let sources = Sources { scenarios: options.tours, built_in_folder, ..Sources::default() };
+    output::check_outputs(options.save.as_deref(), &sources.files())?;
+    // A file that isn't one of shapes is refused before any prompt is spent.
+    options.save.as_deref().map(Record::stored_at).transpose()?;
+    let suite = pace.suite(Setup::audit()).allow_prompts(options.allow_prompts).long(true);
+    let mut plan = Plan::new(Suite { sources, real: Some(Ok(daemon)), ..suite })?;
+    for line in plan.left_out_notes(&[]) {
         show(&format!("left out: {}\n", report::one_line(&line)));
     }
-    tours.retain(|tour| tour.needs.audits && subject.wants(tour.transport));
-    if tours.is_empty() {
+    let tours = plan.cases().len();
+    if tours == 0 {
         return Err(Error::new("no tour is on the chosen transports"));
     }
 
-    let mut interruption = pin!(interrupted());
-    let runner = tokio::select! {
-        biased;
-        () = &mut interruption => return Err(Error::new("interrupted")),
-        runner = subject.start(Some(daemon)) => runner?,
-    };
-    // A file that isn't one of shapes is refused before any prompt is spent.
-    options.save.as_deref().map(Record::stored_at).transpose()?;
-    let results = play(&runner, tours, interruption).await?;
+    let started = play::start(&mut plan).await?;
+    let (runner, bar) = (started.runner.clone(), report::bar(tours));
+    let run = started.play(|_| bar.inc(1)).await;
+    bar.finish_and_clear();
+    let results = run.into_results()?;
     let identity = runner.identity();
     let release = identity.iter().map(Identity::release).collect();
     let record = Record::of(release, &results, token.as_deref())?;
@@ -128,30 +123,4 @@ pub(super) async fn drift(
         show(&(report::one_line(&note) + "\n"));
     }
     Ok(!breaks)
-}
-
-/// After an interrupt, the running tours may still remove what they made.
-async fn play(
-    runner: &Arc<Runner>,
-    tours: Vec<Arc<Case>>,
-    interruption: impl Future<Output = ()>,
-) -> Result<Vec<CaseResult>, Error> {
-    let (stopping, bar) = (CancellationToken::new(), report::bar(tours.len()));
-    let tours = tours.into_iter().take_while(|_| !stopping.is_cancelled());
-    let stopped = interruption.then(async |()| {
-        stopping.cancel();
-        report::show_err(
-            "Letting the running tours remove their sessions. Interrupt again to stop now.\n",
-        );
-        interrupted_again().await;
-    });
-    let playing = runner.run_all(tours).take_until(stopped).inspect(|_| bar.inc(1));
-    let mut results: Vec<_> = playing.collect().await;
-    bar.finish_and_clear();
-    runner.close();
-    results.sort_by(|a, b| a.name().cmp(b.name()));
-    if stopping.is_cancelled() {
-        return Err(Error::new("interrupted"));
-    }
-    runner.no_verdict(&results, 0).map_or(Ok(results), |why| Err(Error::new(why)))
 }

@@ -60,7 +60,7 @@ pub(super) async fn explore(arguments: Arguments) -> Result<bool, Error> {
     let bar = report::bar(cases);
     let mut tally = SearchTally::default();
     let searching = async {
-        let runner = arguments.subject.start(None).await?;
+        let runner = arguments.subject.suite()?.setup.start().await?;
         arguments.subject.check_transports(&runner)?;
         for notice in runner.take_driver_notices() {
             bar.suspend(|| show(&format!("notice: {}\n", report::one_line(&notice))));
@@ -116,8 +116,7 @@ impl Arguments {
     fn describe(&self, finding: &Finding) -> String {
         let mut rerun =
             format!("daemon-conformance run --scenarios {}", shell_word(finding.path()));
-        rerun.extend(self.subject.driver.iter().map(|it| format!(" --driver {}", shell_word(it))));
-        rerun += &self.subject.access_options();
+        rerun += &self.subject.rerun_options();
         if finding.confirmed < CONFIRMATIONS {
             rerun += " --repeat 100";
         }

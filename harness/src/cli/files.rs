@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::baseline::Baseline;
 use crate::error::Error;
 use crate::report::{self, Verdict};
 use crate::safety::output::{check_outputs, is_same_file, write_file};
@@ -11,7 +10,7 @@ use crate::safety::output::{check_outputs, is_same_file, write_file};
 pub(super) struct FileOptions {
     /// A file of known failures, which don't fail the run
     #[arg(long, value_name = "FILE")]
-    baseline: Option<PathBuf>,
+    pub(super) baseline: Option<PathBuf>,
     /// Record this run's failures in a baseline, keeping its entries that still hold
     #[arg(long, value_name = "FILE")]
     pub(super) write_baseline: Option<PathBuf>,
@@ -32,14 +31,6 @@ pub(super) struct FileOptions {
 type Render = fn(&Verdict) -> String;
 
 impl FileOptions {
-    pub(super) fn read_baseline(&self) -> Result<Baseline, Error> {
-        let given = self.baseline.as_deref().map_or(Ok(Baseline::empty()), Baseline::read)?;
-        match &self.write_baseline {
-            Some(path) => given.or_stored_at(path),
-            None => Ok(given),
-        }
-    }
-
     /// Checks the output paths up front, so that a long run doesn't lose its results. `inputs` are the other files that
     /// it reads.
     pub(super) fn check_writable(&self, mut inputs: Vec<PathBuf>) -> Result<(), Error> {

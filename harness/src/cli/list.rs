@@ -9,7 +9,7 @@ use crate::contract::clause::Clause;
 use crate::contract::edition::Edition;
 use crate::error::Error;
 use crate::report::{self, one_line};
-use crate::scenario::{Case, Sources};
+use crate::scenario::{Case, Judged, Selection, Sources};
 use crate::util::json::name_of;
 
 #[derive(clap::Args)]
@@ -40,21 +40,15 @@ pub(super) fn list(arguments: &Arguments) -> Result<bool, Error> {
         return super::routes::list(arguments.filter.as_deref(), arguments.json);
     }
     let edition = arguments.contract;
-    let sources = Sources { audits: arguments.audit, ..arguments.sources.clone() };
     if arguments.markdown {
-        show(&if arguments.audit {
-            report::audit_rules(&sources.clauses()?[Clause::all().len()..])
-        } else {
-            report::contract(edition)
-        });
+        show(&if arguments.audit { report::audit_rules() } else { report::contract(edition) });
         return Ok(true);
     }
-    let mut cases = sources.load()?;
-    cases.retain(|case| {
-        case.needs.audits == sources.audits
-            && case.edition <= edition
-            && arguments.filter.iter().all(|filter| case.matches(filter))
-    });
+    let judged = if arguments.audit { Judged::Daemon } else { Judged::Client };
+    let selection =
+        Selection { edition, filter: arguments.filter.clone(), ..Selection::all(judged) };
+    let mut cases = arguments.sources.load(judged)?;
+    cases.retain(|case| selection.includes(case));
     if cases.is_empty() {
         return Err(Error::new("no case matches the filter"));
     }
@@ -72,8 +66,8 @@ pub(super) fn list(arguments: &Arguments) -> Result<bool, Error> {
 /// Adds the kinds of subject that can play the case, and what a typed client needs and is held to.
 fn with_subjects(case: &Case) -> Value {
     let mut fields = report::case_fields(case);
-    let kind = |form: &Case| match (form.needs.audits, form.needs.typed) {
-        (true, _) => "daemon",
+    let kind = |form: &Case| match (form.judges(), form.needs.typed) {
+        (Judged::Daemon, _) => "daemon",
         (_, true) => "typed",
         _ => "fetch",
     };

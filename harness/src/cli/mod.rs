@@ -7,6 +7,7 @@ mod explore;
 mod files;
 mod list;
 mod origin;
+mod play;
 mod routes;
 mod run;
 mod schema;

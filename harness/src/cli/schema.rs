@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::show;
 use crate::baseline::BaselineFile;
+use crate::contract::file::ClausesFile;
 use crate::error::Error;
-use crate::scenario::{ClausesFile, Sources, schema};
+use crate::scenario::{Sources, schema};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -23,7 +24,7 @@ enum Kind {
     Baseline,
     /// The script of `serve`
     Script,
-    /// A team's `clauses.yaml`
+    /// A folder's `clauses.yaml`
     Clauses,
 }
 

@@ -2,7 +2,6 @@
 
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -13,13 +12,14 @@ use crate::driver::Launcher;
 use crate::driver::subject::Subject;
 use crate::error::Error;
 use crate::report::shell_word;
-use crate::run::{Access, DEFAULT_DEADLINE, RealDaemon, Runner, Setup};
+use crate::run::{Access, DEFAULT_DEADLINE, Runner, Setup};
+use crate::suite::Suite;
 
 #[derive(clap::Args)]
 pub(super) struct SubjectOptions {
     /// The subject's driver, split into words as a shell would [default: the reference client]
     #[arg(long, value_name = "COMMAND")]
-    pub(super) driver: Option<String>,
+    driver: Option<String>,
     #[command(flatten)]
     pub(super) pace: PaceOptions,
     /// The subject is a web page from this origin, which the fakes then let in. May be repeated
@@ -28,9 +28,6 @@ pub(super) struct SubjectOptions {
     /// The fakes ask for no token, except in the cases that are about it
     #[arg(long)]
     no_token: bool,
-    /// The subject is the real daemon.
-    #[arg(skip)]
-    audits: bool,
 }
 
 #[derive(clap::Args)]
@@ -46,13 +43,26 @@ pub(super) struct PaceOptions {
     deadline_ms: NonZeroU32,
 }
 
-impl SubjectOptions {
-    pub(super) fn of_audit(pace: PaceOptions) -> Self {
-        Self { driver: None, pace, allow_origin: Vec::new(), no_token: false, audits: true }
+impl PaceOptions {
+    /// A suite with this setup's subject, and these options.
+    pub(super) fn suite(&self, setup: Setup) -> Suite {
+        let deadline = Duration::from_millis(self.deadline_ms.get().into());
+        let mut suite = Suite::of(Setup { deadline, jobs: self.jobs.map(usize::from), ..setup });
+        suite.selection.transports.clone_from(&self.transports);
+        suite
     }
+}
 
-    pub(super) fn wants(&self, transport: TransportType) -> bool {
-        self.pace.transports.is_empty() || self.pace.transports.contains(&transport)
+impl SubjectOptions {
+    pub(super) fn suite(&self) -> Result<Suite, Error> {
+        origin::check_wildcard_has_token(&self.allow_origin, !self.no_token)?;
+        let access =
+            Access { origins: self.allow_origin.clone(), no_token: self.no_token, is_open: false };
+        let launcher = self
+            .driver
+            .clone()
+            .map_or_else(|| Launcher::Local(Subject::reference()), Launcher::Command);
+        Ok(self.pace.suite(Setup { access, ..Setup::new(launcher) }))
     }
 
     /// Every part of the driver's command that could name a file, also within `sh -c '…'` or after `--script=`.
@@ -70,31 +80,12 @@ impl SubjectOptions {
         }
     }
 
-    pub(super) fn unusual_deadline_ms(&self) -> Option<u32> {
-        Some(self.pace.deadline_ms.get())
-            .filter(|ms| u128::from(*ms) != DEFAULT_DEADLINE.as_millis())
-    }
-
-    /// The options that say who may call, each after a space, for a command that runs a case again.
-    pub(super) fn access_options(&self) -> String {
+    /// The options that say who is run and who may call, each after a space, for a command that runs a case again.
+    pub(super) fn rerun_options(&self) -> String {
+        let driver = self.driver.iter().map(|driver| format!(" --driver {}", shell_word(driver)));
         let origins = self.allow_origin.iter();
         let origins = origins.map(|origin| format!(" --allow-origin {}", shell_word(origin)));
-        origins.chain(self.no_token.then(|| " --no-token".into())).collect()
-    }
-
-    pub(super) async fn start(&self, real: Option<RealDaemon>) -> Result<Arc<Runner>, Error> {
-        origin::check_wildcard_has_token(&self.allow_origin, !self.no_token)?;
-        let access =
-            Access { origins: self.allow_origin.clone(), no_token: self.no_token, is_open: false };
-        let launcher = self
-            .driver
-            .clone()
-            .map_or_else(|| Launcher::Local(Subject::reference()), Launcher::Command);
-        let launcher = (!self.audits).then_some(launcher);
-        let deadline = Duration::from_millis(self.pace.deadline_ms.get().into());
-        Setup { launcher, real, access, deadline, jobs: self.pace.jobs.map(usize::from) }
-            .start()
-            .await
+        driver.chain(origins).chain(self.no_token.then(|| " --no-token".into())).collect()
     }
 }
 

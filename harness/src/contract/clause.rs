@@ -1,43 +1,63 @@
-//! The contract's clauses and their rules, read from `clauses.yaml`.
+//! Clauses and their rules, as a `clauses.yaml` states them.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::num::NonZeroU32;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::edition::Edition;
 use crate::driver::protocol::Feature;
 use crate::scenario::many::Many;
+use crate::scenario::yaml::in_any_case;
 
-#[derive(Debug, Deserialize)]
+/// A topic, with its numbered rules.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Clause {
+    /// Letters, digits and `-`. No built-in id will ever start with `x-`.
     pub(crate) id: String,
-    /// The heading that it stands under in the docs.
-    pub(crate) group: String,
-    /// An optional clause is checked only if the driver declares this.
+    /// Whose demands its rules are; a team's own by default.
+    #[serde(default, deserialize_with = "in_any_case")]
+    pub(super) from: Option<Origin>,
+    /// Makes the clause optional: it is checked only if the driver declares this feature.
+    #[serde(default, deserialize_with = "in_any_case")]
+    #[schemars(with = "Option<String>")]
     pub(crate) feature: Option<Feature>,
-    pub(crate) rules: BTreeMap<u32, Rule>,
+    /// By their numbers.
+    pub(crate) rules: BTreeMap<NonZeroU32, Rule>,
 }
 
-/// One demand, in one sentence.
-#[derive(Debug, Default, Deserialize)]
+/// One demand.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(crate) struct Rule {
     /// The clause's id and the rule's number, such as `auth.2`.
     #[serde(skip)]
     pub(crate) id: String,
+    /// The demand, as a sentence.
     pub(crate) text: String,
-    #[serde(default)]
+    /// `must` by default.
+    #[serde(default, deserialize_with = "word_or_default")]
+    #[schemars(with = "Option<Level>")]
     pub(crate) level: Level,
-    /// The edition that brought it.
+    /// The edition of the contract that brought it; 1 by default.
     #[serde(default)]
     pub(crate) edition: Edition,
-    #[serde(default)]
+    /// In place of the clause's.
+    #[serde(default, rename = "from", deserialize_with = "in_any_case")]
+    pub(super) stated_from: Option<Origin>,
+    /// The rule's own origin, or else its clause's.
+    #[serde(skip)]
     pub(crate) from: Origin,
-    pub(crate) source: RuleSources,
-    /// Why no case names it.
+    /// The documents that it comes from, by name or URL.
+    #[serde(default)]
+    pub(crate) source: Many<String>,
+    /// What a daemon was seen to do.
+    #[serde(default)]
+    pub(crate) observed: Many<String>,
+    /// Why no scenario names it.
     pub(crate) no_case: Option<String>,
 }
 
@@ -45,25 +65,11 @@ pub(crate) struct Rule {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Origin {
-    #[default]
     Qwen,
     /// ACP, or a standard that it builds on.
     Acp,
+    #[default]
     Team,
-}
-
-/// What a rule rests on.
-#[derive(Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields, default)]
-pub(crate) struct RuleSources {
-    /// Sections of the `DaemonTransport` proposal.
-    pub(crate) proposal: Many<String>,
-    /// Names or URLs.
-    pub(crate) spec: Many<String>,
-    /// What the real daemon does.
-    pub(crate) daemon: Many<String>,
-    /// URLs of public bug reports.
-    pub(crate) report: Many<String>,
 }
 
 /// Breaking a `must` fails the run. Breaking a `should` warns.
@@ -75,22 +81,10 @@ pub(crate) enum Level {
     Should,
 }
 
-static CLAUSES: LazyLock<Vec<Clause>> = LazyLock::new(|| {
-    let mut clauses: Vec<Clause> = serde_saphyr::from_str(include_str!("../clauses.yaml"))
-        .expect("the embedded clauses are valid");
-    for Clause { id, rules, .. } in &mut clauses {
-        rules.iter_mut().for_each(|(number, rule)| rule.id = format!("{id}.{number}"));
-    }
-    clauses
-});
-
 impl Clause {
-    pub(crate) fn all() -> &'static [Clause] {
-        &CLAUSES
-    }
-
+    /// The built-in clause for clients that has this id.
     pub(crate) fn named(id: &str) -> Option<&'static Clause> {
-        Self::all().iter().find(|clause| clause.id == id)
+        super::built_in::CLIENT_CLAUSES.iter().copied().find(|clause| clause.id == id)
     }
 
     /// All its rules, a line for each.
@@ -98,4 +92,11 @@ impl Clause {
         let lines = self.rules.iter().map(|(number, rule)| format!("{number}. {}", rule.text));
         lines.collect::<Vec<_>>().join("\n")
     }
+}
+
+/// Reads one of the format's own words, in any letter case. A key without a value means the default.
+fn word_or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(
+    field: D,
+) -> Result<T, D::Error> {
+    in_any_case(field).map(Option::unwrap_or_default)
 }

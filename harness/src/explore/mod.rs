@@ -27,6 +27,7 @@ use self::model::Setting;
 use self::search::Search;
 pub(crate) use self::search::{SearchProgress, SearchTally};
 use self::trial::TrialRunner;
+use crate::contract::built_in::CLIENT_CLAUSES;
 use crate::contract::clause::Clause;
 use crate::driver::Launcher;
 use crate::driver::subject::Subject;
@@ -191,7 +192,7 @@ impl SearchScope {
     fn skipped_clauses(&self) -> Result<BTreeSet<&'static str>, Error> {
         let clause = |id: &String| {
             Clause::named(id).map(|clause| clause.id.as_str()).ok_or_else(|| {
-                let known = Clause::all().iter().map(|clause| &clause.id);
+                let known = CLIENT_CLAUSES.iter().map(|clause| &clause.id);
                 Error::new(format!("can't skip the unknown clause `{id}`{}", suggestion(id, known)))
             })
         };

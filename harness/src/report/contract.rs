@@ -1,33 +1,31 @@
 //! The contract's rules as Markdown tables, which `docs/contract.md` ends with.
 
-use indexmap::IndexMap;
-
-use crate::contract::clause::{Clause, Origin, Rule, RuleSources};
+use crate::contract::built_in::{AUDIT_CLAUSES, CONTENTS};
+use crate::contract::clause::{Clause, Origin, Rule};
 use crate::contract::edition::Edition;
 use crate::util::json::name_of;
 
 pub(crate) fn contract(edition: Edition) -> String {
-    let mut groups = IndexMap::<&str, String>::new();
-    for clause in Clause::all() {
+    let table = |clause: &Clause| {
         let rules = clause.rules.values().filter(|rule| rule.edition <= edition);
         let rows: String = rules.map(row).collect();
-        if rows.is_empty() {
-            continue;
-        }
         let condition = clause
             .feature
             .map(|feature| format!("Checked if the driver declares `{}`.\n\n", name_of(&feature)));
-        *groups.entry(&clause.group).or_default() += &format!(
-            "\n### `{}`\n\n{}| Rule | Level | From | Edition | Demand | Source |\n|---|---|---|---|---|---|\n{rows}",
-            clause.id,
-            condition.unwrap_or_default()
-        );
-    }
-    groups.iter().map(|(group, tables)| format!("\n## {group}\n{tables}")).collect()
+        let head = "| Rule | Level | From | Edition | Demand | Source |\n|---|---|---|---|---|---|";
+        (!rows.is_empty()).then(|| {
+            format!("\n### `{}`\n\n{}{head}\n{rows}", clause.id, condition.unwrap_or_default())
+        })
+    };
+    let sections = CONTENTS.iter().filter_map(|(heading, ids)| {
+        let tables: String = ids.iter().filter_map(|id| table(Clause::named(id)?)).collect();
+        (!tables.is_empty()).then(|| format!("\n## {heading}\n{tables}"))
+    });
+    sections.collect()
 }
 
 /// What `docs/audit-rules.md` ends with.
-pub(crate) fn audit_rules(clauses: &[&Clause]) -> String {
+pub(crate) fn audit_rules() -> String {
     let table = |clause: &&Clause| {
         let rows = clause.rules.values().map(|rule| {
             let [id, level, from, _, demand, source] = cells(rule);
@@ -36,7 +34,7 @@ pub(crate) fn audit_rules(clauses: &[&Clause]) -> String {
         let head = "| Rule | Level | From | Demand | Source |\n|---|---|---|---|---|";
         format!("\n## `{}`\n\n{head}\n{}", clause.id, String::from_iter(rows))
     };
-    clauses.iter().map(table).collect()
+    AUDIT_CLAUSES.iter().map(table).collect()
 }
 
 fn row(rule: &Rule) -> String {
@@ -51,17 +49,16 @@ fn cells(rule: &Rule) -> [String; 6] {
         if rule.from == Origin::Acp { "ACP" } else { "qwen" }.into(),
         rule.edition.to_string(),
         rule.text.clone() + &remark.unwrap_or_default(),
-        sources(&rule.source),
+        sources(rule),
     ];
     cells.map(|cell| super::one_line(&cell).replace('|', "\\|"))
 }
 
-fn sources(RuleSources { proposal, spec, daemon, report }: &RuleSources) -> String {
-    let sections = (!proposal.0.is_empty()).then(|| format!("Proposal {}", proposal.0.join(", ")));
-    let pages = spec.0.iter().chain(&report.0).map(|page| match page.strip_prefix("https://") {
+fn sources(rule: &Rule) -> String {
+    let pages = rule.source.0.iter().map(|page| match page.strip_prefix("https://") {
         Some(address) => format!("[{}]({page})", address.trim_start_matches("github.com/")),
         None => page.clone(),
     });
-    let facts = daemon.0.iter().map(|fact| format!("Daemon: {fact}"));
-    sections.into_iter().chain(pages).chain(facts).collect::<Vec<_>>().join(". ")
+    let facts = rule.observed.0.iter().map(|fact| format!("Daemon: {fact}"));
+    pages.chain(facts).collect::<Vec<_>>().join(". ")
 }

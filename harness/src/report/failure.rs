@@ -51,12 +51,10 @@ fn context(result: &CaseResult, rerun: &str) -> String {
     let (id, demand) = result.case.demand();
     let heading = if result.case.rule.is_some() { "rule" } else { "rule of" };
     let mut text = format!("  {heading} `{id}`:\n{}", indent(&demand, 4));
-    let audits = result.case.needs.audits;
-    for rule in result.case.rule.iter().filter(|_| audits) {
-        text.extend(rule.source.spec.0.iter().map(|it| format!("    source: {}\n", one_line(it))));
-        text.extend(
-            rule.source.daemon.0.iter().map(|it| format!("    observed: {}\n", one_line(it))),
-        );
+    let has_client = result.case.needs.client;
+    for rule in result.case.rule.iter().filter(|_| !has_client) {
+        text.extend(rule.source.0.iter().map(|it| format!("    source: {}\n", one_line(it))));
+        text.extend(rule.observed.0.iter().map(|it| format!("    observed: {}\n", one_line(it))));
     }
     if let Some(Evidence { trace, stderr, .. }) = &result.evidence {
         text += match trace.len() {
@@ -67,7 +65,7 @@ fn context(result: &CaseResult, rerun: &str) -> String {
         text.extend(
             trace[trace.len().saturating_sub(TRACE_LINES)..]
                 .iter()
-                .map(|line| trace_line(line, audits)),
+                .map(|line| trace_line(line, has_client)),
         );
         if !stderr.is_empty() {
             text += &format!("  driver's stderr:\n{}", indent(stderr, 4));
@@ -76,13 +74,13 @@ fn context(result: &CaseResult, rerun: &str) -> String {
     format!("{text}  rerun: {}\n", one_line(rerun))
 }
 
-fn trace_line(line: &TraceLine, audits: bool) -> String {
+fn trace_line(line: &TraceLine, has_client: bool) -> String {
     let direction = match line.lane {
         Lane::Scenario => "step",
         Lane::ToTransport => "harness -> transport",
         Lane::FromTransport => "harness <- transport",
-        Lane::ToDaemon if audits => "audit -> daemon",
-        Lane::FromDaemon if audits => "audit <- daemon",
+        Lane::ToDaemon if !has_client => "audit -> daemon",
+        Lane::FromDaemon if !has_client => "audit <- daemon",
         Lane::ToDaemon => "transport -> daemon",
         Lane::FromDaemon => "transport <- daemon",
     };

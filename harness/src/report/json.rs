@@ -74,15 +74,15 @@ pub(crate) fn json(verdict: &Verdict) -> String {
     let scope = &verdict.scope;
     let mut report = json!({
         "version": 1,
-        "edition": scope.edition,
+        "edition": scope.selection.edition,
         "subject": hide(verdict.subject),
         "daemon": daemon,
         "conforms": verdict.conforms() && verdict.no_verdict.is_none(),
         "verdict": verdict.headline().0,
         "complete": verdict.complete(),
-        "filter": scope.filter.as_deref().map(hide),
+        "filter": scope.selection.filter.as_deref().map(hide),
         "transports": verdict.wires(),
-        "long": scope.long,
+        "long": scope.selection.long,
         "strict": scope.strict,
         "skips": Value::from_iter(skips(verdict.results)),
         "leftOut": Value::from_iter(scope.left_out.iter().map(|line| hide(line))),

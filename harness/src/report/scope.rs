@@ -7,22 +7,17 @@ use std::time::SystemTime;
 use daemon_transport::TransportType;
 
 use super::text::{listed, shell_word};
-use crate::contract::edition::Edition;
+use crate::scenario::Selection;
 use crate::stage::Address;
 
 pub(crate) struct Scope {
-    pub(crate) edition: Edition,
-    pub(crate) filter: Option<String>,
+    pub(crate) selection: Selection,
     /// Whether the filter is a rule's id.
     pub(crate) filter_is_rule: bool,
-    /// Empty unless `--transport` chose some.
-    pub(crate) transports: Vec<TransportType>,
     /// What took the place of the built-in scenarios.
     pub(crate) scenarios: Option<PathBuf>,
     /// Which of the user's own cases were not played, and why.
     pub(crate) left_out: Vec<String>,
-    pub(crate) only_acp_rules: bool,
-    pub(crate) long: bool,
     pub(crate) strict: bool,
     pub(crate) rounds: usize,
     pub(crate) began: SystemTime,
@@ -33,25 +28,25 @@ pub(super) type Facts = Vec<(&'static str, String)>;
 
 impl Scope {
     pub(super) fn is_whole_edition(&self) -> bool {
-        self.filter.is_none() && self.transports.is_empty() && self.scenarios.is_none()
+        self.selection.filter.is_none()
+            && self.selection.transports.is_empty()
+            && self.scenarios.is_none()
     }
 
     /// `wires` are those on which a case was played.
     pub(super) fn facts(&self, wires: BTreeSet<TransportType>) -> Facts {
+        let Selection { edition, long, filter, transports, only_acp_rules, .. } = &self.selection;
         let with = |given| if given { "with" } else { "without" };
-        let rules = if self.only_acp_rules { ", ACP's rules only" } else { "" };
-        let chosen = if self.transports.is_empty() { "" } else { " (chosen by --transport)" };
+        let rules = if *only_acp_rules { ", ACP's rules only" } else { "" };
+        let chosen = if transports.is_empty() { "" } else { " (chosen by --transport)" };
         let wires = if wires.is_empty() { "none".into() } else { listed(wires) };
         let strict =
             if self.strict { "yes, a warning fails" } else { "no, a warning doesn't fail" };
         let chosen_by = if self.filter_is_rule { "the rule" } else { "names with" };
         let facts = [
-            (
-                "edition",
-                Some(format!("{}{rules}, {} the long cases", self.edition, with(self.long))),
-            ),
+            ("edition", Some(format!("{edition}{rules}, {} the long cases", with(*long)))),
             ("scenarios", self.scenarios.as_ref().map(|path| format!("only `{}`", path.display()))),
-            ("filter", self.filter.as_ref().map(|part| format!("only {chosen_by} `{part}`"))),
+            ("filter", filter.as_ref().map(|part| format!("only {chosen_by} `{part}`"))),
             ("wires", Some(wires + chosen)),
             ("strict", Some(format!("{strict} the run"))),
             ("rounds", (self.rounds > 1).then(|| format!("{}, and each is counted", self.rounds))),

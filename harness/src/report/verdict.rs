@@ -10,14 +10,13 @@ use super::scope::{Facts, Scope};
 use super::text::counted;
 use crate::contract::clause::Clause;
 use crate::run::{CaseResult, Outcome};
+use crate::scenario::Judged;
 use crate::stage::Identity;
 
 pub(crate) struct Verdict<'a> {
     pub(crate) subject: &'a str,
     /// `None` if the cases ran on fakes.
     pub(crate) daemon: Option<Identity>,
-    /// Whether that daemon is the subject.
-    pub(crate) audits: bool,
     pub(crate) scope: Scope,
     /// In the contract's order. With `--repeat`, a case is there once for each round.
     pub(crate) results: &'a [CaseResult],
@@ -44,6 +43,10 @@ impl Verdict<'_> {
         self.unmatched.is_empty() && !self.results.iter().any(|result| self.fails(result))
     }
 
+    pub(super) fn judges_daemon(&self) -> bool {
+        self.scope.selection.judged == Judged::Daemon
+    }
+
     pub(super) fn fails(&self, result: &CaseResult) -> bool {
         result.outcome.fails_the_run(self.scope.strict) || result.stale.is_some()
     }
@@ -62,10 +65,16 @@ impl Verdict<'_> {
         let has_gaps = gaps.any(|result| result.case.needs.wrong_kind.is_none());
         let cases = self.results.len() / self.scope.rounds;
         let played = cases - self.results.iter().filter(is_skipped).count() / self.scope.rounds;
+        let mut broken = self.results.iter().filter(|result| {
+            result.outcome == Outcome::Fail || self.scope.strict && result.outcome == Outcome::Warn
+        });
+        let is_any_broken = broken.clone().next().is_some();
+        let blames_subject = broken.any(|it| it.case.needs.client || self.judges_daemon());
         let (words, tone) = match () {
             () if self.no_verdict.is_some() => return ("No verdict".into(), Outcome::Blocked),
-            () if has(Outcome::Fail) || self.scope.strict && has(Outcome::Warn) => {
-                return ("Does not conform".into(), Outcome::Fail);
+            () if blames_subject => return ("Does not conform".into(), Outcome::Fail),
+            () if is_any_broken => {
+                return ("The daemon failed in cases that use no client".into(), Outcome::Fail);
             }
             () if has(Outcome::Blocked) || has(Outcome::Error) => {
                 return (
@@ -78,7 +87,8 @@ impl Verdict<'_> {
             () if has(Outcome::Warn) => ("Only warnings", Outcome::Warn),
             () => ("No failures", Outcome::Skip),
         };
-        let conforms = if self.scope.only_acp_rules { "Conforms to ACP" } else { "Conforms" };
+        let conforms =
+            if self.scope.selection.only_acp_rules { "Conforms to ACP" } else { "Conforms" };
         match () {
             () if !self.complete() => (
                 format!("Partial run: {} in {}", words.to_lowercase(), counted(played, "case")),

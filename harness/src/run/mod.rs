@@ -27,7 +27,6 @@ pub use self::result::{CaseResult, Outcome};
 pub(crate) use self::result::{Evidence, Known};
 use self::retries::Retries;
 use self::scheduler::{JobPermit, Limits, Scheduler};
-use crate::contract::edition::Edition;
 use crate::driver::Launcher;
 use crate::driver::protocol::operation;
 use crate::error::Error;
@@ -342,9 +341,7 @@ impl Runner {
             None => {
                 let mut config = self.access.config(case.daemon.clone());
                 config.token = self.access.token_for(case);
-                if case.edition > Edition::FIRST {
-                    config.use_real_limits();
-                }
+                config.use_real_limits();
                 Daemon::start_fake(config).await?
             }
         };

@@ -1,20 +1,19 @@
 //! Event shapes: what each transport makes of each kind of event.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use daemon_transport::TransportType;
 use fake_daemon::KnownEvent;
-use futures::StreamExt;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::{CaseResult, Outcome, Runner};
-use crate::error::Error;
-use crate::scenario::{Case, Sources, pattern};
+use super::{CaseResult, Outcome};
+use crate::scenario::{Case, pattern};
 
-/// The built-in scenarios that have a row for each of the fake's samples. They bind `event` to what the subscription yields.
-const SAMPLES: [&str; 2] = ["event-shape/recorded.", "event-shape/known."];
+/// The built-in folder that has the scenario of [`SAMPLES`].
+pub(crate) const FOLDER: &str = "event-shape";
+/// Begins the names of the cases that send one of the fake's samples. They bind `event` to what the subscription yields.
+const SAMPLES: &str = "event-shape/known.";
 const SESSION_PLACEHOLDER: &str = "[session]";
 
 /// One kind of event.
@@ -36,20 +35,6 @@ pub(crate) enum Shape {
     Missing(String),
 }
 
-/// Plays the wanted cases that send a sample.
-pub(crate) async fn play_samples(
-    runner: &Arc<Runner>,
-    wanted: impl Fn(&Case) -> bool,
-) -> Result<Vec<CaseResult>, Error> {
-    if !runner.has_fetch() {
-        return Err(Error::new("shapes are qwen's, so only a subject with `fetch` has them"));
-    }
-    let mut cases = Sources::default().load()?;
-    cases.retain(|case| sample(case).is_some() && wanted(case));
-    let results: Vec<_> = runner.run_all(cases).collect().await;
-    runner.no_verdict(&results, 0).map_or(Ok(results), |why| Err(Error::new(why)))
-}
-
 /// The shapes that a run came across, by the name of the kind of event.
 pub(crate) fn among<'a>(
     results: impl IntoIterator<Item = &'a CaseResult>,
@@ -68,8 +53,8 @@ pub(crate) fn among<'a>(
 }
 
 /// The sample that a case emits, if it is one of those that are compared.
-fn sample(case: &Case) -> Option<&'static KnownEvent> {
-    let row = SAMPLES.iter().find_map(|scenario| case.name.strip_prefix(scenario))?;
+pub(crate) fn sample(case: &Case) -> Option<&'static KnownEvent> {
+    let row = case.name.strip_prefix(SAMPLES)?;
     KnownEvent::named(row.split('/').next()?)
 }
 
@@ -90,14 +75,12 @@ fn shape(result: &CaseResult) -> Shape {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::driver::Launcher;
-    use crate::driver::subject::Subject;
-    use crate::run::Setup;
+    use crate::{Subject, Suite};
 
     #[tokio::test]
     async fn every_transport_matches_the_one_snapshot_of_each_event() {
-        let runner = Setup::new(Launcher::Local(Subject::reference())).start().await.unwrap();
-        let kinds = among(&play_samples(&runner, |_| true).await.unwrap());
+        let suite = Suite::new(Subject::reference()).scenarios("scenarios/event-shape/known.yaml");
+        let kinds = among(&suite.run(|_| true).await.unwrap());
         let unplayed = KnownEvent::all().iter().find(|known| !kinds.contains_key(known.name()));
         assert!(
             unplayed.is_none(),

@@ -2,21 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use include_dir::{Dir, include_dir};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use super::team::{FILE_NAMES, declare, declares_clauses};
 use super::yaml::Source;
-use super::{Case, expand};
+use super::{Case, Judged, expand};
+use crate::contract::built_in::{self, AUDIT_CLAUSES, AUDIT_FOLDER, CLIENT_CLAUSES, TOUR_CLAUSES};
 use crate::contract::clause::Clause;
+use crate::contract::file::{FILE_NAMES, declare, declares_clauses};
 use crate::error::Error;
 use crate::report::{counted, listed};
-
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 
 /// Where scenarios come from. By default, they are the built-in ones.
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -27,33 +25,34 @@ pub(crate) struct Sources {
     /// A file or folder, beside the other scenarios. May be repeated
     #[arg(long, value_name = "PATH")]
     pub(crate) add_scenarios: Vec<PathBuf>,
-    /// Whether the cases of `audit` are wanted, and not those of `run`.
+    /// Takes the built-in scenarios of this folder, in place of those of `run` or `audit`.
     #[arg(skip)]
-    pub(crate) audits: bool,
+    pub(crate) built_in_folder: Option<&'static str>,
 }
 
 impl Sources {
     /// The cases in the contract's order, and then those of a team's clauses. Reports all bad files at once.
     ///
     /// A user's cases for the other command are among them, so that a run can name them as left out.
-    pub(crate) fn load(&self) -> Result<Vec<Arc<Case>>, Error> {
-        let (clauses, mut files) = self.read()?;
-        if self.scenarios.is_none() {
-            let is_wanted = |file: &Source| {
-                is_of_audit(file) == self.audits && !tests_the_fake(file) && !declares_clauses(file)
-            };
-            files.splice(..0, built_in(&BUILT_IN).into_iter().filter(is_wanted).map(Ok));
+    pub(crate) fn load(&self, judged: Judged) -> Result<Vec<Arc<Case>>, Error> {
+        let (scenarios, reserved) = self.built_in(judged);
+        let (clauses, own) = self.read(reserved)?;
+        let cases = cases_of(scenarios.into_iter().map(Ok).chain(own).collect(), &clauses)?;
+        match cases.first().map(|case| case.judges()) {
+            Some(other) if cases.iter().all(|case| case.judges() != judged) => Err(Error::new(
+                format!("these scenarios judge a {other}, so they are for `{}`", other.command()),
+            )),
+            _ => Ok(cases),
         }
-        let cases = cases_of(files, &clauses)?;
-        let none_is_wanted = cases.iter().all(|case| case.needs.audits != self.audits);
-        match (none_is_wanted && !cases.is_empty(), self.audits) {
-            (false, _) => Ok(cases),
-            (true, true) => {
-                Err(Error::new("these scenarios judge a client, so they are for `run`"))
-            }
-            (true, false) => {
-                Err(Error::new("these scenarios judge a daemon, so they are for `audit`"))
-            }
+    }
+
+    /// The built-in scenarios that are wanted, and the clauses that a user's files must therefore leave alone.
+    fn built_in(&self, judged: Judged) -> (Vec<Source>, &'static [&'static Clause]) {
+        match (self.built_in_folder, judged) {
+            _ if self.scenarios.is_some() => (Vec::new(), &[]),
+            (Some(folder), _) => (built_in::scenarios(folder), &[]),
+            (None, Judged::Client) => (built_in::client_scenarios(), &CLIENT_CLAUSES),
+            (None, Judged::Daemon) => (built_in::scenarios(AUDIT_FOLDER), &AUDIT_CLAUSES),
         }
     }
 
@@ -89,47 +88,28 @@ impl Sources {
 
     /// The built-in clauses, and those that the folders declare.
     pub(crate) fn clauses(&self) -> Result<Vec<&'static Clause>, Error> {
-        Self { audits: true, ..self.clone() }.read().map(|(clauses, _)| clauses)
+        self.read(&[]).map(|(clauses, _)| clauses)
     }
 
     /// All clauses that may be named, and the scenario files on disk.
-    fn read(&self) -> Result<(Vec<&'static Clause>, Files), Error> {
+    fn read(&self, reserved: &[&Clause]) -> Result<(Vec<&'static Clause>, Files), Error> {
         let (mut declared, mut seen) = (Vec::new(), HashSet::new());
         // Two roots may overlap, or share the clauses above them.
         let mut is_new = |it: &Source| seen.insert(Path::new(&it.path).canonicalize().ok());
         let mut files = Files::new();
-        // In place of the built-in scenarios, a copy of the audit's may bring its own clauses.
-        if self.audits && self.scenarios.is_none() {
-            declared.extend(&*AUDIT_CLAUSES);
-        }
         for file in self.roots().flat_map(|root| files_of(root)) {
             match file {
                 Ok(file) if !is_new(&file) => {}
-                Ok(file) if declares_clauses(&file) => declare(&file, &mut declared)?,
+                Ok(file) if declares_clauses(&file) => declare(&file, reserved, &mut declared)?,
                 file => files.push(file),
             }
         }
-        let of_audit = (!files.is_empty()).then(|| &*AUDIT_CLAUSES).into_iter().flatten().copied();
-        let of_audit = of_audit.filter(|it| declared.iter().all(|other| other.id != it.id));
-        Ok((Clause::all().iter().chain(of_audit).chain(declared.clone()).collect(), files))
+        // A copy of a built-in folder brings its own clause, which takes the place of the built-in one.
+        let all =
+            [&*CLIENT_CLAUSES, &*AUDIT_CLAUSES, &*TOUR_CLAUSES, &declared].into_iter().flatten();
+        let by_id: IndexMap<_, _> = all.map(|&clause| (&clause.id, clause)).collect();
+        Ok((by_id.into_values().collect(), files))
     }
-}
-
-static AUDIT_CLAUSES: LazyLock<Vec<&'static Clause>> = LazyLock::new(|| {
-    let mut clauses = Vec::new();
-    for file in built_in(&BUILT_IN).iter().filter(|it| is_of_audit(it) && declares_clauses(it)) {
-        declare(file, &mut clauses).expect("the embedded clauses are valid");
-    }
-    clauses
-});
-
-fn is_of_audit(built_in: &Source) -> bool {
-    built_in.path.starts_with("scenarios/audit/")
-}
-
-/// These are this project's own tests, which only `cargo test` runs.
-fn tests_the_fake(built_in: &Source) -> bool {
-    built_in.path.starts_with("scenarios/fake/")
 }
 
 type Files = Vec<Result<Source, Error>>;
@@ -200,12 +180,4 @@ fn on_disk(root: &Path) -> Files {
         )))];
     }
     sources
-}
-
-fn built_in(folder: &Dir) -> Vec<Source> {
-    let files = folder.files().filter(|file| is_scenario(file.path())).map(|file| Source {
-        path: format!("scenarios/{}", file.path().display()),
-        text: String::from_utf8_lossy(file.contents()).into_owned(),
-    });
-    files.chain(folder.dirs().flat_map(built_in)).collect()
 }

@@ -1,7 +1,6 @@
 //! The scenario format: from YAML files to checked cases. `docs/scenarios.md` describes it.
 
 mod check;
-mod coverage;
 mod expand;
 pub(crate) mod file;
 pub(crate) mod literal;
@@ -11,8 +10,8 @@ mod outline;
 mod page_limit;
 pub(crate) mod pattern;
 pub(crate) mod schema;
+mod selection;
 mod settings;
-mod team;
 pub(crate) mod template;
 mod when;
 pub(crate) mod yaml;
@@ -23,11 +22,10 @@ use std::time::Duration;
 use daemon_transport::TransportType;
 use serde_json::Value;
 
-pub(crate) use self::coverage::{Coverage, long_first};
 pub(crate) use self::expand::{MAX_WITHIN_MS, expand};
 pub(crate) use self::load::Sources;
 pub(crate) use self::outline::Outline;
-pub(crate) use self::team::ClausesFile;
+pub(crate) use self::selection::{Judged, LeftOut, Selection};
 use self::yaml::Source;
 pub(crate) use crate::contract::clause::Level;
 use crate::contract::clause::{Clause, Rule};

@@ -12,9 +12,6 @@ use super::yaml::{Spanned, line_of, lower_case, with_suggestion};
 use crate::contract::clause::{Clause, Level, Origin, Rule};
 use crate::contract::edition::Edition;
 
-/// Settings that came after the first release, whose files may have variables by these names.
-const NEWER_SETTINGS: [&str; 5] = ["rule", "typed", "edition", "long", "pageLimit"];
-
 /// A line, and what is wrong there.
 pub(super) type Mistake = (usize, String);
 
@@ -32,16 +29,15 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    /// Takes the row's own settings out of it, which leaves its variables.
+    /// Takes the row's own settings out of it, which leaves its variables. A key that a step uses is a variable.
     pub(super) fn take(
         file: &ScenarioFile,
         row: &mut Variables,
         row_line: usize,
     ) -> Result<Self, Mistake> {
         let mut stated = |key: &str, shared: &Option<Spanned<Value>>| {
-            let variable =
-                NEWER_SETTINGS.contains(&key) && row.contains_key(key) && mentions(file, key);
-            let own = if variable { None } else { row.remove(key) };
+            let is_variable = row.contains_key(key) && mentions(file, key);
+            let own = if is_variable { None } else { row.remove(key) };
             let shared = || shared.as_ref().map(|shared| (line_of(shared), shared.value.clone()));
             own.map(|value| (row_line, value)).or_else(shared)
         };
@@ -119,7 +115,7 @@ impl Settings {
 fn find_rule(clause: &'static Clause, name: &str, line: usize) -> Result<&'static Rule, Mistake> {
     let Clause { id, rules, .. } = clause;
     let number = name.strip_prefix(&format!("{id}.")).unwrap_or(name).parse().ok();
-    let last = rules.keys().next_back().unwrap_or(&0);
+    let last = rules.keys().next_back().map_or(0, |last| last.get());
     let unknown = || (line, format!("`{id}` has rules 1 to {last}, and no rule `{name}`"));
     number.and_then(|number| rules.get(&number)).ok_or_else(unknown)
 }

@@ -66,3 +66,10 @@ async fn an_audits_page_is_about_the_daemon() {
         assert!(page.contains(part), "{part} is missing");
     }
 }
+
+#[test]
+fn the_fake_follows_the_pinned_release() {
+    let manifest: serde_json::Value = include_str!("../../upstream/package.json").parse().unwrap();
+    let pinned = &manifest["dependencies"]["@qwen-code/qwen-code"];
+    assert_eq!(pinned, RELEASE, "`.ci/follow-release` changes both");
+}

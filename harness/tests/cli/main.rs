@@ -22,6 +22,7 @@ mod origins;
 mod privacy;
 mod reports;
 mod samples;
+mod saved_files;
 mod scenarios;
 mod schema;
 mod scope;

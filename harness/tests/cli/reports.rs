@@ -88,7 +88,7 @@ fn the_page_shows_a_failures_scenario_diff_and_cut_trace() {
 #[test]
 fn the_page_shows_event_shapes_side_by_side() {
     let folder = Folder::new();
-    folder.execute("run event-shape/recorded.turn_complete --html r.html").exits(0);
+    folder.execute("run event-shape/known.turn_complete --html r.html").exits(0);
     let page = folder.read("r.html");
     let shapes = page.split_once("<h2>Event shapes").unwrap().1;
     assert!(["rest", "acp-http", "acp-ws"].iter().all(|on| shapes.contains(&format!("<h3>{on}<"))));

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, PASSES};
+use crate::support::{FAILS, Folder, PASSES};
 
 const REPORTS: &str = "--json r.json --junit r.xml --html r.html --markdown r.md";
 
@@ -39,6 +39,20 @@ fn only_a_whole_edition_is_complete_and_its_skips_are_given_by_reason() {
 
     folder.execute(&format!("run {typed} --transport acp-ws {REPORTS}")).exits(0);
     assert_eq!(folder.json("r.json")["complete"], false);
+}
+
+#[test]
+fn a_failure_without_a_client_fails_the_run_and_blames_no_client() {
+    let steps = "steps: [{http: {request: GET /health, status: 418}}]";
+    let folder = Folder::with(&[("a", PASSES), ("b", steps)]);
+    let ran = folder.execute(&format!("run --scenarios s {REPORTS}")).exits(1);
+    let ran = ran.says("audit -> daemon").never_says("transport -> daemon");
+    for text in [ran.text, folder.read("r.json"), folder.read("r.html"), folder.read("r.md")] {
+        assert!(text.contains("The daemon failed in cases that use no client"), "{text}");
+        assert!(!text.contains("Does not conform"), "{text}");
+    }
+    folder.scenario("a", FAILS);
+    folder.run("").exits(1).says("Does not conform");
 }
 
 #[test]

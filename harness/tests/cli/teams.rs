@@ -106,7 +106,6 @@ fn a_scenario_may_still_be_called_clauses() {
 fn a_bad_declaration_is_refused_at_its_line() {
     let twice = format!("{CLAUSES}  - {{id: x-widgets, rules: {{1: {{text: Again.}}}}}}");
     for (file, complaint) in [
-        (CLAUSES.replace("x-widgets", "auth"), ":2: `auth` is a built-in clause"),
         (CLAUSES.replace("x-widgets", "a/b"), ":2: `a/b` can't be a clause's id"),
         (CLAUSES.replace("level: should", "level: may"), ":5: unknown value `may`"),
         (CLAUSES.replace("{text: A widget k", "{txt: A widget k"), ":4: unknown field `txt`"),
@@ -120,6 +119,15 @@ fn a_bad_declaration_is_refused_at_its_line() {
         folder.write("s/clauses.yaml", file);
         folder.run("").exits(2).says(&format!("s/clauses.yaml{complaint}"));
     }
+}
+
+#[test]
+fn a_built_in_id_may_be_declared_only_in_place_of_the_built_in_scenarios() {
+    let folder = Folder::with(&[("a", &format!("rule: 1\n{PASSES}"))]);
+    folder.write("s/clauses.yaml", CLAUSES.replace("x-widgets", "auth"));
+    let added = folder.execute("run --add-scenarios s");
+    added.exits(2).says("s/clauses.yaml:2: `auth` is a built-in clause");
+    folder.execute("list --scenarios s").exits(0).says("auth.1: A widget keeps its size.");
 }
 
 #[test]

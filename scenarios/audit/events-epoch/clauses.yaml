@@ -18,4 +18,4 @@ clauses:
       5:
         text: On `acp-http` too, a cursor that comes with another epoch SHOULD give `state_resync_required`.
         level: should
-        observed: The documents give epochs to REST alone, but 0.24.4 has them on both SSE wires.
+        observed: The documents give epochs to REST alone, but the daemon has them on both SSE wires.

@@ -15,4 +15,4 @@ clauses:
       4:
         text: A prompt SHOULD be echoed as a `user_message_chunk`, so that other clients can show it.
         level: should
-        observed: 0.24.4 echoes each block as the turn starts.
+        observed: It echoes each block as the turn starts.

@@ -51,16 +51,16 @@ clauses:
       16:
         text: An upgrade SHOULD take the token as the subprotocol `qwen-bearer.<base64url>`, and choose `qwen-ws`.
         level: should
-        observed: qwen-code 0.24.4, whose web shell depends on it
+        observed: It does so, and its web shell depends on it
       17:
         text: An upgrade with a wrong token in its subprotocol SHOULD give 401.
         level: should
-        observed: qwen-code 0.24.4
+        observed: It does so
       18:
         text: An idle WebSocket SHOULD be pinged.
         level: should
-        observed: qwen-code 0.24.4, every 15 s
+        observed: It does so every 15 s
       19:
         text: A WebSocket that sends no `initialize` SHOULD be closed.
         level: should
-        observed: qwen-code 0.24.4, after 30 s
+        observed: It does so after 30 s

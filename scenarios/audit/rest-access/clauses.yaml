@@ -32,4 +32,4 @@ clauses:
       10:
         text: A WebSocket SHOULD be opened for the right token in a `qwen-bearer.` subprotocol, and for no other.
         level: should
-        observed: 0.24.4 does so, and a web page has no other way to send the token.
+        observed: It does so, and a web page has no other way to send the token.

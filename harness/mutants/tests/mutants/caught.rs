@@ -34,10 +34,11 @@ async fn mismatches(long: bool, at_once: usize) -> Vec<String> {
     mismatches.into_iter().filter_map(|(problem, _)| problem).collect()
 }
 
-#[test]
-fn every_clause_has_a_mutant() {
-    let clauses = include_str!("../../../src/clauses.yaml").lines();
-    let clauses: BTreeSet<_> = clauses.filter_map(|line| line.strip_prefix("- id: ")).collect();
+#[tokio::test(flavor = "multi_thread")]
+async fn every_clause_has_a_mutant() {
+    let cases = common::cases().await;
+    let clauses: BTreeSet<_> =
+        cases.short.union(&cases.long).map(|it| common::clause(it)).collect();
     assert_eq!(mutants().iter().map(|mutant| mutant.clauses[0]).collect::<BTreeSet<_>>(), clauses);
 }
 

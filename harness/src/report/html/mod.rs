@@ -91,7 +91,7 @@ impl<'a> Page<'a> {
         if wires.len() > 1 {
             wires.insert(0, (String::new(), verdict.totals()));
         }
-        let audited = verdict.daemon.as_ref().filter(|_| verdict.audits);
+        let audited = verdict.daemon.as_ref().filter(|_| verdict.judges_daemon());
         let (headline, tone) = verdict.headline();
         Self {
             verdict,

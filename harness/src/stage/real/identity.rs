@@ -27,7 +27,7 @@ impl Identity {
         Self { url: hide(url), name, version }
     }
 
-    /// Such as "qwen-code 0.24.4".
+    /// The name and the version, such as "qwen-code 1.2.3".
     pub(crate) fn release(&self) -> String {
         let name = self.name.as_deref().unwrap_or("an ACP server");
         format!("{name} {}", self.version.as_deref().unwrap_or("of unknown version"))

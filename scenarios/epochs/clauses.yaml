@@ -1,0 +1,13 @@
+clauses:
+  - id: epochs
+    from: qwen
+    feature: epoch
+    rules:
+      1:
+        text: On the two SSE wires, `onEpoch` is told the epoch of the stream.
+        edition: 2
+        observed: It names the epoch in `X-Qwen-Event-Epoch`
+      2:
+        text: A cursor's `epoch` reaches the daemon, so that a stale one brings `state_resync_required`.
+        edition: 2
+        observed: Without it a cursor from before a reload skips events silently

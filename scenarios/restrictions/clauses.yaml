@@ -1,0 +1,20 @@
+clauses:
+  - id: restrictions
+    from: qwen
+    rules:
+      1:
+        text: A session's `approvalMode` takes effect, or the call is refused.
+        edition: 2
+        observed: "`session/new`, `session/load` and `session/resume` don't read it"
+      2:
+        text: An agent is created with its limits, such as `disallowedTools` and `approvalMode`, or the call is refused.
+        edition: 2
+        observed: Its ACP method doesn't read them
+      3:
+        text: A file is never overwritten against the write's `mode` or `expectedHash`.
+        edition: 2
+        observed: Its ACP method always overwrites
+      4:
+        text: Any field that an ACP method ignores reaches the daemon another way, such as over REST, or the call is refused.
+        edition: 2
+        observed: Its ACP methods don't read `atRecordId`, `bom`, `lineEnding` or an agent's `scope`
