@@ -1,7 +1,8 @@
 // Runs the real daemon on loopback, in a temporary folder, with a scripted model.
 //
 //   node harness/upstream/daemon.ts [--release VERSION] [--settings FILE] [SERVE_ARGS...]
-//     prints {url, token, workspace, pid} as one line, and stops on SIGINT, SIGTERM or the end of stdin
+//     prints {url, token, workspace, pid} as one line, and stops on SIGINT, SIGTERM or the end of stdin;
+//     the line `kill-agents` on stdin kills the daemon's agents
 //   node harness/upstream/daemon.ts [--release VERSION] [--settings FILE] [SERVE_ARGS...] --exec COMMAND [ARGS...]
 //     runs COMMAND with DAEMON_URL, DAEMON_TOKEN, DAEMON_WORKSPACE and DAEMON_PID, and exits with its status
 //
@@ -11,6 +12,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
+import { createInterface } from 'node:readline';
 
 import { pinnedRelease, publishedRelease } from './release.ts';
 import { Sandbox, type Address } from './sandbox.ts';
@@ -27,8 +29,15 @@ async function serve(sandbox: Sandbox, address: Address): Promise<number> {
   const unread = once(process.stdout, 'error');
   console.log(JSON.stringify(address));
   const died = sandbox.exited.then((log) => Promise.reject(new Error(`the daemon exited:\n${log}`)));
-  await Promise.race([signalled, once(process.stdin.resume(), 'end'), unread, died]);
+  await Promise.race([signalled, obeyStdin(sandbox), unread, died]);
   return 0;
+}
+
+/** Resolves at the end of stdin. */
+async function obeyStdin(sandbox: Sandbox): Promise<void> {
+  for await (const line of createInterface({ input: process.stdin })) {
+    if (line === 'kill-agents') await sandbox.killAgents();
+  }
 }
 
 async function execute([program = '', ...args]: string[], address: Address): Promise<number> {

@@ -58,6 +58,15 @@ async function ownArgs({ version, cli, pinned }: Release, place: Place): Promise
   return [...LOOPBACK_ARGS, ...OPTIONAL_ARGS.filter(isListed)];
 }
 
+/** Kills a process, or for a negative id a process group, unless it has ended already. */
+function kill(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+  }
+}
+
 export class Sandbox {
   readonly #root = realpathSync(mkdtempSync(join(tmpdir(), 'qwen-daemon-')));
   readonly #token = randomBytes(24).toString('hex');
@@ -134,17 +143,26 @@ export class Sandbox {
     });
   }
 
+  /** Kills the daemon's agents, which are those of its descendants that have the flag `--acp`. */
+  async killAgents(): Promise<void> {
+    const { stdout } = await promisify(execFile)('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'ppid=', '-o', 'args=']);
+    const processes = stdout.split('\n').map((line) => line.trim().split(/\s+/));
+    const family = [`${this.#daemon?.pid}`];
+    for (const parent of family) {
+      for (const [pid = '', , ...args] of processes.filter(([, ppid]) => ppid === parent)) {
+        family.push(pid);
+        if (args.includes('--acp')) kill(Number(pid));
+      }
+    }
+  }
+
   /** Lets the daemon shut down in good order, ends whatever it left, and removes its files. */
   async stop(): Promise<void> {
     const pid = this.#daemon?.pid;
     if (pid !== undefined) {
       this.#daemon?.kill('SIGTERM');
       await Promise.race([this.exited, delay(STOP_MS, undefined, { ref: false })]);
-      try {
-        process.kill(-pid, 'SIGKILL');
-      } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
-      }
+      kill(-pid);
     }
     this.#model?.close();
     rmSync(this.#root, { recursive: true, force: true, maxRetries: 5 });

@@ -33,6 +33,7 @@ pub type Headers = BTreeMap<String, Option<String>>;
 pub type Socket = WebSocketStream<Upgraded>;
 type Parser = dyn Fn(&str) -> Option<Value> + Send + Sync;
 type Observer = dyn Fn(bool, &str, &str) + Send + Sync;
+type AnswerObserver = dyn Fn(&Answer) + Send + Sync;
 
 /// An HTTP client for one daemon. It keeps no state between requests.
 #[derive(Clone)]
@@ -45,6 +46,7 @@ pub struct Client {
     mark: Option<&'static str>,
     parse: Arc<Parser>,
     observer: Arc<Observer>,
+    answer_observer: Arc<AnswerObserver>,
 }
 
 /// A JSON-RPC request.
@@ -119,6 +121,7 @@ impl Client {
             mark: None,
             parse: Arc::new(|text| text.parse().ok()),
             observer: Arc::new(|_, _, _| {}),
+            answer_observer: Arc::new(|_| {}),
         })
     }
 
@@ -151,6 +154,12 @@ impl Client {
     #[must_use]
     pub fn observed(self, observer: impl Fn(bool, &str, &str) + Send + Sync + 'static) -> Self {
         Self { observer: Arc::new(observer), ..self }
+    }
+
+    /// Calls `observer` with each answer, the head of a stream or of a WebSocket included.
+    #[must_use]
+    pub fn on_answer(self, observer: impl Fn(&Answer) + Send + Sync + 'static) -> Self {
+        Self { answer_observer: Arc::new(observer), ..self }
     }
 
     pub(crate) fn parse(&self, text: &str) -> Option<Value> {
@@ -200,7 +209,9 @@ impl Client {
     /// The head of an answer whose body is a stream.
     pub fn head(&self, response: &Response) -> Answer {
         self.report_traffic(false, "http", response.status().as_str());
-        answer_without_body(response)
+        let answer = answer_without_body(response);
+        (self.answer_observer)(&answer);
+        answer
     }
 
     /// Reads the rest of an answer.
@@ -221,7 +232,9 @@ impl Client {
             Some(_) => format!("{status} {text}"),
         };
         self.report_traffic(false, "http", logged.trim_end());
-        Ok(Answer { json, text, ..answer_without_body(&response) })
+        let answer = Answer { json, text, ..answer_without_body(&response) };
+        (self.answer_observer)(&answer);
+        Ok(answer)
     }
 
     /// Asks for a WebSocket at `/acp`. The answer's headers are left for the caller to judge.

@@ -1,6 +1,8 @@
 //! Runs cases: each with a driver to itself, and a fresh daemon.
 
 mod access;
+#[cfg(test)]
+mod differential;
 mod drivers;
 mod early_errors;
 mod fit;

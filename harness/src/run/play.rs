@@ -29,7 +29,7 @@ pub(super) type Stopped = (usize, Failure);
 pub(super) struct Play<'a> {
     case: &'a Case,
     tracer: Tracer,
-    actors: Actors,
+    pub(super) actors: Actors,
     world: World,
     deadline: Duration,
     /// The position of the step in progress.
@@ -147,7 +147,7 @@ impl<'a> Play<'a> {
         literal::expand(&mut body).map(|()| body)
     }
 
-    async fn step(&mut self, position: usize, planned: &PlannedStep) -> Checked<Step> {
+    pub(super) async fn step(&mut self, position: usize, planned: &PlannedStep) -> Checked<Step> {
         if template::names(&planned.body).any(|name| name == "elsewhere") {
             let url = self.world.daemon.start_elsewhere().await?;
             self.world.variables.insert("elsewhere".into(), url.into());

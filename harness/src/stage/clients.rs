@@ -25,7 +25,7 @@ pub(crate) struct Clients {
     pub(crate) http: Client,
     /// The case's wire.
     pub(crate) wire: TransportType,
-    members: HashMap<String, Member>,
+    pub(crate) members: HashMap<String, Member>,
     /// Calls whose answers a later step will check.
     pub(crate) asked: HashMap<String, AskedCall>,
     /// The `acp-http` connections to delete, which the daemon would otherwise keep for half an hour.

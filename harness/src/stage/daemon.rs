@@ -51,6 +51,9 @@ enum DaemonKind {
     /// The fake of `serve`, whose clients make sessions that the harness doesn't see.
     Served(Arc<FakeDaemon>),
     Real(OwnedResources),
+    /// A real daemon that the differential test has started for one case, with its workspace. No guard applies to it.
+    #[cfg(test)]
+    Disposable(String),
 }
 
 /// What the scenario may assume of a session. Where the daemon disagrees with that, the subject is the cause.
@@ -94,6 +97,11 @@ impl Daemon {
         Self::new(fake.url().into(), token, DaemonKind::Served(fake))
     }
 
+    #[cfg(test)]
+    pub(crate) fn disposable(url: String, token: String, workspace: String) -> Self {
+        Self::new(url, Some(token), DaemonKind::Disposable(workspace))
+    }
+
     fn new(url: String, token: Option<String>, kind: DaemonKind) -> Self {
         let (memory, elsewhere, origins, sessions, guard) = Default::default();
         Self { url, token, memory, kind, elsewhere, origins, sessions, guard }
@@ -112,6 +120,8 @@ impl Daemon {
         match &self.kind {
             DaemonKind::Fake(_) | DaemonKind::Served(_) => FAKE_WORKSPACE,
             DaemonKind::Real(owned) => owned.workspace().folder(),
+            #[cfg(test)]
+            DaemonKind::Disposable(workspace) => workspace,
         }
     }
 
@@ -171,7 +181,7 @@ impl Daemon {
         match &self.kind {
             DaemonKind::Fake(fake) => Ok(fake),
             DaemonKind::Served(fake) => Ok(fake),
-            DaemonKind::Real(_) => Err(Failure::scenario("a real daemon can't be scripted")),
+            _ => Err(Failure::scenario("a real daemon can't be scripted")),
         }
     }
 
@@ -321,14 +331,10 @@ impl Daemon {
 
     /// Removes what the case made on a real daemon, and says what is left.
     pub(crate) async fn clean_up(&mut self) -> Vec<String> {
-        match &mut self.kind {
-            DaemonKind::Fake(_) | DaemonKind::Served(_) => Vec::new(),
-            DaemonKind::Real(owned) => {
-                let mut left = owned.clean_up().await;
-                left.extend(self.guard.clean_up(owned.workspace()).await);
-                left
-            }
-        }
+        let DaemonKind::Real(owned) = &mut self.kind else { return Vec::new() };
+        let mut left = owned.clean_up().await;
+        left.extend(self.guard.clean_up(owned.workspace()).await);
+        left
     }
 }
 

@@ -1,8 +1,7 @@
-//! A conversation as text, without what must differ between two runs.
+//! Takes out of a transcript what must differ between two runs, and what the fake leaves out on purpose.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
+use indexmap::IndexSet;
+use regex::{Captures, Regex};
 use serde_json::Value;
 
 /// Fields of which only the type is compared: times, counts that depend on timing, and prose.
@@ -65,71 +64,38 @@ const IGNORED_FIELDS: &[&str] = &[
 const COMPARED_PHRASES: [&str; 3] =
     ["Plan mode is active", "Workspace mismatch", "shadows a built-in subagent"];
 
-#[derive(Clone)]
-pub(crate) struct Transcript {
-    workspace: String,
-    lines: Rc<RefCell<Vec<String>>>,
+/// Renames the workspace, and numbers each UUID by its first appearance, so that equal ones stay equal.
+pub(super) fn text(text: &str, workspace: &str) -> String {
+    let encoded = workspace.replace('/', "%2F");
+    let text = text.replace(workspace, "/workspace").replace(&encoded, "%2Fworkspace");
+    let uuid = Regex::new("[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}").unwrap();
+    let mut seen = IndexSet::new();
+    let number = |id: &Captures| format!("<{}>", seen.insert_full(id[0].to_owned()).0);
+    uuid.replace_all(&text, number).into_owned()
 }
 
-impl Transcript {
-    pub(crate) fn new(workspace: &str) -> Self {
-        Self { workspace: workspace.into(), lines: Rc::default() }
-    }
-
-    pub(crate) fn note(&self, line: &str) {
-        let encoded = self.workspace.replace('/', "%2F");
-        let line = line.replace(&self.workspace, "/workspace").replace(&encoded, "%2Fworkspace");
-        self.lines.borrow_mut().push(line);
-    }
-
-    pub(crate) fn note_json(&self, prefix: &str, value: &Value) {
-        self.note(&format!("{prefix} {}", shape(value)));
-    }
-
-    /// The text, with each UUID named by its order of appearance, so that equal ones stay equal.
-    pub(crate) fn text(&self) -> String {
-        let raw = self.lines.borrow().join("\n") + "\n";
-        let (mut text, mut seen, mut rest) = (String::new(), Vec::new(), raw.as_str());
-        while let Some(next) = rest.chars().next() {
-            let Some(id) = rest.get(..36).filter(|id| uuid::Uuid::try_parse(id).is_ok()) else {
-                text.push(next);
-                rest = &rest[next.len_utf8()..];
-                continue;
-            };
-            if !seen.contains(&id) {
-                seen.push(id);
-            }
-            text += &format!("<{}>", seen.iter().position(|other| *other == id).unwrap());
-            rest = &rest[36..];
-        }
-        text
-    }
-}
-
-/// Whether a frame is `available_commands_update`, which the real daemon sends at no fixed time.
-pub(crate) fn is_noise(frame: &Value) -> bool {
-    [&frame["data"], &frame["params"]]
+/// Whether a message is `available_commands_update`, which the real daemon sends at no fixed time.
+pub(super) fn is_noise(message: &Value) -> bool {
+    [&message["data"], &message["params"]]
         .iter()
         .any(|data| data["update"]["sessionUpdate"] == "available_commands_update")
 }
 
-fn shape(value: &Value) -> Value {
+pub(super) fn json(value: &Value) -> Value {
     match value {
-        Value::Array(items) => items.iter().filter(|item| !is_noise(item)).map(shape).collect(),
+        Value::Array(items) => items.iter().filter(|item| !is_noise(item)).map(json).collect(),
         Value::Object(fields) => {
             let kept = fields.iter().filter(|(key, _)| !IGNORED_FIELDS.contains(&key.as_str()));
-            kept.map(|(key, field)| (key.clone(), field_shape(value, key, field))).collect()
+            kept.map(|(key, field)| (key.clone(), field_value(value, key, field))).collect()
         }
-        Value::String(text) => (*COMPARED_PHRASES
-            .iter()
-            .find(|summarize| text.contains(**summarize))
-            .unwrap_or(&&**text))
-        .into(),
+        Value::String(text) => {
+            COMPARED_PHRASES.into_iter().find(|it| text.contains(it)).unwrap_or(text).into()
+        }
         _ => value.clone(),
     }
 }
 
-fn field_shape(parent: &Value, key: &str, field: &Value) -> Value {
+fn field_value(parent: &Value, key: &str, field: &Value) -> Value {
     let is_event_id = key == "id" && parent["v"] == 1;
     let is_choice = parent.get("category").is_some()
         || parent.get("value").is_some()
@@ -140,9 +106,9 @@ fn field_shape(parent: &Value, key: &str, field: &Value) -> Value {
     }
     match (key, field) {
         ("agents", Value::Array(agents)) => {
-            agents.iter().filter(|a| a["isBuiltin"] == false).map(shape).collect()
+            agents.iter().filter(|a| a["isBuiltin"] == false).map(json).collect()
         }
-        _ => shape(field),
+        _ => json(field),
     }
 }
 
