@@ -4,18 +4,9 @@ rule: 3
 setup:
   - session: s
   - subscribe: {as: a, session: $s}
-  - bystander:
-      request: POST /acp
-      body: {jsonrpc: "2.0", id: 0, method: initialize, params: {protocolVersion: 1}}
-      bind: {other: connectionId}
-  - bystander:
-      request: POST /acp
-      headers: {acp-connection-id: $other}
-      body: {jsonrpc: "2.0", id: 1, method: session/resume, params: {sessionId: $s}}
-  - bystander:
-      request: POST /acp
-      headers: {acp-connection-id: $other}
-      body: {jsonrpc: "2.0", id: 2, method: session/prompt, params: {sessionId: $s, prompt: [{type: text, text: HANG}]}}
+  - connect: {as: other, wire: acp-http}
+  - ask: {by: other, acp: session/resume, session: $s}
+  - ask: {by: other, as: turn, acp: session/prompt, session: $s, body: {prompt: [{type: text, text: HANG}]}}
   - next: {from: a, containing: Hello}
 steps:
   - call: {request: DELETE /session/$s, status: [4xx, 5xx]}

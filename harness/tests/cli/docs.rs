@@ -73,7 +73,7 @@ fn the_documented_scenarios_pass() {
         folder.write(&format!("s/{stem}.yaml"), example);
     }
     folder.run("--strict").exits(0);
-    assert_eq!(folder.outcomes(), ["pass"; 13]);
+    assert_eq!(folder.outcomes(), ["pass"; 16]);
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod faults;
 mod files;
 mod identity;
 mod limits;
+mod mixed;
 mod origins;
 mod privacy;
 mod reports;

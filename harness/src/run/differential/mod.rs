@@ -19,7 +19,7 @@ use uuid::Uuid;
 use self::launcher::Launcher;
 use self::transcript::Transcript;
 use super::play::Play;
-use crate::scenario::{Case, Sources};
+use crate::scenario::{Case, Judged, Sources};
 use crate::stage::{Actors, Clients, Clock, Daemon, Tracer, World};
 
 const SCENARIOS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/fake/differential");
@@ -31,8 +31,8 @@ const DAEMONS_AT_ONCE: usize = 3;
 #[tokio::test]
 #[ignore = "needs Node 22 and the real daemon"]
 async fn the_fake_says_what_the_real_daemon_says() {
-    let mut cases =
-        Sources { scenarios: Some(SCENARIOS.into()), ..Sources::default() }.load().unwrap();
+    let sources = Sources { scenarios: Some(SCENARIOS.into()), ..Sources::default() };
+    let mut cases = sources.load(Judged::Client).unwrap();
     let filter = std::env::var("CASE").unwrap_or_default();
     cases.retain(|case| case.name.contains(&filter));
     assert!(!cases.is_empty(), "no case has `{filter}` in its name");
