@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::de::IgnoredAny;
-use serde::ser::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
@@ -107,7 +106,7 @@ impl DaemonEvent {
     /// The data as a tree, built on each call.
     ///
     /// Half a surrogate pair reads as U+FFFD, and an integer past 64 bits as the nearest double.
-    /// Data nested deeper than 127 reads as null; [`decode`](Self::decode) says so.
+    /// Data nested deeper than 1,200 reads as null; [`decode`](Self::decode) says so.
     pub fn data(&self) -> Value {
         let known = self.chunk.as_ref().and_then(|chunk| chunk.build_value(&self.data));
         known.unwrap_or_else(|| json::parse::<Tree>(&self.data).unwrap_or_default().0)
@@ -174,12 +173,11 @@ struct Envelope<'a> {
     data: Value,
 }
 
-/// The data is written as [`data`](DaemonEvent::data) reads it. Data that is too deep is an error.
+/// The data is written as [`data`](DaemonEvent::data) reads it.
 impl Serialize for DaemonEvent {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let r#type = self.event_type().into();
-        let Tree(data) = self.decode().map_err(S::Error::custom)?;
-        Envelope { id: self.id, v: self.version, r#type, data }.serialize(serializer)
+        Envelope { id: self.id, v: self.version, r#type, data: self.data() }.serialize(serializer)
     }
 }
 

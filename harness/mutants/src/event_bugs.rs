@@ -140,7 +140,7 @@ impl EventBugs {
             Some(bug @ (StripsSessionId | DropsFalsyValues | InnerTypeWins)) => bug,
             _ => return event,
         };
-        let mut data = crate::json_bugs::tree(&event);
+        let mut data = event.data();
         let text = |value: &Value| value.as_str().map(str::to_owned);
         match (bug, data.as_object_mut()) {
             (StripsSessionId, Some(fields)) => drop(fields.remove("sessionId")),

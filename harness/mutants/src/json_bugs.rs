@@ -36,13 +36,8 @@ impl Context {
             corrupt(bug, &mut data);
         }
         let event = DaemonEvent::from_raw(kind, &json::write(&data)).map_err(other)?;
-        Ok(if self.has(MendsSurrogates) { DaemonEvent::new(kind, &tree(&event)) } else { event })
+        Ok(if self.has(MendsSurrogates) { DaemonEvent::new(kind, &event.data()) } else { event })
     }
-}
-
-/// As [`DaemonEvent::data`], whose limit on depth would give a mutant a second bug.
-pub(crate) fn tree(event: &DaemonEvent) -> Value {
-    event.decode().or_else(|_| json::parse(event.raw_data())).unwrap_or_default()
 }
 
 fn depth(value: &Value) -> usize {

@@ -1,7 +1,6 @@
 //! A JSON object whose fields can be moved about without changing how any value is spelled.
 //!
-//! `RawValue` would do the cutting, but it refuses any text with the key that serde_json reserves.
-//! One such key in a tool's output would then cost the whole message.
+//! `RawValue` would do the cutting, but it refuses a name that serde_json keeps for itself.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -85,18 +84,6 @@ impl<'a> Object<'a> {
     pub(crate) fn merge(&mut self, other: Self) {
         self.0.retain(|(own, _)| other.0.iter().all(|(name, _)| name != own));
         self.0.extend(other.0);
-    }
-}
-
-impl DaemonEvent {
-    /// The fields of the data, which can be read however deep the others nest.
-    pub(crate) fn fields(&self) -> Object<'_> {
-        Object::parse(self.raw_data()).unwrap_or_default()
-    }
-
-    /// A field of the data, if it is a string.
-    pub(crate) fn string_field(&self, name: &str) -> Option<String> {
-        self.fields().read(name)
     }
 }
 

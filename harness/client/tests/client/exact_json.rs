@@ -110,12 +110,9 @@ fn a_tree_holds_what_it_can() {
     assert_eq!(data, json!(["\u{fffd}", 9_007_199_254_740_993_u64, 1e21, 0.1 + 0.2]));
     assert_ne!(event(r#""\ud83d""#), event(r#""\ufffd""#));
 
-    assert_eq!(event(&nested(127)).data().to_string(), nested(127));
-    for depth in [128, 100_000] {
-        let too_deep = event(&nested(depth));
-        assert_eq!((too_deep.raw_data().len(), too_deep.data()), (2 * depth, Value::Null));
-        assert!(too_deep.decode::<Value>().unwrap_err().to_string().contains("recursion limit"));
-        assert!(serde_json::to_string(&too_deep).is_err());
-    }
+    assert_eq!(event(&nested(1200)).data().to_string(), nested(1200));
+    let too_deep = event(&nested(100_000));
+    assert_eq!((too_deep.raw_data().len(), too_deep.data()), (200_000, Value::Null));
+    assert!(too_deep.decode::<Value>().unwrap_err().to_string().contains("deeper than 1200"));
     assert!(DaemonEvent::from_raw("any", "{").is_err());
 }

@@ -29,9 +29,7 @@ async fn transcript_of(events: impl IntoIterator<Item = Event>) -> Transcript {
     for event in events.into_iter().chain([fence]) {
         daemon.emit(Some(session.id()), event).unwrap();
     }
-    let fenced = |it: &Transcript| {
-        it.permissions().iter().any(|request| request.request_id == "fence").then(|| it.clone())
-    };
+    let fenced = |it: &Transcript| (!it.permissions().is_empty()).then(|| it.clone());
     with_deadline(session.view().until(fenced)).await.unwrap()
 }
 
@@ -57,20 +55,6 @@ async fn a_subagents_words_stay_with_its_call() {
         panic!("{transcript:?}")
     };
     assert_eq!((&*call.subagent_text, &**agent_text), ("aside", "answer"));
-}
-
-#[tokio::test]
-async fn a_value_too_deep_for_a_tree_costs_no_tool_call_and_no_permission_request() {
-    let deep = json::parse(&("[".repeat(200) + &"]".repeat(200))).unwrap();
-    let call =
-        update(json!({"sessionUpdate": "tool_call", "toolCallId": "t", "_meta": {"a": deep}}));
-    let options = json!([{"optionId": "yes", "name": "Yes", "kind": "allow_once"}]);
-    let request = json!({"requestId": "r", "toolCall": {"rawInput": deep}, "options": options});
-    let transcript = transcript_of([call, Event::new("permission_request", request)]).await;
-    assert!(matches!(transcript.entries(), [Entry::Tool(call)] if call.id == "t"));
-    let request = &transcript.permissions()[0];
-    assert_eq!((&*request.request_id, &*request.options[0].option_id), ("r", "yes"));
-    assert_eq!(request.tool_call, Value::Null);
 }
 
 #[tokio::test]

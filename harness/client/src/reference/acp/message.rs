@@ -96,7 +96,9 @@ pub(super) struct SessionEvent<'a> {
 
 impl<'a> SessionEvent<'a> {
     pub(super) fn session(&self) -> Option<Cow<'a, str>> {
-        self.session.clone().or_else(|| self.event.string_field("sessionId").map(Cow::Owned))
+        self.session.clone().or_else(|| {
+            Object::parse(self.event.raw_data()).ok()?.read::<String>("sessionId").map(Cow::Owned)
+        })
     }
 }
 

@@ -4,6 +4,7 @@
 use parking_lot::Mutex;
 
 use crate::DaemonEvent;
+use crate::reference::object::Object;
 
 #[derive(Default)]
 pub(super) struct Permissions(Mutex<Vec<OpenRequest>>);
@@ -23,8 +24,7 @@ impl Permissions {
         rpc_id: &str,
         request: Option<&DaemonEvent>,
     ) {
-        let request_id = request.and_then(|event| event.string_field("requestId"));
-        let mut open = self.0.lock();
+        let (mut open, request_id) = (self.0.lock(), request.and_then(request_id));
         // A replay repeats requests, so drop any earlier copy.
         open.retain(|pending| pending.rpc_id != rpc_id);
         open.push(OpenRequest {
@@ -36,7 +36,7 @@ impl Permissions {
 
     /// Forgets the request that a `permission_resolved` settles, and returns its session.
     pub(super) fn resolved(&self, event: &DaemonEvent) -> Option<String> {
-        let id = event.string_field("requestId");
+        let id = request_id(event);
         self.0.lock().extract_if(.., |pending| pending.request_id == id).last().map(|it| it.session)
     }
 
@@ -60,4 +60,8 @@ impl Permissions {
         let own = open.iter_mut().filter(|pending| pending.request_id.as_deref() == request_id);
         own.for_each(|pending| pending.rpc_id.clear());
     }
+}
+
+fn request_id(event: &DaemonEvent) -> Option<String> {
+    Object::parse(event.raw_data()).ok()?.read("requestId")
 }

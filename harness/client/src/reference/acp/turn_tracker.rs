@@ -9,6 +9,7 @@ use tokio::time::Instant;
 use super::calls::RpcReply;
 use super::link::reply_lost;
 use crate::reference::limits::LOST_REPLY_TIMEOUT;
+use crate::reference::object::Object;
 use crate::{DaemonEvent, Error};
 
 #[derive(Default)]
@@ -39,7 +40,7 @@ impl TurnTracker {
             "turn_complete" | "turn_error" => {
                 self.running = false;
                 if let Some(loss) = &mut self.loss {
-                    let data = event.fields();
+                    let data = Object::parse(event.raw_data()).unwrap_or_default();
                     // With two or more endings we can't tell which is ours, so keep only two.
                     loss.endings.truncate(1);
                     loss.endings.push(data.read("stopReason"));

@@ -13,7 +13,6 @@ use tokio_util::sync::CancellationToken;
 use super::{DaemonClient, PromptProgress, decode, session_path, without_default_timeout};
 use crate::reference::http::encode_path_segment;
 use crate::reference::limits::{CLEANUP_TIMEOUT, STALL_TIMEOUT};
-use crate::reference::object::quote;
 use crate::reference::wait::with_timeout_and_cancel;
 use crate::{DaemonEvent, Error, EventStream, FetchOptions, SubscribeOptions, TransportType};
 
@@ -306,8 +305,7 @@ impl AcceptedTurn {
     async fn advance(&mut self) -> Result<Option<PromptResult>, Error> {
         let ended = || Error::closed("the session's events ended before the turn did");
         let event = self.events.next().await.ok_or_else(ended)??;
-        let own =
-            |event: &DaemonEvent| event.string_field("promptId").is_some_and(|id| id == *self.id);
+        let own = |event: &DaemonEvent| event.data()["promptId"] == *self.id;
         match event.event_type() {
             "turn_complete" if own(&event) => {
                 let mut result: PromptResult = event.decode()?;
@@ -318,14 +316,12 @@ impl AcceptedTurn {
             }
             "turn_error" if own(&event) => {
                 self.caught_up = true;
-                return Err(turn_error(&event));
+                return Err(turn_error(event.data()));
             }
             "pending_prompt_added" if own(&event) => self.queued = true,
             "pending_prompt_started" if own(&event) => self.queued = false,
             "replay_complete" => self.caught_up = true,
-            "state_resync_required"
-                if event.string_field("reason").as_deref() == Some("epoch_reset") =>
-            {
+            "state_resync_required" if event.data()["reason"] == "epoch_reset" => {
                 self.caught_up = true;
                 return Err(Error::closed("the session was loaded anew, and the turn was lost"));
             }
@@ -337,9 +333,7 @@ impl AcceptedTurn {
 }
 
 /// The 500 that a blocking prompt would have given.
-fn turn_error(event: &DaemonEvent) -> Error {
-    let mut data = event.fields();
-    let message = data.read::<String>("message");
-    data.set("error", quote(message.as_deref().unwrap_or("the turn failed")));
+fn turn_error(mut data: Value) -> Error {
+    data["error"] = data["message"].as_str().unwrap_or("the turn failed").into();
     Error::http(StatusCode::INTERNAL_SERVER_ERROR, data.to_string())
 }

@@ -85,8 +85,7 @@ impl ResumingStream {
         match event.event_type() {
             "client_evicted" => true,
             "state_resync_required" => {
-                self.cursor_advanced
-                    && event.string_field("reason").as_deref() == Some("replay_budget_exceeded")
+                self.cursor_advanced && event.data()["reason"] == "replay_budget_exceeded"
             }
             _ => false,
         }

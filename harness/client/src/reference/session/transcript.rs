@@ -1,11 +1,10 @@
 //! A conversation, folded from its events.
 
-use serde_json::Map;
+use serde::Deserialize;
+use serde_json::Value;
 
 use super::surrogates::SurrogateJoiner;
 use crate::chunk::{Chunk, Speaker};
-use crate::reference::object::Object;
-use crate::tree::Tree;
 use crate::{DaemonEvent, Error, PermissionRequest};
 
 /// A session's conversation so far, the same on every transport.
@@ -69,6 +68,17 @@ pub enum SessionState {
     Failed(Error),
 }
 
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Update {
+    session_update: String,
+    tool_call_id: Option<String>,
+    title: Option<String>,
+    status: Option<String>,
+    #[serde(rename = "_meta", default)]
+    meta: Value,
+}
+
 impl Transcript {
     /// The conversation, oldest first.
     pub fn entries(&self) -> &[Entry] {
@@ -109,13 +119,13 @@ impl Transcript {
                 }
                 _ => self.update(event),
             },
-            "permission_request" if let Some(request) = permission_request(event) => {
+            "permission_request" if let Ok(request) = event.decode::<PermissionRequest>() => {
                 self.permissions.retain(|other| other.request_id != request.request_id);
                 self.permissions.push(request);
             }
             "permission_resolved" | "permission_already_resolved" => {
-                let id = event.string_field("requestId");
-                self.permissions.retain(|request| Some(&request.request_id) != id.as_ref());
+                let data = event.data();
+                self.permissions.retain(|request| data["requestId"] != *request.request_id);
             }
             "turn_complete" | "turn_error" => {
                 self.permissions.clear();
@@ -192,12 +202,13 @@ impl Transcript {
     }
 
     fn update(&mut self, event: &DaemonEvent) {
-        let data = event.fields();
-        let update = data.object("update");
-        let kind: String = update.read("sessionUpdate").unwrap_or_default();
-        let parent: Option<String> = update.object("_meta").read("parentToolCallId");
-        match (&*kind, parent.as_deref()) {
-            ("tool_call" | "tool_call_update", _) => self.update_tool(&update),
+        #[derive(Deserialize)]
+        struct Data {
+            update: Update,
+        }
+        let Ok(Data { update }) = event.decode() else { return };
+        match (&*update.session_update, update.meta["parentToolCallId"].as_str()) {
+            ("tool_call" | "tool_call_update", _) => self.update_tool(update),
             ("agent_message_chunk", Some(parent)) if let Some(call) = self.tool_call(parent) => {
                 call.subagent_text.extend(event.text());
             }
@@ -206,17 +217,17 @@ impl Transcript {
         }
     }
 
-    fn update_tool(&mut self, update: &Object<'_>) {
-        let Some(id) = update.read::<String>("toolCallId") else { return };
+    fn update_tool(&mut self, update: Update) {
+        let Some(id) = update.tool_call_id else { return };
         self.mid_turn = true;
         if let Some(call) = self.tool_call(&id) {
-            call.title = update.read("title").unwrap_or_else(|| call.title.clone());
-            call.status = update.read("status").unwrap_or_else(|| call.status.clone());
+            call.title = update.title.unwrap_or_else(|| call.title.clone());
+            call.status = update.status.unwrap_or_else(|| call.status.clone());
             return;
         }
         self.end_entry();
-        let status = update.read("status").unwrap_or_else(|| "pending".into());
-        let title = update.read("title").unwrap_or_default();
+        let status = update.status.unwrap_or_else(|| "pending".into());
+        let title = update.title.unwrap_or_default();
         self.entries.push(Entry::Tool(ToolCall { id, title, status, ..ToolCall::default() }));
     }
 
@@ -230,19 +241,6 @@ impl Transcript {
     }
 }
 
-/// A turn waits for its request, so one that can't be read whole is listed with the parts that can.
-fn permission_request(event: &DaemonEvent) -> Option<PermissionRequest> {
-    event.decode().ok().or_else(|| {
-        let data = event.fields();
-        Some(PermissionRequest {
-            request_id: data.read("requestId")?,
-            tool_call: data.read::<Tree>("toolCall").unwrap_or_default().0,
-            options: data.read("options").unwrap_or_default(),
-            extra: Map::new(),
-        })
-    })
-}
-
 fn count(event: &DaemonEvent, field: &str) -> Option<usize> {
-    event.fields().read(field)
+    event.data()[field].as_u64()?.try_into().ok()
 }
