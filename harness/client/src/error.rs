@@ -9,8 +9,6 @@ use http::header::RETRY_AFTER;
 use http::{HeaderMap, StatusCode};
 use serde_json::Value;
 
-use crate::tree::Tree;
-
 /// How much of a response's body an error's message quotes.
 const MAX_QUOTED_CHARS: usize = 300;
 
@@ -139,5 +137,5 @@ impl fmt::Debug for Error {
 }
 
 fn parse_json(body: &[u8]) -> Option<Value> {
-    crate::json::parse(str::from_utf8(body).ok()?).ok().map(|Tree(tree)| tree)
+    crate::json::parse(str::from_utf8(body).ok()?).ok()
 }

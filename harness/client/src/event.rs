@@ -8,7 +8,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use crate::chunk::Chunk;
-use crate::tree::Tree;
 use crate::{Error, json};
 
 pub(crate) const SESSION_UPDATE: &str = "session_update";
@@ -109,7 +108,7 @@ impl DaemonEvent {
     /// Data nested deeper than 1,200 reads as null; [`decode`](Self::decode) says so.
     pub fn data(&self) -> Value {
         let known = self.chunk.as_ref().and_then(|chunk| chunk.build_value(&self.data));
-        known.unwrap_or_else(|| json::parse::<Tree>(&self.data).unwrap_or_default().0)
+        known.unwrap_or_else(|| json::parse(&self.data).unwrap_or_default())
     }
 
     /// The data as a `T`, which may borrow from the event. It reads as [`data`](Self::data) does.
@@ -157,7 +156,7 @@ impl DaemonEvent {
 impl PartialEq for DaemonEvent {
     fn eq(&self, other: &Self) -> bool {
         // Not `self.data()`: it is lossy, so different events could compare equal.
-        let tree = |event: &Self| serde_json::from_str(&event.data).ok().map(|Tree(tree)| tree);
+        let tree = |event: &Self| event.data.parse::<Value>().ok();
         (self.id, self.version, self.event_type()) == (other.id, other.version, other.event_type())
             && (self.data == other.data || tree(self).is_some_and(|own| Some(own) == tree(other)))
     }

@@ -40,7 +40,6 @@ mod options;
 #[cfg(feature = "reference")]
 mod reference;
 mod transport;
-mod tree;
 
 pub use bytes::Bytes;
 pub use futures::future::BoxFuture;

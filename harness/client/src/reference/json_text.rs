@@ -6,7 +6,6 @@ use std::str::FromStr;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use crate::tree::Tree;
 use crate::{Error, json};
 
 /// One JSON value, as text. Make it from a [`Value`], or parse it from a string.
@@ -21,7 +20,7 @@ impl JsonText {
 
     /// A tree, built on each call, with the limits of [`DaemonEvent::data`](crate::DaemonEvent::data).
     pub fn value(&self) -> Value {
-        json::parse::<Tree>(&self.0).unwrap_or_default().0
+        json::parse(&self.0).unwrap_or_default()
     }
 }
 

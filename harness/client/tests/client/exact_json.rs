@@ -86,7 +86,7 @@ async fn in_requests() {
 }
 
 #[tokio::test]
-async fn under_the_name_that_serde_json_keeps_for_itself() {
+async fn text_is_relayed_under_the_name_that_serde_json_keeps_for_itself() {
     let (daemon, endpoint) = daemon().await;
     let mut data = json!({});
     data["$serde_json::private::RawValue"] = "1".into();
@@ -95,11 +95,11 @@ async fn under_the_name_that_serde_json_keeps_for_itself() {
         let id = new_session(&client).await;
         let mut events = live_events(&client, &id).await;
         daemon.emit(Some(&id), Event::new("future", data.clone())).unwrap();
-        assert_eq!(next_of(&mut events, "future").await.data(), data, "{wire}");
+        assert_eq!(next_of(&mut events, "future").await.raw_data(), data.to_string(), "{wire}");
 
         daemon.answer(Op::ListAgents, Answer::Result(data.clone()), Some(1));
         let body = with_deadline(fetch(&endpoint, wire, "/workspace/agents")).await;
-        assert_eq!(DaemonEvent::from_raw("reply", &body).unwrap().data(), data, "{wire}");
+        assert_eq!(body, data.to_string(), "{wire}");
     }
 }
 

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::tree::Tree;
 use crate::{DaemonEvent, SubscribeOptions};
 
 /// What a daemon offers.
@@ -103,7 +102,7 @@ pub struct PermissionRequest {
     /// What a vote names.
     pub request_id: String,
     /// The tool call that waits: its `title`, `kind`, `rawInput` and so on.
-    #[serde(default, deserialize_with = "deserialize_any_json")]
+    #[serde(default)]
     pub tool_call: Value,
     /// The answers on offer.
     #[serde(default)]
@@ -111,10 +110,6 @@ pub struct PermissionRequest {
     /// The other fields.
     #[serde(flatten)]
     pub extra: Map<String, Value>,
-}
-
-fn deserialize_any_json<'de, D: Deserializer<'de>>(field: D) -> Result<Value, D::Error> {
-    Tree::deserialize(field).map(|Tree(tree)| tree)
 }
 
 /// One answer to a [`PermissionRequest`].
