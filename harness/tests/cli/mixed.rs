@@ -34,7 +34,10 @@ fn the_subject_and_the_harnesss_own_clients_share_a_fake() {
     folder.run("--strict").exits(0);
     assert_eq!(folder.outcomes(), ["pass", "pass"]);
 
-    folder.scenario("a", &SHARED_SESSION.replace("body: {displayName: Ada", "body: {displayName: Bo"));
+    folder.scenario(
+        "a",
+        &SHARED_SESSION.replace("body: {displayName: Ada", "body: {displayName: Bo"),
+    );
     folder.run("").exits(1).says("Does not conform").says("Bo");
     assert_eq!(folder.outcomes(), ["fail", "fail"]);
 }

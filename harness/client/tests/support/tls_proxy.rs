@@ -6,12 +6,16 @@ use fake_daemon::FakeDaemon;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::ServerConfig;
+use tokio_rustls::rustls::crypto::ring;
 
 /// Returns the proxy's URL, and the self-signed certificate that it shows, as PEM.
+#[allow(deprecated)] // For want of post-quantum algorithms, which a test does without.
 pub(crate) async fn start(daemon: &FakeDaemon) -> (String, String) {
     let target = daemon.url().trim_start_matches("http://").to_owned();
     let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-    let config = ServerConfig::builder()
+    let config = ServerConfig::builder_with_provider(ring::default_provider().into())
+        .with_safe_default_protocol_versions()
+        .unwrap()
         .with_no_client_auth()
         .with_single_cert(vec![identity.cert.der().clone()], identity.signing_key.into());
     let acceptor = TlsAcceptor::from(Arc::new(config.unwrap()));
