@@ -64,7 +64,7 @@ async fn everything_is_served_only_under_the_prefix() {
     StreamClient::ws(&daemon).await;
     let (status, capabilities) = call(&daemon, "GET /capabilities", json!({})).await;
     assert_eq!((status, capabilities.get("transports")), (200, None));
-    for outside in ["GET /../../health", "GET health"] {
+    for outside in ["GET /../../health", "GET /../bhealth"] {
         assert_eq!(call(&daemon, outside, json!({})).await.0, 404, "{outside}");
     }
 

@@ -14,7 +14,7 @@ use super::yaml::Source;
 use super::{Case, Level, PlannedStep};
 use crate::contract::clause::Clause;
 use crate::error::Error;
-use crate::step::SHORTHANDS;
+use crate::step::{Needs, SHORTHANDS};
 
 /// The keys that say what a step is about. They are printed first, in this order.
 const LEADING_KEYS: [&str; 8] =
@@ -66,7 +66,7 @@ impl Outline {
             timer_ms: None,
             slow: false,
             page_limit: None,
-            needs: Default::default(),
+            needs: Needs { client: true, ..Needs::default() },
             steps: Vec::new(),
             typed: Err("it needs `fetch`".into()),
         };

@@ -107,7 +107,8 @@ impl ExpectedOutcome {
         for (key, pattern) in
             [("replyHeaders", &self.reply_headers), ("read", &self.read), ("is", &self.is)]
         {
-            if *pattern == Some(json!({})) {
+            // Beside a status, it is how a table's row says that it expects nothing more.
+            if *pattern == Some(json!({})) && self.status.0.is_empty() {
                 return Err(format!("`{key}` is empty, so every response would do"));
             }
         }

@@ -111,7 +111,7 @@ fn a_scenario_is_refused_by_the_wrong_command_or_for_a_mistake() {
     for (body, command, complaint) in [
         ("steps: [{http: {request: GET /health, status: 200}}]", "run", "they are for `audit`"),
         ("steps: [{call: {request: GET /health, status: 200}}]", "audit", "they are for `run`"),
-        ("steps: [{session: s}, {hear: end}]", "audit", "they are for `run`"),
+        ("steps: [{newSession: s}, {session: t}, {hear: end}]", "audit", "they are for `run`"),
         ("steps: [{hear: {by: mian, type: end}}]", "audit", "did you mean `main`?"),
         ("steps: [{hear: {type: end, is: {cod: 1}}}]", "audit", "did you mean `code`?"),
         ("steps: [{ask: {acp: _x/y, reply: {}}}]", "audit", "needs its route in `rest`"),

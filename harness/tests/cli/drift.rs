@@ -214,9 +214,10 @@ async fn a_bad_file_is_refused_before_the_daemon_is_called() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_refused_token_leaves_the_old_file() {
     let (daemon, folder) = (fake().await, Folder::new());
-    folder.write("old.json", "kept");
+    let old = include_str!("saved/0faa2b6/shapes.json");
+    folder.write("old.json", old);
     diff(&folder, (daemon.url(), "another-secret"), "--save old.json")
         .exits(2)
         .says("refused the token");
-    assert_eq!(folder.read("old.json"), "kept");
+    assert_eq!(folder.read("old.json"), old);
 }

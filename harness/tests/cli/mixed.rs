@@ -15,7 +15,7 @@ steps:
   - hear: {by: other, type: session_metadata_updated, is: {data: {displayName: Ada}}}
   - daemon.emit: {session: $s, notes: one}
   - receive: {from: a, notes: one}
-  - daemon.saw: {op: resume, times: 0}
+  - daemon.saw: {op: resume-session, times: 0}
 each: {http: {wire: acp-http}, ws: {wire: acp-ws}}";
 
 const WITHOUT_A_SUBJECT: &str = "

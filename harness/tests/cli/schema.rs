@@ -19,7 +19,9 @@ fn validator(kind: &str) -> impl Fn(&str) -> Result<(), String> + use<> {
 
 #[test]
 fn the_schema_accepts_every_built_in_scenario() {
-    let (scenario, clauses) = (validator(""), validator("clauses"));
+    let scenario =
+        validator(concat!("--add-scenarios ", env!("CARGO_MANIFEST_DIR"), "/scenarios/fake"));
+    let clauses = validator("clauses");
     let entries = walkdir::WalkDir::new("scenarios").into_iter().map(Result::unwrap);
     let files: Vec<_> =
         entries.filter(|entry| entry.path().extension() == Some("yaml".as_ref())).collect();

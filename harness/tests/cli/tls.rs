@@ -21,15 +21,16 @@ async fn run_and_audit_reach_a_daemon_behind_tls_on_each_wire() {
     let (url, certificate) = tls_proxy::start(&daemon).await;
     let folder = Folder::new();
     folder.write("s/clauses.yaml", "clauses: [{id: x-own, rules: {1: {text: It holds.}}}]");
-    for (command, url, step) in [
-        ("run", url.clone(), "call: {request: POST /session/$s/heartbeat, status: 200}"),
+    for (command, url, setup, step) in [
+        ("run", url.clone(), "session", "call: {request: POST /session/$s/heartbeat, status: 200}"),
         (
             "audit",
             url.replace("https", "wss"),
+            "newSession",
             "ask: {rest: POST /session/$s/heartbeat, acp: _qwen/session/heartbeat, session: $s}",
         ),
     ] {
-        let head = "name: It works\nclause: x-own\nrule: 1\nsetup: [{newSession: s}]";
+        let head = format!("name: It works\nclause: x-own\nrule: 1\nsetup: [{setup}: s]");
         folder.write("s/a.yaml", format!("{head}\nsteps: [{{{step}}}]"));
         let arguments = format!("{command} --scenarios s --json r.json --daemon {url}");
         trusting(&certificate, &folder, &arguments).exits(0);

@@ -98,7 +98,9 @@ impl CaseState {
         let Some(client) = self.clients.get_mut(by) else { return Ok(Vec::new()) };
         let (mut wire, mut notifies) = (client.wire, arguments["notify"] == true);
         let listens = name == "listen" || (name == "newSession" && arguments["listen"] != false);
-        if listens && wire != AcpWs {
+        if listens && wire == AcpWs {
+            client.methods.insert("_qwen/session/heartbeat".into());
+        } else if listens {
             let usual = if name == "listen" && text("session").is_none() {
                 "connection"
             } else {
