@@ -6,6 +6,10 @@ each:
   acp: {transports: acp-http, made: {s: sessionId}, me: {}}
 setup:
   - ask: {acp: session/new, body: {cwd: $workspace}, bind: $made}
+  # The real daemon sends this at no fixed time, and it would shift the ring.
+  - listen: {session: $s, as: early, headers: {last-event-id: 0}}
+  - hear: {stream: early, update: available_commands_update} # not compared: frames
+  - {when: rest, hangUp: early}
   - listen: $s
 steps:
   - ask: {as: turn, acp: session/prompt, session: $s, headers: $me, body: {prompt: [{type: text, text: SAY_HELLO}]}}

@@ -14,8 +14,8 @@ steps:
   - http:
       request: POST /session/$overRest/load
       body: {}
-      reply: {compactedReplay: {$allOf: [$contains: first-turn, $not: {$contains: second-turn}]}}
+      reply: {$allOf: [$contains: first-turn, $not: {$contains: second-turn}]}
   - http:
       request: POST /session/$overAcp/load
       body: {}
-      reply: {compactedReplay: {$allOf: [$contains: first-turn, $contains: second-turn]}}
+      reply: {$allOf: [$contains: first-turn, $contains: second-turn]}
