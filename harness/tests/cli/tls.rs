@@ -27,7 +27,7 @@ async fn run_and_audit_reach_a_daemon_behind_tls_on_each_wire() {
             "audit",
             url.replace("https", "wss"),
             "newSession",
-            "ask: {rest: POST /session/$s/heartbeat, acp: _qwen/session/heartbeat, session: $s}",
+            "ask: {rest: POST /session/$s/heartbeat, acp: _qwen/session/heartbeat, session: $s, reply: {sessionId: $s}}",
         ),
     ] {
         let head = format!("name: It works\nclause: x-own\nrule: 1\nsetup: [{setup}: s]");

@@ -29,6 +29,7 @@ pub(crate) struct Http {
     raw_body: Option<String>,
     /// They replace the usual ones. Null removes one.
     #[serde(default, deserialize_with = "super::headers")]
+    #[schemars(with = "serde_json::Map<String, Value>")]
     headers: Headers,
     /// Makes the request again until its answer is as expected.
     #[serde(default)]
@@ -85,6 +86,7 @@ pub(crate) struct Ask {
     notify: bool,
     /// They replace the usual ones. Null removes one.
     #[serde(default, deserialize_with = "super::headers")]
+    #[schemars(with = "serde_json::Map<String, Value>")]
     headers: Headers,
     /// Makes the call again until its answer is as expected.
     #[serde(default)]
@@ -272,6 +274,7 @@ pub(crate) struct Post {
     session: Option<String>,
     /// On `acp-http`, they replace the usual ones. Null removes one.
     #[serde(default, deserialize_with = "super::headers")]
+    #[schemars(with = "serde_json::Map<String, Value>")]
     headers: Headers,
     /// On `acp-ws`, in place of a text frame.
     frame: Option<FrameKind>,

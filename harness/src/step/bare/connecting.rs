@@ -28,6 +28,7 @@ pub(crate) struct Connect {
     handshake: Option<bool>,
     /// Of the upgrade. They replace the usual ones, and null removes one.
     #[serde(default, deserialize_with = "super::headers")]
+    #[schemars(with = "serde_json::Map<String, Value>")]
     headers: Headers,
     #[serde(flatten)]
     expected: ExpectedOutcome,
@@ -102,6 +103,7 @@ pub(crate) struct Listen {
     query: Option<String>,
     /// They replace the usual ones. Null removes one.
     #[serde(default, deserialize_with = "super::headers")]
+    #[schemars(with = "serde_json::Map<String, Value>")]
     headers: Headers,
     #[serde(flatten)]
     expected: ExpectedOutcome,
