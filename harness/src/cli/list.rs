@@ -73,7 +73,7 @@ fn with_subjects(case: &Case) -> Value {
     };
     fields["subjects"] = case.forms().map(kind).collect();
     fields["typed"] = case.typed.as_deref().map_or(Value::Null, |typed| {
-        json!({"rule": typed.rule_id(), "level": typed.level, "operations": typed.needs.operations})
+        json!({"rule": typed.rule_id(), "level": typed.level, "basis": typed.basis, "operations": typed.needs.operations})
     });
     fields
 }
@@ -96,6 +96,7 @@ fn clause(clause: &Clause, cases: &[Arc<Case>], edition: Edition) -> String {
 
 fn line(case: &Case) -> String {
     let mut marks = vec![name_of(&case.level)];
+    marks.extend(case.basis.map(|basis| name_of(&basis)));
     marks.extend((case.edition > Edition::FIRST).then(|| format!("edition {}", case.edition)));
     marks.extend(case.needs.typed.then(|| "typed".into()));
     marks.extend(case.long.then(|| "long".into()));

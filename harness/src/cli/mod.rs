@@ -30,7 +30,7 @@ use crate::util::runtime;
 #[derive(Parser)]
 #[command(name = "daemon-conformance", version)]
 #[command(
-    after_help = "Exit status: 0 conforms; 1 does not; 2 bad usage, a bad file, a driver or a daemon that won't answer, or no case run."
+    after_help = "Exit status: 0 the run passes; 1 it fails; 2 bad usage, a bad file, a driver or a daemon that won't answer, or no case run."
 )]
 enum Command {
     /// Run scenarios on a subject

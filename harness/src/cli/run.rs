@@ -48,7 +48,7 @@ pub(super) struct CaseOptions {
     /// Run every case this many times
     #[arg(long, value_name = "N", default_value = "1")]
     repeat: NonZeroUsize,
-    /// Fail on a broken SHOULD too
+    /// Fail on a warning too
     #[arg(long)]
     strict: bool,
     /// Show all that a real daemon says, which may be private, and not only what the run made

@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::basis::{Basis, DOCUMENTS, Document};
 use super::edition::Edition;
 use crate::driver::protocol::Feature;
 use crate::scenario::many::Many;
+use crate::scenario::when::When;
 use crate::scenario::yaml::in_any_case;
 
 /// A topic, with its numbered rules.
@@ -18,7 +21,7 @@ use crate::scenario::yaml::in_any_case;
 pub(crate) struct Clause {
     /// Letters, digits and `-`. No built-in id will ever start with `x-`.
     pub(crate) id: String,
-    /// Whose demands its rules are; a team's own by default.
+    /// Which subjects its rules are for: `acp` for any that speaks ACP, or `qwen`. By default they are a team's own.
     #[serde(default, deserialize_with = "in_any_case")]
     pub(super) from: Option<Origin>,
     /// Makes the clause optional: it is checked only if the driver declares this feature.
@@ -51,22 +54,35 @@ pub(crate) struct Rule {
     /// The rule's own origin, or else its clause's.
     #[serde(skip)]
     pub(crate) from: Origin,
-    /// The documents that it comes from, by name or URL.
+    /// Whose demand it is. A team's own rule needs none.
+    #[serde(default, deserialize_with = "in_any_case")]
+    pub(crate) basis: Option<Basis>,
+    /// The section that says so, by the id of a document that the harness knows.
+    #[serde(default)]
+    pub(crate) cites: IndexMap<String, String>,
+    /// The cases that the cited documents cover, in the words of a step's `when`. In the others, the rule is advice.
+    #[schemars(with = "Option<Many<String>>")]
+    pub(crate) cited_for: Option<When>,
+    /// Its level where the cited documents don't apply; `should` by default.
+    #[serde(default, deserialize_with = "in_any_case")]
+    advice_level: Option<Level>,
+    /// Other documents and reports that it comes from, by name or URL.
     #[serde(default)]
     pub(crate) source: Many<String>,
     /// What a daemon was seen to do.
     #[serde(default)]
     pub(crate) observed: Many<String>,
+    /// What a reader should know beside the demand.
+    pub(crate) note: Option<String>,
     /// Why no scenario names it.
     pub(crate) no_case: Option<String>,
 }
 
-/// Whose demand a rule is. A plain ACP client isn't held to qwen's.
+/// Which subjects a rule is for. A plain ACP client or server isn't held to those for qwen.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Origin {
     Qwen,
-    /// ACP, or a standard that it builds on.
     Acp,
     #[default]
     Team,
@@ -91,6 +107,18 @@ impl Clause {
     pub(crate) fn text(&self) -> String {
         let lines = self.rules.iter().map(|(number, rule)| format!("{number}. {}", rule.text));
         lines.collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl Rule {
+    /// Each cited document, with its section.
+    pub(crate) fn citations(&self) -> impl Iterator<Item = (&'static Document, &str)> {
+        self.cites.iter().map(|(id, section)| (&DOCUMENTS[id], section.as_str()))
+    }
+
+    /// Its basis and level in a case that the cited documents don't cover.
+    pub(crate) fn as_advice(&self) -> (Option<Basis>, Level) {
+        (Some(Basis::Advice), self.advice_level.unwrap_or(Level::Should))
     }
 }
 

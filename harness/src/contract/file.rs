@@ -8,9 +8,10 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use super::basis::DOCUMENTS;
 use super::clause::Clause;
 use crate::driver::protocol::Feature;
-use crate::error::Error;
+use crate::error::{Error, suggestion};
 use crate::scenario::yaml::{Source, Spanned, line_of};
 
 const FORMAT_VERSION: u32 = 1;
@@ -60,6 +61,10 @@ pub(crate) fn declare(
             return refuse("has a `feature` that no driver can declare");
         }
         for (number, rule) in &mut clause.rules {
+            if let Some(unknown) = rule.cites.keys().find(|it| !DOCUMENTS.contains_key(*it)) {
+                let known = suggestion(unknown, DOCUMENTS.keys());
+                return refuse(&format!("cites the unknown document `{unknown}`{known}"));
+            }
             rule.id = format!("{id}.{number}");
             rule.text = Vec::from_iter(rule.text.split_whitespace()).join(" ");
             rule.from = rule.stated_from.or(clause.from).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! The contract's rules as Markdown tables, which `docs/contract.md` ends with.
 
+use super::{grounds, markdown};
 use crate::contract::built_in::{AUDIT_CLAUSES, CONTENTS};
 use crate::contract::clause::{Clause, Origin, Rule};
 use crate::contract::edition::Edition;
@@ -12,7 +13,7 @@ pub(crate) fn contract(edition: Edition) -> String {
         let condition = clause
             .feature
             .map(|feature| format!("Checked if the driver declares `{}`.\n\n", name_of(&feature)));
-        let head = "| Rule | Level | From | Edition | Demand | Source |\n|---|---|---|---|---|---|";
+        let head = "| Rule | Level | For | Edition | Demand | Grounds |\n|---|---|---|---|---|---|";
         (!rows.is_empty()).then(|| {
             format!("\n### `{}`\n\n{}{head}\n{rows}", clause.id, condition.unwrap_or_default())
         })
@@ -28,10 +29,10 @@ pub(crate) fn contract(edition: Edition) -> String {
 pub(crate) fn audit_rules() -> String {
     let table = |clause: &&Clause| {
         let rows = clause.rules.values().map(|rule| {
-            let [id, level, from, _, demand, source] = cells(rule);
-            format!("| {} |\n", [id, level, from, demand, source].join(" | "))
+            let [id, level, subjects, _, demand, grounds] = cells(rule);
+            format!("| {} |\n", [id, level, subjects, demand, grounds].join(" | "))
         });
-        let head = "| Rule | Level | From | Demand | Source |\n|---|---|---|---|---|";
+        let head = "| Rule | Level | For | Demand | Grounds |\n|---|---|---|---|---|";
         format!("\n## `{}`\n\n{head}\n{}", clause.id, String::from_iter(rows))
     };
     AUDIT_CLAUSES.iter().map(table).collect()
@@ -45,20 +46,19 @@ fn cells(rule: &Rule) -> [String; 6] {
     let remark = rule.no_case.as_ref().map(|why| format!(" *It has no case of its own. {why}.*"));
     let cells = [
         format!("`{}`", rule.id),
-        name_of(&rule.level).to_uppercase(),
-        if rule.from == Origin::Acp { "ACP" } else { "qwen" }.into(),
+        level(rule),
+        if rule.from == Origin::Acp { "any" } else { "qwen" }.into(),
         rule.edition.to_string(),
         rule.text.clone() + &remark.unwrap_or_default(),
-        sources(rule),
     ];
-    cells.map(|cell| super::one_line(&cell).replace('|', "\\|"))
+    let [id, level, subjects, edition, demand] =
+        cells.map(|cell| super::one_line(&cell).replace('|', "\\|"));
+    [id, level, subjects, edition, demand, markdown::in_one_cell(grounds::of_rule(rule))]
 }
 
-fn sources(rule: &Rule) -> String {
-    let pages = rule.source.0.iter().map(|page| match page.strip_prefix("https://") {
-        Some(address) => format!("[{}]({page})", address.trim_start_matches("github.com/")),
-        None => page.clone(),
-    });
-    let facts = rule.observed.0.iter().map(|fact| format!("Daemon: {fact}"));
-    pages.chain(facts).collect::<Vec<_>>().join(". ")
+fn level(rule: &Rule) -> String {
+    let label = grounds::label(rule.basis, rule.level);
+    let Some(cases) = &rule.cited_for else { return label };
+    let (basis, level) = rule.as_advice();
+    format!("{label} for {}; otherwise {}", cases.words, grounds::label(basis, level))
 }

@@ -1,5 +1,6 @@
 //! All that is known about one case that did not pass.
 
+use super::grounds::{self, Ground};
 use super::text::{cut, indent, one_line, paint, printable};
 use crate::failure::diff::{DiffLine, Mark};
 use crate::run::{CaseResult, Evidence, Lane, Outcome, TraceLine};
@@ -52,9 +53,9 @@ fn context(result: &CaseResult, rerun: &str) -> String {
     let heading = if result.case.rule.is_some() { "rule" } else { "rule of" };
     let mut text = format!("  {heading} `{id}`:\n{}", indent(&demand, 4));
     let has_client = result.case.needs.client;
-    for rule in result.case.rule.iter().filter(|_| !has_client) {
-        text.extend(rule.source.0.iter().map(|it| format!("    source: {}\n", one_line(it))));
-        text.extend(rule.observed.0.iter().map(|it| format!("    observed: {}\n", one_line(it))));
+    for Ground { label, text: ground, url } in grounds::of_case(&result.case) {
+        text += &format!("    {label}: {}\n", one_line(&ground));
+        text.extend(url.map(|url| format!("      {url}\n")));
     }
     if let Some(Evidence { trace, stderr, .. }) = &result.evidence {
         text += match trace.len() {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use daemon_transport::TransportType;
 use indexmap::{IndexMap, IndexSet};
 
-use crate::contract::clause::Level;
+use super::grounds;
 use crate::failure::{Failure, FailureKind};
 use crate::run::{CaseResult, Outcome};
 
@@ -19,7 +19,9 @@ pub(super) struct Fault<'a> {
 /// The broken rules among `results`, in the order in which to mend them.
 pub(super) fn broken_rules<'a>(results: impl Iterator<Item = &'a CaseResult>) -> Vec<Fault<'a>> {
     let broken = results.filter(|it| matches!(it.observed(), Outcome::Fail | Outcome::Warn));
-    ranked(broken, |result| (result.case.demand().0, result.observed(), result.failure_kind()))
+    ranked(broken, |result| {
+        (result.case.demand().0, result.case.basis, result.observed(), result.failure_kind())
+    })
 }
 
 /// Blocked and errored cases, grouped by kind of failure and step, since their rules are not the cause.
@@ -36,7 +38,8 @@ fn ranked<'a, Key: std::hash::Hash + Eq>(
     results.for_each(|result| groups.entry(key(result)).or_default().push(result));
     let mut faults: Vec<_> = groups.into_values().map(Fault::new).collect();
     faults.sort_by_cached_key(|fault| {
-        (fault.example().observed(), Reverse((fault.cases.len(), fault.wires().len())))
+        let example = fault.example();
+        (example.observed(), example.case.basis, Reverse((fault.cases.len(), fault.wires().len())))
     });
     faults
 }
@@ -61,16 +64,11 @@ impl<'a> Fault<'a> {
         crate::safety::secret::hide(&format!("{} ({place}{symptom})", example.case.title))
     }
 
-    pub(super) fn level(&self) -> Level {
-        self.example().case.level
-    }
-
-    /// `MUST`, `SHOULD`, or for an obstacle `BLOCKED` or `ERROR`.
+    /// Whose demand is broken, and how strong it is. For an obstacle, `BLOCKED` or `ERROR`.
     pub(super) fn label(&self) -> String {
-        match self.example().observed() {
-            Outcome::Fail | Outcome::Warn => {
-                crate::util::json::name_of(&self.level()).to_uppercase()
-            }
+        let example = self.example();
+        match example.observed() {
+            Outcome::Fail | Outcome::Warn => grounds::label(example.case.basis, example.case.level),
             other => other.to_string().to_uppercase(),
         }
     }

@@ -21,6 +21,7 @@ pub(crate) fn case_fields(case: &Case) -> Value {
         "long": case.long,
         "transport": case.transport,
         "level": case.level,
+        "basis": case.basis,
         "file": case.source.path,
     })
 }
@@ -62,7 +63,8 @@ pub(crate) fn json(verdict: &Verdict) -> String {
             "title": fault.title(),
             "clause": example.clause(),
             "rule": example.rule(),
-            "level": fault.level(),
+            "level": example.case.level,
+            "basis": example.case.basis,
             "kind": example.failure_kind(),
             "transports": fault.wires(),
             "cases": Vec::from_iter(fault.cases.iter().map(|result| result.name())),

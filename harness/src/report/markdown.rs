@@ -1,8 +1,10 @@
 //! The Markdown report, for the summary of a CI job or for a bug report.
 
 use super::faults::Fault;
+use super::grounds::{self, Ground};
 use super::text::{cut, indent, listed, printable};
 use super::verdict::Verdict;
+use crate::contract::basis::Basis;
 use crate::run::Outcome;
 
 const MESSAGE_BYTES: usize = 700;
@@ -42,11 +44,12 @@ fn sections(verdict: &Verdict, heading: &str, faults: &[Fault]) -> String {
         let example = fault.example();
         let (rule, demand) = example.case.demand();
         format!(
-            "\n### {number}. {}: {}\n\nRule {}: {}\n\n{}. The smallest is {}: {}\n\n{}",
+            "\n### {number}. {}: {}\n\nRule {}: {}\n\n{}{}. The smallest is {}: {}\n\n{}",
             fault.label(),
             inline(&fault.title()),
             code(rule),
             inline(&demand),
+            String::from_iter(grounds::of_case(&example.case).iter().map(|it| ground(it) + "\n\n")),
             fault.reach(),
             code(example.name()),
             inline(&cut(&example.message, MESSAGE_BYTES)),
@@ -57,20 +60,49 @@ fn sections(verdict: &Verdict, heading: &str, faults: &[Fault]) -> String {
     if faults.is_empty() { sections } else { format!("## {heading}\n{sections}") }
 }
 
+/// A table for each basis, so that our advice is never read as a specification's demand.
 fn known(faults: &[Fault]) -> String {
-    let head = ["Rule", "Level", "Why it is known", "Wires", "Cases", "Example"];
-    let rows = faults.iter().map(|fault| {
-        vec![
-            code(fault.example().case.demand().0),
-            fault.label(),
-            inline(&Vec::from_iter(fault.reasons()).join(". ")),
-            listed(fault.wires().iter().map(|wire| code(wire.as_str()))),
-            fault.cases.len().to_string(),
-            code(fault.example().name()),
-        ]
+    let captions = [
+        (Some(Basis::Spec), "These break a specification."),
+        (Some(Basis::Draft), "These depart from a draft, which may still change."),
+        (Some(Basis::Advice), "These go against our own advice. We cite no document for them."),
+        (None, "These break a team's own rules."),
+    ];
+    let tables = captions.into_iter().filter_map(|(basis, caption)| {
+        let head = ["Rule", "Level", "Demand", "What happens", "Grounds", "Wires", "Example"];
+        let own = Vec::from_iter(faults.iter().filter(|it| it.example().case.basis == basis));
+        let table = table(head.map(String::from).into(), own.iter().map(|it| known_row(it)));
+        (!own.is_empty()).then(|| format!("\n**{caption}**\n\n{table}"))
     });
-    let table = table(head.map(String::from).into(), rows);
-    if faults.is_empty() { String::new() } else { format!("## Known faults\n\n{table}") }
+    let tables: String = tables.collect();
+    if faults.is_empty() { tables } else { format!("## Known faults\n{tables}") }
+}
+
+fn known_row(fault: &Fault) -> Vec<String> {
+    let example = fault.example();
+    let (rule, demand) = example.case.demand();
+    // The table's caption says whose advice it is.
+    let grounds = grounds::of_case(&example.case).into_iter().filter(|it| it.label != "advice");
+    vec![
+        code(rule),
+        fault.label(),
+        inline(&demand),
+        inline(&Vec::from_iter(fault.reasons()).join(". ")),
+        in_one_cell(grounds),
+        listed(fault.wires().iter().map(|wire| code(wire.as_str()))),
+        code(example.name()),
+    ]
+}
+
+pub(super) fn in_one_cell(grounds: impl IntoIterator<Item = Ground>) -> String {
+    Vec::from_iter(grounds.into_iter().map(|it| ground(&it))).join("<br>")
+}
+
+fn ground(Ground { label, text, url }: &Ground) -> String {
+    match url {
+        Some(url) => format!("*{label}:* [{}]({url})", inline(text)),
+        None => format!("*{label}:* {}", inline(text)),
+    }
 }
 
 fn table(head: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> String {

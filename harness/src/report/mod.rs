@@ -4,6 +4,7 @@ mod contract;
 pub(crate) mod drift_tables;
 mod failure;
 mod faults;
+mod grounds;
 mod html;
 mod json;
 mod junit;

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::faults::{self, Fault};
 use super::scope::{Facts, Scope};
 use super::text::counted;
+use crate::contract::basis::Basis;
 use crate::contract::clause::Clause;
 use crate::run::{CaseResult, Outcome};
 use crate::scenario::Judged;
@@ -65,16 +66,10 @@ impl Verdict<'_> {
         let has_gaps = gaps.any(|result| result.case.needs.wrong_kind.is_none());
         let cases = self.results.len() / self.scope.rounds;
         let played = cases - self.results.iter().filter(is_skipped).count() / self.scope.rounds;
-        let mut broken = self.results.iter().filter(|result| {
-            result.outcome == Outcome::Fail || self.scope.strict && result.outcome == Outcome::Warn
-        });
-        let is_any_broken = broken.clone().next().is_some();
-        let blames_subject = broken.any(|it| it.case.needs.client || self.judges_daemon());
         let (words, tone) = match () {
             () if self.no_verdict.is_some() => return ("No verdict".into(), Outcome::Blocked),
-            () if blames_subject => return ("Does not conform".into(), Outcome::Fail),
-            () if is_any_broken => {
-                return ("The daemon failed in cases that use no client".into(), Outcome::Fail);
+            () if let Some(words) = self.failure_headline() => {
+                return (words.into(), Outcome::Fail);
             }
             () if has(Outcome::Blocked) || has(Outcome::Error) => {
                 return (
@@ -102,6 +97,22 @@ impl Verdict<'_> {
             () if tone == Outcome::Warn => (format!("{conforms}, with warnings"), tone),
             () => (words.into(), tone),
         }
+    }
+
+    /// Names the strongest demand that fails the run. Only a specification's MUST, or a user's own, denies conformance.
+    fn failure_headline(&self) -> Option<&'static str> {
+        let broken = self.results.iter().filter(|result| {
+            result.outcome == Outcome::Fail || self.scope.strict && result.outcome == Outcome::Warn
+        });
+        let blames_the_fake = |it: &CaseResult| !it.case.needs.client && !self.judges_daemon();
+        let strongest = broken.map(|it| (blames_the_fake(it), it.outcome, it.case.basis)).min()?;
+        Some(match strongest {
+            (true, ..) => "The daemon failed in cases that use no client",
+            (_, Outcome::Warn, _) => "Fails --strict, with only warnings",
+            (.., None | Some(Basis::Spec)) => "Does not conform",
+            (.., Some(Basis::Draft)) => "Breaks a MUST of a draft",
+            (.., Some(Basis::Advice)) => "Fails our advice: it can lose or leak data",
+        })
     }
 
     /// What the verdict covers, and what it doesn't.

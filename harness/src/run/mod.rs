@@ -210,6 +210,8 @@ impl Runner {
 
     /// Waits for a job permit, starts the case, and returns a future of its result.
     async fn start(self: Arc<Self>, case: Arc<Case>) -> impl Future<Output = CaseResult> {
+        let as_advice = self.identity().and_then(|it| case.as_advice_for(it.qwen_release()?));
+        let case = as_advice.map_or(case, Arc::new);
         let started = async {
             let case = self.fit(&case).map_err(|reason| CaseResult::skipped(&case, reason))?;
             let permit = runtime::spawn(self.scheduler.clone().acquire()).await;

@@ -20,9 +20,9 @@ use crate::stage::{MemoryShare, TakenMessage, TraceLine};
 pub enum Outcome {
     /// The transport did all that the scenario expects.
     Pass,
-    /// A MUST was broken.
+    /// A MUST was broken, or advice that guards against lost or leaked data.
     Fail,
-    /// A SHOULD was broken.
+    /// A SHOULD was broken, or other advice.
     Warn,
     /// The set-up failed, or another fault was in the way, so the rule was not checked.
     Blocked,
@@ -39,8 +39,10 @@ impl Outcome {
     pub(crate) fn meaning(self) -> &'static str {
         match self {
             Self::Pass => "The subject did all that the case expects.",
-            Self::Fail => "The subject broke a MUST.",
-            Self::Warn => "The subject broke a SHOULD. That fails the run only with `--strict`.",
+            Self::Fail => "The subject broke a MUST, or our advice where data is at risk.",
+            Self::Warn => {
+                "The subject broke a SHOULD, or other advice of ours. That fails the run only with `--strict`."
+            }
             Self::Blocked => {
                 "Something else went wrong first, so the case's rule was not checked. That fails the run."
             }

@@ -125,30 +125,36 @@ impl Expander<'_> {
         let client = file.uses(Actor::Subject) || !bare_clients;
         let scripts_the_fake = file.uses(Actor::Fake) || file.daemon.is_some();
         let audits = !client && !scripts_the_fake && Clause::named(&clause.id).is_none();
-        let unplanned = |rule, typed| Case {
-            name: name.clone(),
-            title: file.name.clone(),
-            clause,
-            rule,
-            edition,
-            long: settings.long(),
-            transport,
-            level: settings.level(rule, transport),
-            source: source.clone(),
-            daemon: daemon.clone(),
-            timer_ms: file.timer_ms,
-            slow: file.slow,
-            page_limit: settings.page_limit(transport),
-            needs: Needs { typed, client, bare_clients, audits, ..Needs::default() },
-            steps: Vec::new(),
-            typed: Err(String::new()),
+        let unplanned = |rule, typed| {
+            let (basis, level) = settings.basis_and_level(rule, transport, typed);
+            Case {
+                name: name.clone(),
+                title: file.name.clone(),
+                clause,
+                rule,
+                edition,
+                long: settings.long(),
+                transport,
+                level,
+                basis,
+                source: source.clone(),
+                daemon: daemon.clone(),
+                timer_ms: file.timer_ms,
+                slow: file.slow,
+                page_limit: settings.page_limit(transport),
+                needs: Needs { typed, client, bare_clients, audits, ..Needs::default() },
+                steps: Vec::new(),
+                typed: Err(String::new()),
+            }
         };
         let mut case = unplanned(rule, false);
         let asserts = self.plan(&mut case, variables)?;
         case.typed = match settings.typed_rule(clause)?.or(rule) {
             _ if !client => Err("it judges the daemon".into()),
             _ if transport == TransportType::Rest => Err("it needs `fetch`, for `rest`".into()),
-            Some(Rule { from: Origin::Qwen, .. }) => Err("its rule is qwen's, not ACP's".into()),
+            Some(Rule { from: Origin::Qwen, .. }) => {
+                Err("its rule is only for clients of qwen".into())
+            }
             _ if settings.typed_is(TypedWord::Never) => {
                 Err("a typed client leaves this to its caller, or has no way to show it".into())
             }

@@ -13,7 +13,7 @@ pub(crate) mod schema;
 mod selection;
 mod settings;
 pub(crate) mod template;
-mod when;
+pub(crate) mod when;
 pub(crate) mod yaml;
 
 use std::sync::Arc;
@@ -27,13 +27,14 @@ pub(crate) use self::load::Sources;
 pub(crate) use self::outline::Outline;
 pub(crate) use self::selection::{Judged, LeftOut, Selection};
 use self::yaml::Source;
+use crate::contract::basis::Basis;
 pub(crate) use crate::contract::clause::Level;
 use crate::contract::clause::{Clause, Rule};
 use crate::contract::edition::Edition;
 use crate::step::{self, Needs, Role};
 
 /// One row of one scenario, on one transport.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Case {
     /// `clause/stem/transport`, or `clause/stem.row/transport`.
     pub(crate) name: String,
@@ -47,6 +48,8 @@ pub(crate) struct Case {
     pub(crate) long: bool,
     pub(crate) transport: TransportType,
     pub(crate) level: Level,
+    /// Whose demand it checks. `None` for a user's own.
+    pub(crate) basis: Option<Basis>,
     pub(crate) source: Arc<Source>,
     pub(crate) daemon: fake_daemon::Config,
     pub(crate) timer_ms: Option<u64>,
@@ -67,6 +70,14 @@ impl Case {
 
     pub(crate) fn rule_id(&self) -> Option<&'static str> {
         self.rule.map(|rule| rule.id.as_str())
+    }
+
+    /// This case as advice, if it judges a release of qwen-code by a document that may be newer.
+    pub(crate) fn as_advice_for(&self, release: &str) -> Option<Self> {
+        let rule = self.rule.filter(|_| !self.needs.client)?;
+        let (basis, level) = rule.as_advice();
+        let is_too_old = rule.citations().any(|(document, _)| document.is_newer_than(release));
+        is_too_old.then(|| Self { basis, level, ..self.clone() })
     }
 
     /// The id and the text of what takes the blame: the rule, or else the whole clause.

@@ -61,6 +61,7 @@ impl Outline {
             long: false,
             transport: self.transport,
             level: self.level,
+            basis: None,
             source: source.clone(),
             daemon: daemon.map_err(|cause| source.error_at(1, cause))?.unwrap_or_default(),
             timer_ms: None,

@@ -9,6 +9,7 @@ use super::many::Many;
 use super::page_limit::PageLimit;
 use super::template::{self, Variables};
 use super::yaml::{Spanned, line_of, lower_case, with_suggestion};
+use crate::contract::basis::Basis;
 use crate::contract::clause::{Clause, Level, Origin, Rule};
 use crate::contract::edition::Edition;
 
@@ -78,7 +79,7 @@ impl Settings {
         let Some((line, Typed::Rule(number))) = &self.typed else { return Ok(None) };
         match find_rule(clause, &number.to_string(), *line)? {
             Rule { id, from: Origin::Qwen, .. } => {
-                Err((*line, format!("`typed` names `{id}`, which is qwen's rule and not ACP's")))
+                Err((*line, format!("`typed` names `{id}`, which is only for clients of qwen")))
             }
             rule => Ok(Some(rule)),
         }
@@ -88,9 +89,22 @@ impl Settings {
         matches!(self.typed, Some((_, Typed::Word(stated))) if stated == word)
     }
 
-    pub(super) fn level(&self, rule: Option<&Rule>, transport: TransportType) -> Level {
+    pub(super) fn basis_and_level(
+        &self,
+        rule: Option<&Rule>,
+        transport: TransportType,
+        typed: bool,
+    ) -> (Option<Basis>, Level) {
+        let (basis, level) = match rule {
+            Some(rule) if rule.cited_for.iter().all(|it| it.holds(transport, typed)) => {
+                (rule.basis, rule.level)
+            }
+            Some(rule) => rule.as_advice(),
+            None => (None, Level::Must),
+        };
         let stated = self.levels.as_ref().and_then(|(_, levels)| levels.on(transport).copied());
-        stated.or(rule.map(|rule| rule.level)).unwrap_or_default()
+        // At another level than its rule's, the demand is the scenario's own.
+        stated.filter(|it| *it != level).map_or((basis, level), |stated| (None, stated))
     }
 
     pub(super) fn edition(&self, rule: Option<&Rule>) -> Result<Edition, Mistake> {

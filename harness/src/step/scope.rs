@@ -46,7 +46,7 @@ impl Role {
 }
 
 /// What a case asks of the subject and of the daemon. A case that can't have it is skipped.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Needs {
     /// Whether the case is planned for a typed client, and not for a subject with `fetch`.
     pub(crate) typed: bool,

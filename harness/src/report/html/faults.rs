@@ -16,7 +16,7 @@ impl<'a> FaultList<'a> {
         [
             Self {
                 heading: "Faults",
-                explanation: "Cases that break one rule in the same way are one fault. Start at the top: MUST comes before SHOULD, and then the one with most cases.",
+                explanation: "Cases that break one rule in the same way are one fault. Start at the top: failures come before warnings, a specification before a draft and our advice, and then the one with most cases.",
                 noun: "fault",
                 faults: verdict.faults(),
             },

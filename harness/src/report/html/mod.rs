@@ -13,7 +13,9 @@ use indexmap::{IndexMap, IndexSet};
 use self::faults::FaultList;
 use self::markup::{diff, in_address, prose};
 use self::shapes::EventKind;
+use super::grounds;
 use super::verdict::{Matrix, Tally, Verdict};
+use crate::contract::basis::Basis;
 use crate::run::{CaseResult, Outcome};
 use crate::scenario::Case;
 use crate::stage::Identity;
@@ -41,7 +43,7 @@ struct Page<'a> {
     /// The most urgent outcome of each case. With `--repeat`, a case may have several.
     worst: HashMap<&'a str, Outcome>,
     /// Each rule by its id, with a case that checks it.
-    rules: IndexMap<&'a str, &'a Case>,
+    rules: IndexMap<(&'a str, Option<Basis>), &'a Case>,
     /// Each scenario's path and text.
     scenarios: IndexSet<(&'a str, &'a str)>,
     kinds: Vec<EventKind>,
@@ -78,7 +80,7 @@ impl<'a> Page<'a> {
                 result,
                 rounds,
                 fault: faults.remove(&(result.name(), result.outcome)),
-                rule: rules.insert_full(case.demand().0, case).0,
+                rule: rules.insert_full((case.demand().0, case.basis), case).0,
                 scenario: scenarios.insert_full((&*case.source.path, &*case.source.text)).0,
             }
         });

@@ -33,8 +33,13 @@ impl Identity {
         format!("{name} {}", self.version.as_deref().unwrap_or("of unknown version"))
     }
 
+    /// Its version, if it is qwen-code.
+    pub(crate) fn qwen_release(&self) -> Option<&str> {
+        self.version.as_deref().filter(|_| self.name.as_deref() == Some(QWEN))
+    }
+
     pub(crate) fn is_followed_by_the_fake(&self) -> bool {
-        self.name.as_deref() == Some(QWEN) && self.version.as_deref() == Some(RELEASE)
+        self.qwen_release() == Some(RELEASE)
     }
 
     pub(crate) fn caveat(&self) -> Option<String> {
