@@ -8,7 +8,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpListener;
 
 use crate::serve::Server;
-use crate::support::{Folder, RunOutput, blocks};
+use crate::support::{Folder, RunOutput, assert_generated, blocks};
 
 const TOKEN: &str = "the-audited-token";
 const CLAUSES: &str = "clauses: [{id: x-mine, rules: {1: {text: It holds., source: My notes}}}]";
@@ -268,8 +268,6 @@ async fn the_documented_scenario_passes() {
 
 #[test]
 fn every_rule_has_a_case_and_its_row_on_the_page() {
-    const PAGE: &str = "docs/audit-rules.md";
-    const MARKER: &str = "<!-- The rest is generated from scenarios/audit. -->\n";
     let list = |format| Folder::new().execute(&format!("list --audit {format}")).exits(0).text;
     let (cases, tables): (Vec<Value>, _) =
         (serde_json::from_str(&list("--json")).unwrap(), list("--markdown"));
@@ -278,13 +276,7 @@ fn every_rule_has_a_case_and_its_row_on_the_page() {
     );
     assert_eq!(BTreeSet::from_iter(cases.iter().map(|it| it["rule"].as_str().unwrap())), rules);
 
-    let page = std::fs::read_to_string(PAGE).unwrap();
-    let (introduction, written) = page.split_once(MARKER).unwrap();
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(PAGE, [introduction, MARKER, &tables].concat()).unwrap();
-    } else {
-        assert!(written == tables, "run `UPDATE_DOCS=1 cargo test --test cli every_rule`");
-    }
+    assert_generated("docs/audit-rules.md", &tables);
 }
 
 #[test]

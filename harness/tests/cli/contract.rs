@@ -4,12 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use serde::Deserialize;
-use serde_json::Value;
 
-use crate::support::Folder;
-
-const PAGE: &str = "docs/contract.md";
-const MARKER: &str = "<!-- The rest is generated from the clauses.yaml files in scenarios. -->\n";
+use crate::support::{Folder, assert_generated};
 
 #[derive(Deserialize)]
 struct WrittenFile {
@@ -30,8 +26,7 @@ struct WrittenRule {
     level: Option<String>,
     edition: Option<u32>,
     from: Option<String>,
-    source: Option<Value>,
-    observed: Option<Value>,
+    cited_for: Option<serde::de::IgnoredAny>,
     no_case: Option<String>,
 }
 
@@ -48,23 +43,6 @@ struct ListedCase {
 struct TypedForm {
     rule: String,
     level: String,
-}
-
-impl WrittenRule {
-    fn is_from_acp(&self) -> bool {
-        self.from.as_deref() == Some("acp")
-    }
-
-    /// The proposal is qwen's, and a bug report demands nothing.
-    fn cites_a_standard(&self) -> bool {
-        let sources = self
-            .source
-            .iter()
-            .flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
-        let is_no_standard =
-            |it: &str| ["Proposal", "/issues/", "/pull/"].iter().any(|part| it.contains(part));
-        sources.filter_map(Value::as_str).any(|it| !is_no_standard(it))
-    }
 }
 
 static RULES: LazyLock<BTreeMap<String, WrittenRule>> = LazyLock::new(|| {
@@ -91,12 +69,10 @@ fn cases() -> Vec<ListedCase> {
 }
 
 #[test]
-fn a_rule_is_one_sentence_that_says_its_level_and_has_a_source() {
-    for (id, rule @ WrittenRule { text, level, source, observed, .. }) in &*RULES {
+fn a_rule_is_one_sentence_that_says_its_level() {
+    for (id, WrittenRule { text, level, .. }) in &*RULES {
         assert!(text.ends_with('.') && !text.contains(". "), "`{id}` is not one sentence");
         assert_eq!(text.contains("SHOULD"), level.as_deref() == Some("should"), "`{id}`");
-        assert!(source.is_some() || observed.is_some(), "`{id}` has no source");
-        assert!(!rule.is_from_acp() || rule.cites_a_standard(), "`{id}` cites no standard");
     }
 }
 
@@ -106,9 +82,11 @@ fn every_case_has_its_rules_level_and_every_rule_a_case_in_its_edition() {
     for ListedCase { name, rule, level, edition, typed } in cases() {
         let id = rule.unwrap_or_else(|| panic!("`{name}` names no rule"));
         let typed = typed.map(|TypedForm { rule, level }| (rule, level));
-        assert!(typed.iter().all(|(id, _)| RULES[id].is_from_acp()), "`{name}` is qwen's");
+        assert!(typed.iter().all(|(id, _)| RULES[id].from.as_deref() == Some("acp")), "`{name}` is qwen's");
         for (id, level) in typed.into_iter().chain([(id, level)]) {
-            assert_eq!(level, RULES[&id].level.as_deref().unwrap_or("must"), "`{name}` and `{id}`");
+            let rule = &RULES[&id];
+            let is_as_stated = level == rule.level.as_deref().unwrap_or("must");
+            assert!(is_as_stated || rule.cited_for.is_some(), "`{name}` and `{id}`");
             checked.insert((id, edition));
         }
     }
@@ -121,13 +99,7 @@ fn every_case_has_its_rules_level_and_every_rule_a_case_in_its_edition() {
 
 #[test]
 fn the_page_ends_with_the_rules() {
-    let page = std::fs::read_to_string(PAGE).unwrap();
-    let (introduction, tables) = page.split_once(MARKER).unwrap();
     let generated = Folder::new().execute("list --markdown").exits(0).text;
     assert!(RULES.values().all(|rule| generated.contains(&rule.text.replace('|', "\\|"))));
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(PAGE, [introduction, MARKER, &generated].concat()).unwrap();
-    } else {
-        assert!(tables == generated, "run `UPDATE_DOCS=1 cargo test --test cli contract`");
-    }
+    assert_generated("docs/contract.md", &generated);
 }

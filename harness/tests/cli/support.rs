@@ -167,3 +167,15 @@ pub(crate) fn blocks(page: &str, language: &str) -> Vec<String> {
         .filter_map(|block| block.strip_prefix(&format!("{language}\n")).map(Into::into))
         .collect()
 }
+
+/// Compares the generated end of a page with `text`. With `UPDATE_DOCS=1`, rewrites it.
+pub(crate) fn assert_generated(page: &str, text: &str) {
+    let written = fs::read_to_string(page).unwrap();
+    let marker = written.find("<!-- The rest is generated").unwrap();
+    let (introduction, rest) = written.split_at(marker + written[marker..].find('\n').unwrap() + 1);
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(page, [introduction, text].concat()).unwrap();
+    } else {
+        assert!(rest == text, "{page} is out of date; run `UPDATE_DOCS=1 cargo test --test cli`");
+    }
+}

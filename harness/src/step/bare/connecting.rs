@@ -52,6 +52,12 @@ impl Connect {
         BareCall::rpc(INITIALIZE, initialize_params())
             .play(&self.name, (&greeting, false), clients, world)
             .await?;
+        let version = world.variables[AGENT]["protocolVersion"].as_u64();
+        if let Some(version) = version.filter(|version| *version > 1) {
+            return Err(Failure::harness(format_args!(
+                "the agent speaks version {version} of ACP, and the rules are those of version 1"
+            )));
+        }
         if wire == TransportType::AcpHttp {
             Listen::to(&self.name, None).listen(clients, world).await?;
         }
