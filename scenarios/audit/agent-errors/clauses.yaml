@@ -5,12 +5,21 @@ clauses:
       1:
         text: A request about a session that doesn't exist SHOULD get -32002, with that `sessionId` in its `data`.
         level: should
-        source: ACP, Errors, "Unknown Sessions"
+        basis: advice
+        note: >-
+          ACP's schema defines -32002 for a missing resource, but doesn't say that a session is one, or what `data`
+          holds. With this code a client can tell a lost session from a mistake in its own request.
       2:
         text: Malformed parameters SHOULD get -32602.
         level: should
-        source: ACP, Errors, "Invalid Parameters"
+        basis: advice
+        note: >-
+          JSON-RPC defines -32602 for invalid parameters, but leaves it to the server to say which are invalid. With
+          this code a client knows that the fault is its own, and that trying again won't help.
       3:
         text: A method whose capability the agent doesn't advertise SHOULD get -32601.
         level: should
-        source: ACP, Errors, "Unknown Methods"
+        basis: advice
+        note: >-
+          ACP forbids a client to call such a method, and doesn't say what the agent answers. An agent that does serve
+          it is best mended by advertising it in `sessionCapabilities`, so that clients may use it.
