@@ -4,7 +4,7 @@ rule: 2
 daemon: {blockingPrompts: true}
 each:
   abort: {end: {abort: a}}
-  leave: {end: {leave: a}}
+  leave: {end: {leave: a}, rule: 5}
 setup:
   - session: s
   - subscribe: {as: a, session: $s}

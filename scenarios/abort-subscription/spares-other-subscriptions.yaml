@@ -3,9 +3,9 @@ clause: abort-subscription
 rule: 2
 each:
   abort-other-session: {end: {abort: a}, other: $t}
-  leave-other-session: {end: {leave: a}, other: $t}
+  leave-other-session: {end: {leave: a}, other: $t, rule: 5}
   abort-same-session: {end: {abort: a}, other: $s}
-  leave-same-session: {end: {leave: a}, other: $s}
+  leave-same-session: {end: {leave: a}, other: $s, rule: 5}
 setup:
   - session: s
   - session: t

@@ -3,7 +3,7 @@ clause: abort-subscription
 rule: 2
 each:
   abort: {end: {abort: a}}
-  leave: {end: {leave: a}}
+  leave: {end: {leave: a}, rule: 5}
 setup:
   - session: s
   - subscribe: {as: a, session: $s}

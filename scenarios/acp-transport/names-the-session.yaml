@@ -6,7 +6,7 @@ each:
   prompt: {method: session/prompt, params: {sessionId: $s, prompt: [{type: text, text: SAY_HELLO}]}}
   cancel: {method: session/cancel, params: {sessionId: $s}}
   close: {method: session/close, params: {sessionId: $s}}
-  load: {method: session/load, params: {sessionId: $s}}
+  load: {method: session/load, params: {sessionId: $s}, rule: 7}
   set-mode: {method: session/set_mode, params: {sessionId: $s, modeId: plan}}
 setup:
   - session: s

@@ -1,6 +1,6 @@
 name: The letter case of the caller's own headers doesn't matter
 clause: auth
-rule: 1
+rule: 4
 each:
   lower: {headers: {authorization: Bearer $token}}
   upper: {headers: {AUTHORIZATION: Bearer $token}}

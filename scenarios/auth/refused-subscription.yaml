@@ -1,6 +1,6 @@
 name: A subscription with a refused token gives an error
 clause: auth
-rule: 2
+rule: 5
 typed: never
 setup:
   # A transport that never reaches the daemon would pass the steps too.

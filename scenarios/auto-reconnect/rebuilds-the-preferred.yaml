@@ -1,6 +1,6 @@
 name: After a closed error, the wrapper rebuilds the preferred transport once, however many callers failed
 clause: auto-reconnect
-rule: 1
+rule: 9
 transports: acp
 setup:
   # The wrapper acts on a closed error, so the plain transport must be seen to give one.

@@ -1,6 +1,6 @@
 name: When the stream on which a reply is due is lost, the call fails or gets its reply
 clause: closed-fan-out
-rule: 6
+rule: 10
 typed: 8
 transports: acp-http
 each:

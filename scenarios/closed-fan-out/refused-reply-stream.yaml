@@ -1,6 +1,6 @@
 name: When the stream on which a reply is due can't be opened, the call fails
 clause: closed-fan-out
-rule: 6
+rule: 10
 typed: 8
 transports: acp-http
 each:

@@ -4,16 +4,21 @@ clauses:
     rules:
       1:
         text: "`connected` is true after a call has succeeded."
-        source: Proposal 2.1
+        basis: spec
+        cites: {proposal: "2.1, 4"}
       2:
         text: On ACP, `connected` is false after the connection dies.
-        source: Proposal 2.1, 2.8
+        basis: spec
+        cites: {proposal: "2.1, 2.8"}
       3:
         text: On ACP, `connected` is false after `dispose`.
-        source: Proposal 2.1
+        basis: spec
+        cites: {proposal: "2.1"}
       4:
         text: On REST, which has no state, `connected` is true up to `dispose`, and unspecified from then.
-        source: Proposal 2.5
+        basis: spec
+        cites: {proposal: "2.5"}
       5:
         text: "`type` is the transport's name."
-        source: Proposal 2.1
+        basis: spec
+        cites: {proposal: "2.1"}

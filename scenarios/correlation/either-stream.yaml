@@ -1,6 +1,6 @@
 name: A reply reaches its caller on the stream that it doesn't usually take
 clause: correlation
-rule: 1
+rule: 5
 typed: never
 transports: acp-http
 each:

@@ -1,6 +1,6 @@
 name: A busy subscriber doesn't hold up the others
 clause: event-delivery
-rule: 2
+rule: 7
 setup:
   - session: s
   - session: t

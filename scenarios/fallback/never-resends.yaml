@@ -9,8 +9,9 @@ each:
     request: POST /workspace/agents
     body: {name: a-$unique, description: A probe, systemPrompt: Answer briefly and stop., scope: workspace}
     with: {error: {status: 503, rpc: {code: -32603, message: Busy, data: {httpStatus: 503}}}}
-  read-dropped: {transports: acp, op: context, request: GET /session/$s/context, body: null, with: {drop: reset}}
+  read-dropped: {transports: acp, op: context, request: GET /session/$s/context, body: null, with: {drop: reset}, rule: 4}
   read-unavailable:
+    rule: 4
     op: context
     request: GET /session/$s/context
     body: null

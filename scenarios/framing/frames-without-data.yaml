@@ -5,7 +5,7 @@ transports: sse
 each:
   comment: {raw: ": heartbeat\n\n"}
   id-with-empty-data: {raw: "id: 900\ndata:\n\n", rule: 10}
-  other-fields: {raw: "retry: 10\nfuture: field\n\n\n\n", rule: 10}
+  other-fields: {raw: "retry: 10\nfuture: field\n\n\n\n"}
 setup:
   - session: s
   - subscribe: {as: a, session: $s}

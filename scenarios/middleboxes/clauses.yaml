@@ -6,65 +6,82 @@ clauses:
         text: A stream that is compressed unasked gives its events or an error, and never silence or a clean end.
         edition: 2
         from: acp
-        source:
-          - RFC 9110 8.4
-          - https://github.com/btubbs/sseclient/issues/36
+        basis: advice
+        source: https://github.com/btubbs/sseclient/issues/36
+        note: >-
+          Otherwise the stream's events are lost without a sign. RFC 9110 doesn't say what a client does with a coding
+          that it can't read.
       2:
         text: A transport decodes the compression that it offers, and yields each event as it comes.
         edition: 2
         from: acp
-        source:
-          - RFC 9110 12.5.3
-          - https://github.com/btubbs/sseclient/issues/27
+        basis: advice
+        source: https://github.com/btubbs/sseclient/issues/27
+        note: >-
+          Otherwise events or a reply are lost. RFC 9110 12.5.3 says what an offer means, and demands nothing of the
+          client that makes it.
       3:
         text: A reply that is compressed unasked SHOULD be decoded, or fail the call.
         level: should
         edition: 2
-        source: RFC 9110 12.5.3
+        basis: advice
+        note: RFC 9110 12.5.3 lets a server use any coding if the request names none.
       4:
         text: >-
           A 429, 502, 503 or 504 SHOULD be the call's response, with its headers, also when it answers the upgrade or
           the `initialize` that the call needed.
         level: should
         edition: 2
-        source:
-          - RFC 9110 10.2.3
-          - https://github.com/smart-mcp-proxy/mcpproxy-go/pull/1042
+        basis: advice
+        source: https://github.com/smart-mcp-proxy/mcpproxy-go/pull/1042
+        note: The caller needs the status and `Retry-After` to decide when to try again.
       5:
         text: A web page in place of the answer to an upgrade or an ACP request SHOULD fail the call.
         level: should
         edition: 2
         from: acp
-        source: https://agentclientprotocol.com/rfds/streamable-http-websocket-transport
+        basis: advice
         observed: It answers these with 101 or 202 and `initialize` with JSON
       6:
         text: Events that come in one burst with the end of their stream are all yielded.
         edition: 2
+        basis: advice
         source: https://github.com/graphql-hive/gateway/issues/2259
+        note: Otherwise the stream's last events are lost without a sign.
       7:
         text: >-
-          A response SHOULD be read in any form that HTTP/1.1 allows, whatever its chunks, interim responses and
-          spelling of headers.
-        level: should
+          A response is read in any framing that HTTP/1.1 allows, whatever its chunks, interim responses and letter case
+          of header names.
         edition: 2
         from: acp
-        source:
-          - RFC 9112
-          - https://github.com/Azure/fetch-event-source/issues/1
-          - https://github.com/snoyberg/http-client/issues/521
-          - https://github.com/iprak/yahoofinance/pull/173
+        basis: spec
+        cites: {rfc9110: "5.1, 15.2", rfc9112: "4, 6.3, 7, 7.1"}
+        source: https://github.com/snoyberg/http-client/issues/521
       8:
         text: A redirect SHOULD NOT turn a write into a read.
         level: should
         edition: 2
-        source: RFC 9110 15.4
+        basis: advice
+        note: RFC 9110 15.4 allows a client to follow a 301 or a 302 with a GET.
       9:
         text: A reply that is cut short of its length, or of its last chunk, is no success.
         edition: 2
-        source: RFC 9112 8
+        basis: spec
+        cites: {rfc9112: "8"}
       10:
         text: A 429, 502 or 503 in answer to the upgrade or to `initialize` SHOULD fail a typed client's call.
         level: should
         edition: 2
         from: acp
-        source: https://agentclientprotocol.com/rfds/streamable-http-websocket-transport
+        basis: advice
+        note: Otherwise the call hangs. ACP's RFD doesn't speak of gateways.
+      11:
+        text: A response SHOULD be read behind 12 KB of headers, and however a proxy words a stream's type and coding.
+        level: should
+        edition: 2
+        from: acp
+        basis: advice
+        source:
+          - https://github.com/Azure/fetch-event-source/issues/1
+          - https://github.com/iprak/yahoofinance/pull/173
+        note: RFC 9110 lets a client limit the size of headers. It treats these spellings of a media type as equal.

@@ -1,6 +1,6 @@
 name: A reply is read behind 12 KB of a proxy's headers
 clause: middleboxes
-rule: 7
+rule: 11
 transports: rest
 steps:
   - daemon.answer:

@@ -1,6 +1,6 @@
 name: A stream is read however a proxy words its headers
 clause: middleboxes
-rule: 7
+rule: 11
 typed: never
 transports: sse
 each:

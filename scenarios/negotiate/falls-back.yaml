@@ -6,10 +6,10 @@ daemon: {transports: [rest+sse, acp-http+sse, acp-http, acp-ws]}
 timerMs: 100
 each:
   upgrade-refused: {transports: acp-http, fault: {daemon.answer: {op: upgrade, with: {http: {status: 403}}}}}
-  upgrade-stalls: {transports: acp-http, fault: {daemon.hold: upgrade}}
+  upgrade-stalls: {transports: acp-http, fault: {daemon.hold: upgrade}, rule: 7}
   initialize-refused: {transports: rest, fault: {daemon.answer: {op: initialize, with: {error: {}}}}}
   initialize-reset: {transports: rest, fault: {daemon.answer: {op: initialize, with: {drop: reset}}}}
-  initialize-stalls: {transports: rest, fault: {daemon.hold: initialize}}
+  initialize-stalls: {transports: rest, fault: {daemon.hold: initialize}, rule: 7}
   capabilities-fail: {transports: rest, fault: {daemon.answer: {op: capabilities, with: {http: {status: 502, body: <h1>No</h1>}}}}, rule: 5}
 steps:
   - $fault

@@ -16,7 +16,7 @@ each:
   model: {request: POST /session/$s/model, op: set-model, body: {modelId: other}, params: {modelId: other}}
   btw: {request: POST /session/$s/btw, op: btw, body: {question: "Why?"}, params: {question: "Why?"}}
   boolean-query: {request: GET /session/$s/context-usage?detail=true, op: context-usage, body: null, params: {detail: true}}
-  path-outranks-body: {request: POST /session/$s/recap, op: recap, body: {sessionId: $other}, params: {}}
+  path-outranks-body: {request: POST /session/$s/recap, op: recap, body: {sessionId: $other}, params: {}, rule: 6}
 steps:
   - session: other
   - session: s
