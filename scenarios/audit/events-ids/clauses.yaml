@@ -4,13 +4,20 @@ clauses:
     rules:
       1:
         text: A new session's events are numbered from 1, without a gap.
-        source: qwen-serve-protocol.md, "GET /session/:id/events (SSE)"; daemon/10-event-bus.md, "State & Lifecycle"
+        basis: spec
+        cites: {qwen/protocol: "GET /session/:id/events (SSE)"}
+        citedFor: rest
       2:
         text: A notice about one stream, such as `replay_complete`, has no id.
-        source: qwen-serve-protocol.md, "GET /session/:id/events (SSE)"; sse-resumable-stream.md, "Wire decision"
+        basis: spec
+        cites: {qwen/protocol: "GET /session/:id/events (SSE)"}
+        citedFor: rest
       3:
         text: Every stream of a session gets the same events under the same ids.
-        source: daemon/10-event-bus.md, "Responsibilities"
+        basis: spec
+        cites: {qwen/protocol: "GET /session/:id/events (SSE)"}
       4:
-        text: A JSON-RPC reply on a session's stream has no event id.
-        source: daemon-acp-http/sse-resumable-stream.md, "Wire decision"
+        text: A JSON-RPC reply on a session's stream SHOULD have no event id.
+        level: should
+        basis: draft
+        cites: {qwen/resume-design: Wire decision}

@@ -4,19 +4,39 @@ clauses:
     rules:
       1:
         text: With `Last-Event-ID`, a stream gets each later event once and in order, and then goes on live.
-        source: qwen-serve-protocol.md, "GET /session/:id/events (SSE)"; sse-resumable-stream.md, "Wire decision"
+        basis: spec
+        cites: {qwen/protocol: "GET /session/:id/events (SSE)", qwen/openapi: subscribeSessionEvents}
+        citedFor: rest
+        adviceLevel: must
+        note: On `acp-http` only a design note says so. A client that comes back would lose events, or get them twice.
       2:
-        text: A replay ends with `replay_complete`, which counts its events, even if there are none.
-        source: daemon/09-event-schema.md, "Subscriber-level synthetic frames"
+        text: A replay SHOULD end with `replay_complete`, which counts its events, even if there are none.
+        level: should
+        basis: draft
+        cites: {qwen/protocol: "GET /session/:id/events (SSE)", qwen/event-schema: Subscriber-level synthetic frames}
+        citedFor: rest
+        note: The reference has the event, and only the event schema has its count.
       3:
         text: Without `Last-Event-ID`, or with a malformed one, a stream gets only live events.
-        source: daemon-rest-api.openapi.json, subscribeSessionEvents; sse-resumable-stream.md, "Changes"
+        basis: spec
+        cites: {qwen/openapi: subscribeSessionEvents}
+        citedFor: rest
       4:
-        text: A cursor past the newest event gives `state_resync_required` for `epoch_reset`, and then all that is kept.
-        source: daemon/10-event-bus.md, "Subscribe + replay"
+        text: >-
+          A cursor past the newest event SHOULD give `state_resync_required` for `epoch_reset`, and then all that is
+          kept.
+        level: should
+        basis: draft
+        cites: {qwen/event-bus: Subscribe + replay}
+        citedFor: rest
       5:
-        text: A replay that can't start right after its cursor starts with `state_resync_required`.
-        source: qwen-serve-protocol.md, "GET /session/:id/events (SSE)"
+        text: A replay that can't start right after its cursor SHOULD start with `state_resync_required`.
+        level: should
+        basis: draft
+        cites: {qwen/protocol: "GET /session/:id/events (SSE)", qwen/event-schema: Subscriber-level synthetic frames}
+        note: The reference has the event, and only the event schema has its fields.
       6:
         text: On `acp-http`, the reply to a prompt doesn't overtake the replay of its turn.
-        source: daemon-acp-http/sse-resumable-stream.md, "Two replay-correctness guards this unlocks"
+        basis: draft
+        cites: {qwen/resume-design: Two replay-correctness guards this unlocks}
+        note: The design says that the reply must wait for the replay.

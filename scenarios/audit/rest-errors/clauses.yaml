@@ -4,23 +4,36 @@ clauses:
     rules:
       1:
         text: A route that names an unknown session gives 404, with the code `session_not_found` and that `sessionId`.
-        source: qwen-serve-protocol.md, "Common error shape"
+        basis: spec
+        cites: {qwen/protocol: Common error shape}
       2:
         text: A refusal is JSON, and says that it is.
-        source: daemon-rest-api.openapi.json, "Error"
+        basis: spec
+        cites: {qwen/openapi: "getSessionContext, statWorkspacePath, Error"}
       3:
         text: Malformed JSON gives 400, with the error "Invalid JSON in request body".
-        source: qwen-serve-protocol.md, "Common error shape"
+        basis: spec
+        cites: {qwen/protocol: Common error shape}
       4:
         text: A body in a charset or an encoding that the daemon can't read SHOULD give a 4xx, as the client's error.
         level: should
-        source: RFC 9110, section 15.5.16
+        basis: advice
+        note: >-
+          RFC 9110 offers 415 for this (sections 8.4 and 15.5.16), but doesn't demand it. A 5xx blames the daemon, and
+          invites a retry that can't succeed.
       5:
-        text: A route that the daemon lacks gives 404.
-        source: daemon-rest-api-reference.md, "Reading the index"
+        text: A route that the daemon lacks SHOULD give 404.
+        level: should
+        basis: advice
+        note: >-
+          The reference says so only of certain routes, which older daemons lack. Clients take a 404 to mean that a
+          feature is missing.
       6:
         text: A `prompt` that isn't a list of one or more objects gives 400.
-        source: qwen-serve-protocol.md, "POST /session/:id/prompt"
+        basis: spec
+        cites: {qwen/protocol: "POST /session/:id/prompt"}
       7:
         text: An unknown `eventDetailMode` gives 400 `invalid_event_detail_mode`, or -32602 on ACP.
-        source: qwen-serve-protocol.md, "POST /session/:id/prompt"
+        basis: spec
+        cites: {qwen/protocol: "POST /session/:id/prompt"}
+        note: The section names both codes, and says that the second is for `session/prompt` on `/acp`.

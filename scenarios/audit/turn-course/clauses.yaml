@@ -4,20 +4,35 @@ clauses:
     rules:
       1:
         text: A prompt on REST is answered before its turn ends, with 202, a `promptId` and a `lastEventId`.
-        source: qwen-serve-protocol.md, "POST /session/:id/prompt"; daemon-rest-api.openapi.json, PromptAccepted
+        basis: spec
+        cites: {qwen/protocol: "POST /session/:id/prompt", qwen/openapi: PromptAccepted}
       2:
         text: A stream that resumes from a prompt's receipt has the whole turn, whose end has the receipt's `promptId`.
-        source: qwen-serve-protocol.md, "POST /session/:id/prompt"
+        basis: spec
+        cites: {qwen/protocol: "POST /session/:id/prompt"}
       3:
-        text: A turn that succeeds ends with one `turn_complete`, which has the session's id and a `stopReason`.
-        source: qwen-serve-protocol.md, "POST /session/:id/prompt"; daemon/09-event-schema.md, "Turn lifecycle"
+        text: A turn that succeeds SHOULD end with one `turn_complete`, which has the session's id and a `stopReason`.
+        level: should
+        basis: draft
+        cites: {qwen/protocol: "POST /session/:id/prompt", qwen/event-schema: Turn lifecycle}
+        citedFor: rest
+        note: The reference has the event, and only the event schema has the session's id in it.
       4:
-        text: A turn that fails ends with one `turn_error`, which has a `message`, and with no `turn_complete`.
-        source: qwen-serve-protocol.md, "POST /session/:id/prompt"; daemon/09-event-schema.md, "Turn lifecycle"
+        text: A turn that fails SHOULD end with one `turn_error`, which has a `message`, and with no `turn_complete`.
+        level: should
+        basis: draft
+        cites: {qwen/protocol: "POST /session/:id/prompt", qwen/event-schema: Turn lifecycle}
+        citedFor: rest
+        note: The reference has the event, and only the event schema has the session's id in it.
       5:
         text: A turn that nobody cancelled SHOULD NOT be announced by `prompt_cancelled`.
         level: should
-        source: daemon/09-event-schema.md, "Turn lifecycle"
+        basis: advice
+        note: >-
+          The event schema names two causes of this event, but rules out no other. The daemon sends it on purpose, with
+          the reason `forward_failed`, and a client that doesn't know that reason shows a failure as a cancel.
       6:
-        text: A turn's permission request has the prompting client's id as its `originatorClientId`.
-        source: daemon/09-event-schema.md, "Permissions"
+        text: A turn's permission request SHOULD have the prompting client's id as its `originatorClientId`.
+        level: should
+        basis: draft
+        cites: {qwen/event-schema: Permissions}
