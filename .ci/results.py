@@ -14,6 +14,7 @@ from pathlib import Path
 VERDICTS = Path("target/verdicts")
 TABLE = re.compile(r"(<!-- results: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 OUTCOMES = ["pass", "fail", "warn", "blocked", "skip"]
+BASES = {"spec": "Specification", "draft": "Draft", "advice": "Our advice"}
 CLIENTS = {
     "reference": "[The reference client](client.md)",
     "typed-reference": "Its typed client",
@@ -33,15 +34,14 @@ def line(cells: list[object]) -> str:
 def row(name: str) -> str:
     report = json.loads((VERDICTS / f"{name}.json").read_text())
     outcomes = Counter(case["observed"] for case in report["cases"])
-    levels = Counter(it["level"] for it in report["faults"] + report["knownFaults"])
+    bases = Counter(it["basis"] for it in report["faults"] + report["knownFaults"])
     return line(
         [
             CLIENTS[name],
             ", ".join(f"`{wire}`" for wire in report["transports"]),
             "yes" if report["long"] else "no",
             *(f"{outcomes[outcome]:,}" for outcome in OUTCOMES),
-            levels["must"],
-            levels["should"],
+            *(bases[basis] for basis in BASES),
         ]
     )
 
@@ -49,7 +49,7 @@ def row(name: str) -> str:
 def side_by_side() -> str:
     counts = map(str.capitalize, OUTCOMES)
     head: list[object] = ["Client", "Wires", "`--long`", *counts]
-    head += ["MUST faults", "SHOULD faults"]
+    head += BASES.values()
     return line(head) + "|" + "---|" * len(head) + "\n" + "".join(map(row, CLIENTS))
 
 

@@ -3,11 +3,10 @@ clauses:
     from: acp
     rules:
       1:
-        text: "`initialize` names protocol version 1."
+        text: "`initialize` names a protocol version, from 1 up."
         edition: 2
         basis: spec
         cites: {acp/initialization: Version Negotiation, acp/schema: InitializeRequest}
-        note: ACP demands the latest version that the client supports. The contract is for clients of version 1.
       2:
         text: A daemon that answers with another version SHOULD get no call.
         level: should

@@ -34,12 +34,8 @@ pub(crate) struct Document {
 
 /// By the ids that rules use in `cites`.
 pub(crate) static DOCUMENTS: LazyLock<BTreeMap<String, Document>> = LazyLock::new(|| {
-    let text = concat!(
-        include_str!("documents/acp.yaml"),
-        include_str!("documents/standards.yaml"),
-        include_str!("documents/qwen.yaml")
-    );
-    serde_saphyr::from_str(text).expect("the embedded documents are valid")
+    serde_saphyr::from_str(include_str!("documents.yaml"))
+        .expect("the embedded documents are valid")
 });
 
 impl Document {
@@ -96,9 +92,11 @@ mod tests {
 
     #[test]
     fn a_spec_rule_without_a_versioned_source_is_refused() {
-        let of = |keys| objection(&serde_saphyr::from_str(&format!("{{text: A., {keys}}}")).unwrap());
+        let of =
+            |keys| objection(&serde_saphyr::from_str(&format!("{{text: A., {keys}}}")).unwrap());
         assert_eq!(of("basis: spec, cites: {rfc9110: '7.8'}"), None);
-        for keys in ["basis: spec, source: RFC 9110", "basis: spec, cites: {acp/transport-rfd: A}"] {
+        for keys in ["basis: spec, source: RFC 9110", "basis: spec, cites: {acp/transport-rfd: A}"]
+        {
             assert_eq!(of(keys), Some("it cites no document of its basis"));
         }
         for (id, Document { version, url, basis, .. }) in &*DOCUMENTS {

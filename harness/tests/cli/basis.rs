@@ -27,7 +27,12 @@ fn only_a_specifications_must_or_a_teams_own_denies_conformance() {
         (spec, "Does not conform", "MUST", Some("spec")),
         (&format!("{spec}, level: should"), strict, "SHOULD", Some("spec")),
         (draft, "Breaks a MUST of a draft", "DRAFT MUST", Some("draft")),
-        ("basis: Advice", "Fails our advice: it can lose", "OUR ADVICE, DATA AT RISK", Some("advice")),
+        (
+            "basis: Advice",
+            "Fails our advice: it can lose",
+            "OUR ADVICE, DATA AT RISK",
+            Some("advice"),
+        ),
         ("basis: advice, level: should", strict, "OUR ADVICE", Some("advice")),
     ] {
         let folder = folder(keys, FAILS);
@@ -38,7 +43,10 @@ fn only_a_specifications_must_or_a_teams_own_denies_conformance() {
             assert_eq!(text.contains(RFC), basis == Some("spec"), "{keys}: {text}");
         }
         let report = folder.json("r.json");
-        assert_eq!([&report["cases"][0]["basis"], &report["faults"][0]["basis"]], [&json!(basis); 2]);
+        assert_eq!(
+            [&report["cases"][0]["basis"], &report["faults"][0]["basis"]],
+            [&json!(basis); 2]
+        );
     }
 }
 
@@ -59,7 +67,9 @@ fn a_rule_is_advice_where_its_document_is_silent() {
 #[test]
 fn an_unknown_document_is_refused() {
     let ran = folder("cites: {rfc911: '7.8'}", FAILS).run("").exits(2);
-    ran.says("s/clauses.yaml:1: `x-own` cites the unknown document `rfc911`; did you mean `rfc9110`?");
+    ran.says(
+        "s/clauses.yaml:1: `x-own` cites the unknown document `rfc911`; did you mean `rfc9110`?",
+    );
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -80,6 +90,7 @@ async fn a_server_that_speaks_only_a_later_acp_gets_no_verdict() {
     let mut config = Config::default();
     config.initialize = Some(json!({"protocolVersion": 2}));
     let daemon = FakeDaemon::start(config).await.unwrap();
-    let ran = Folder::new().execute(&format!("audit jsonrpc --rules acp --daemon {}", daemon.url()));
+    let ran =
+        Folder::new().execute(&format!("audit jsonrpc --rules acp --daemon {}", daemon.url()));
     ran.exits(2).says("No verdict").says("speaks version 2 of ACP");
 }

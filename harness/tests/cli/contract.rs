@@ -82,7 +82,10 @@ fn every_case_has_its_rules_level_and_every_rule_a_case_in_its_edition() {
     for ListedCase { name, rule, level, edition, typed } in cases() {
         let id = rule.unwrap_or_else(|| panic!("`{name}` names no rule"));
         let typed = typed.map(|TypedForm { rule, level }| (rule, level));
-        assert!(typed.iter().all(|(id, _)| RULES[id].from.as_deref() == Some("acp")), "`{name}` is qwen's");
+        assert!(
+            typed.iter().all(|(id, _)| RULES[id].from.as_deref() == Some("acp")),
+            "`{name}` is qwen's"
+        );
         for (id, level) in typed.into_iter().chain([(id, level)]) {
             let rule = &RULES[&id];
             let is_as_stated = level == rule.level.as_deref().unwrap_or("must");

@@ -14,6 +14,8 @@ use crate::serve::Server;
 use crate::support::{Folder, RunOutput};
 
 const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/harness/upstream/audit-baseline.yaml");
+/// `.ci/results.py` makes the docs' tables from the reports there.
+const VERDICTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/target/verdicts");
 const FAKE_TOKEN: &str = "the-token-of-the-fake";
 /// The fewest cases to compare, so that skips can't make the test vacuous.
 const MIN_COMPARED: usize = 200;
@@ -35,9 +37,11 @@ async fn the_real_daemon_gets_the_fakes_verdicts_and_is_left_as_it_was() {
             format!("audit --daemon {url} --allow-prompts --long --deadline-ms 30000 {options}");
         folder.command(&arguments).env("DAEMON_TOKEN", token).output().unwrap()
     };
+    std::fs::create_dir_all(VERDICTS).unwrap();
     let on_real = std::thread::scope(|scope| {
         scope.spawn(|| audit(&fake.url, FAKE_TOKEN, "--json fake.json"));
-        audit(&url, &token, &format!("--json real.json --strict --baseline '{BASELINE}'"))
+        let reports = format!("--json real.json --markdown '{VERDICTS}/daemon.md'");
+        audit(&url, &token, &format!("{reports} --strict --baseline '{BASELINE}'"))
     });
 
     // All three are shown before any fails, since a run takes minutes.
