@@ -387,7 +387,7 @@ acp/transport-rfd:
 proposal:
   - section: "2.1"
     demand: A transport's response has `json`, `text`, `ok`, `status`, `headers.get` and a body that can be cancelled.
-    rules: [response-api.1, response-api.3, response-api.4, status-fidelity.8]
+    rules: [response-api.1, response-api.3, response-api.4]
   - section: "2.1"
     demand: A transport's response has the right HTTP status.
     rules: [status-fidelity.1, status-fidelity.2, status-fidelity.3, status-fidelity.4]

@@ -66,9 +66,9 @@ fn a_rule_is_advice_where_its_document_is_silent() {
 
 #[test]
 fn an_unknown_document_is_refused() {
-    let ran = folder("cites: {rfc911: '7.8'}", FAILS).run("").exits(2);
+    let ran = folder("cites: {rfc91100: '7.8'}", FAILS).run("").exits(2);
     ran.says(
-        "s/clauses.yaml:1: `x-own` cites the unknown document `rfc911`; did you mean `rfc9110`?",
+        "s/clauses.yaml:1: `x-own` cites the unknown document `rfc91100`; did you mean `rfc9110`?",
     );
 }
 
