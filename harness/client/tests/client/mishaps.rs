@@ -196,3 +196,16 @@ async fn a_cookie_is_kept_to_its_path_its_life_and_its_token() {
     assert_eq!(sent_with(endpoint.clone()).await.unwrap(), "b=2");
     assert_eq!(sent_with(endpoint.with_token("another")).await, None);
 }
+
+#[tokio::test]
+async fn a_socket_is_not_used_after_the_servers_keep_alive_timeout() {
+    for hint in ["max=9, Timeout=0", "timeout=0"] {
+        let (daemon, endpoint) = daemon().await;
+        daemon.answer(Op::Health, answer(json!({"http": {"headers": {"keep-alive": hint}}})), None);
+        let client = DaemonClient::new(endpoint);
+        for _ in 0..3 {
+            client.health().await.unwrap();
+        }
+        assert_eq!(daemon.accepted(), 3, "{hint}");
+    }
+}
