@@ -3,18 +3,24 @@
 use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
+use std::time::Duration;
 
 use bytes::{Bytes, BytesMut};
-use http::header::{ACCEPT_ENCODING, AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE, COOKIE};
+use http::header::{
+    ACCEPT_ENCODING, AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE, COOKIE, USER_AGENT,
+};
 use http::{HeaderMap, HeaderValue, Method};
+use hyper_util::client::legacy::{self, connect::HttpConnector, connect::proxy::Tunnel};
+use hyper_util::client::proxy::matcher::Matcher;
+use hyper_util::rt::TokioExecutor;
 use parking_lot::Mutex;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::{Client, RequestBuilder, Response};
 use tokio::sync::{Notify, Semaphore};
 use tokio::time::{sleep, timeout};
+use tower::ServiceExt;
 use url::{Host, Url};
 
-use super::cookies::Cookies;
 use super::limits::{
     MAX_BODY_BYTES, MAX_BURST_REQUESTS, MAX_CONCURRENT_REQUESTS, MAX_ERROR_BODY_BYTES,
     MAX_IDLE_SOCKETS, POOL_IDLE_TIMEOUT, STALL_TIMEOUT,
@@ -33,35 +39,37 @@ pub(crate) struct Http {
     shared: Arc<SharedState>,
 }
 
-/// The cookies, request limits and health probe that all of a transport's pools share.
+/// The request limits and health probe that all of a transport's pools share.
 struct SharedState {
-    cookies: Cookies,
     burst: Semaphore,
     requests: Semaphore,
     /// Held by the one waiting request that probes `/health` on behalf of all.
     probe_lock: tokio::sync::Mutex<()>,
     daemon_unreachable: Notify,
+    /// How long a socket may be idle and still be used. It only shrinks.
+    idle_timeout: Mutex<Duration>,
 }
 
 enum Pool {
     Unused,
-    Open(Client),
+    /// Holds the idle timeout with which the client was built.
+    Open(Client, Duration),
     Closed,
 }
 
 impl Http {
     pub(crate) fn new(endpoint: Endpoint) -> Self {
         let shared = SharedState {
-            cookies: Cookies::default(),
             burst: Semaphore::new(MAX_BURST_REQUESTS),
             requests: Semaphore::new(MAX_CONCURRENT_REQUESTS),
             probe_lock: <_>::default(),
             daemon_unreachable: Notify::new(),
+            idle_timeout: Mutex::new(POOL_IDLE_TIMEOUT),
         };
         Self { endpoint, pool: Mutex::new(Pool::Unused), shared: Arc::new(shared) }
     }
 
-    /// A new pool that shares this one's cookies and request limits.
+    /// A new pool that shares this one's request limits.
     pub(crate) fn with_new_pool(&self, endpoint: Endpoint) -> Self {
         Self { endpoint, pool: Mutex::new(Pool::Unused), shared: Arc::clone(&self.shared) }
     }
@@ -77,12 +85,14 @@ impl Http {
 
     fn client(&self) -> Result<Client, Error> {
         let mut pool = self.pool.lock();
+        let idle_timeout = *self.shared.idle_timeout.lock();
         match &*pool {
-            Pool::Open(client) => Ok(client.clone()),
+            Pool::Open(client, built_with) if *built_with == idle_timeout => Ok(client.clone()),
             Pool::Closed => Err(disposed()),
-            Pool::Unused => {
-                let client = build_client(&self.endpoint)?;
-                *pool = Pool::Open(client.clone());
+            // reqwest can't change a pool's idle timeout, so a shorter one takes a new pool.
+            Pool::Unused | Pool::Open(..) => {
+                let client = build_client(&self.endpoint, idle_timeout)?;
+                *pool = Pool::Open(client.clone(), idle_timeout);
                 Ok(client)
             }
         }
@@ -90,8 +100,12 @@ impl Http {
 
     /// Starts a request for `path`, under the base URL.
     pub(crate) fn request(&self, method: Method, path: &str) -> Result<RequestBuilder, Error> {
-        let request = self.client()?.request(method, format!("{}{path}", self.endpoint.base_url()));
-        Ok(match self.shared.cookies.header() {
+        let url = Url::parse(&format!("{}{path}", self.endpoint.base_url())).map_err(|cause| {
+            Error::other(format!("can't build the request: {cause}")).with_source(cause)
+        })?;
+        let cookies = self.endpoint.cookies.header(&url);
+        let request = self.client()?.request(method, url);
+        Ok(match cookies {
             Some(cookies) => request.header(COOKIE, cookies),
             None => request,
         })
@@ -99,9 +113,51 @@ impl Http {
 
     /// Sends `request` once, and waits for the response's head.
     pub(crate) async fn send(&self, request: RequestBuilder) -> Result<Response, Error> {
-        let response = request.send().await.map_err(network_error)?;
-        self.shared.cookies.store(response.headers());
+        // The pool may have been replaced since `request` was started.
+        let request = request.build().map_err(network_error)?;
+        let response = self.client()?.execute(request).await.map_err(network_error)?;
+        if let Some(hint) = keep_alive_timeout(response.headers()) {
+            // Leave a margin for the time that the response and the next request travel.
+            let safe = hint.saturating_sub(Duration::from_secs(1)).max(hint / 2);
+            let mut idle_timeout = self.shared.idle_timeout.lock();
+            *idle_timeout = safe.min(*idle_timeout);
+        }
+        self.endpoint.cookies.store(response.url(), response.headers());
         Ok(response)
+    }
+
+    /// As [`send`](Self::send), for a WebSocket's upgrade. RFC 6455 has that go through a proxy in a
+    /// CONNECT tunnel, which reqwest makes only for `https`.
+    pub(crate) async fn send_upgrade(&self, request: RequestBuilder) -> Result<Response, Error> {
+        let base = &self.endpoint.url;
+        // With the port, since the tunnel would take 443 for a missing one.
+        let target =
+            format!("http://{}:{}", base.host_str().unwrap_or_default(), base.port().unwrap_or(80));
+        let target = target.parse().ok().filter(|_| base.scheme() == "http" && !is_loopback(base));
+        let Some((proxy, target)) =
+            target.and_then(|it| Some((Matcher::from_system().intercept(&it)?, it)))
+        else {
+            return self.send(request).await;
+        };
+        let mut tunnel = Tunnel::new(proxy.uri().clone(), HttpConnector::new());
+        if let Some(credentials) = proxy.basic_auth() {
+            tunnel = tunnel.with_auth(credentials.clone());
+        }
+        let tunnel = tunnel.map_request(move |_| http::Uri::clone(&target));
+        let request =
+            request.headers(default_headers(&self.endpoint)?).build().map_err(network_error)?;
+        let url = request.url().clone();
+        let request = http::Request::<reqwest::Body>::try_from(request).map_err(network_error)?;
+        let client = legacy::Client::builder(TokioExecutor::new()).build(tunnel);
+        let response = client.request(request).await.map_err(|cause| {
+            Error::closed(format!(
+                "can't reach the daemon through the proxy: {}",
+                root_cause(&cause)
+            ))
+            .with_source(cause)
+        })?;
+        self.endpoint.cookies.store(&url, response.headers());
+        Ok(response.map(reqwest::Body::wrap).into())
     }
 
     /// Runs `exchange` once it has a permit, so that a burst of calls stays within the daemon's
@@ -154,8 +210,9 @@ impl Http {
     /// Parses a caller's URI, which must have the daemon's origin: its headers may hold the token.
     pub(crate) fn resolve(&self, uri: &http::Uri) -> Result<Url, Error> {
         let base = &self.endpoint.url;
-        let url = Url::parse(&uri.to_string())
-            .map_err(|cause| Error::other(format!("a request's URI must be absolute: {cause}")))?;
+        let url = Url::parse(&uri.to_string()).map_err(|cause| {
+            Error::other(format!("a request's URI must be absolute: {cause}")).with_source(cause)
+        })?;
         if url.origin() != base.origin() {
             return Err(Error::other(format!(
                 "refusing to call {}: this transport serves {}",
@@ -177,14 +234,14 @@ impl Http {
             parts.headers.remove(AUTHORIZATION);
         }
         let url = self.resolve(&parts.uri)?;
+        if let Some(cookies) = self.endpoint.cookies.header(&url) {
+            parts.headers.entry(COOKIE).or_insert(cookies);
+        }
         let mut request = self.client()?.request(parts.method, url);
         if !body.is_empty() {
             // ACP reads every body as JSON; without this, REST would ignore it.
             parts.headers.entry(CONTENT_TYPE).or_insert(JSON);
             request = request.body(body);
-        }
-        if let Some(cookies) = self.shared.cookies.header() {
-            parts.headers.entry(COOKIE).or_insert(cookies);
         }
         let caller_decodes = parts.headers.contains_key(ACCEPT_ENCODING);
         let exchange = async {
@@ -207,24 +264,29 @@ pub(crate) fn bearer(endpoint: &Endpoint) -> Result<Option<HeaderValue>, Error> 
     Ok(Some(bearer))
 }
 
-fn build_client(endpoint: &Endpoint) -> Result<Client, Error> {
+fn default_headers(endpoint: &Endpoint) -> Result<HeaderMap, Error> {
     let mut headers = HeaderMap::from_iter(bearer(endpoint)?.map(|bearer| (AUTHORIZATION, bearer)));
     // Without this header, a proxy may assume that any encoding is accepted.
     headers.insert(ACCEPT_ENCODING, HeaderValue::from_static(IDENTITY));
+    let user_agent = concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION"));
+    headers.insert(USER_AGENT, HeaderValue::from_static(user_agent));
+    Ok(headers)
+}
+
+fn build_client(endpoint: &Endpoint, idle_timeout: Duration) -> Result<Client, Error> {
     let mut builder = Client::builder()
-        .default_headers(headers)
+        .default_headers(default_headers(endpoint)?)
         .redirect(reqwest::redirect::Policy::none())
         .retry(reqwest::retry::never())
-        .user_agent(concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION")))
         .http1_only()
-        .pool_max_idle_per_host(MAX_IDLE_SOCKETS)
-        .pool_idle_timeout(POOL_IDLE_TIMEOUT);
+        .pool_max_idle_per_host(if idle_timeout.is_zero() { 0 } else { MAX_IDLE_SOCKETS })
+        .pool_idle_timeout(idle_timeout);
     if is_loopback(&endpoint.url) {
         builder = builder.no_proxy();
     }
-    with_roots(builder, endpoint)?
-        .build()
-        .map_err(|cause| Error::other(format!("can't set up HTTP: {}", root_cause(&cause))))
+    with_roots(builder, endpoint)?.build().map_err(|cause| {
+        Error::other(format!("can't set up HTTP: {}", root_cause(&cause))).with_source(cause)
+    })
 }
 
 #[cfg(feature = "tls")]
@@ -258,6 +320,15 @@ fn with_roots(
     }
 }
 
+/// How long the server says that it keeps an idle socket, as in `Keep-Alive: timeout=5, max=100`.
+fn keep_alive_timeout(headers: &HeaderMap) -> Option<Duration> {
+    let parameters = headers.get("keep-alive")?.to_str().ok()?.split(',');
+    let (_, seconds) = parameters
+        .filter_map(|parameter| parameter.split_once('='))
+        .find(|(name, _)| name.trim().eq_ignore_ascii_case("timeout"))?;
+    seconds.trim().parse().ok().map(Duration::from_secs)
+}
+
 fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
@@ -287,13 +358,15 @@ pub(crate) fn header_value_is(value: &HeaderValue, name: &str) -> bool {
 
 pub(crate) fn network_error(error: reqwest::Error) -> Error {
     let error = error.without_url();
-    if error.is_builder() {
-        Error::other(format!("can't build the request: {}", root_cause(&error)))
+    let cause = root_cause(&error);
+    let described = if error.is_builder() {
+        Error::other(format!("can't build the request: {cause}"))
     } else if error.is_connect() {
-        Error::closed(format!("can't reach the daemon: {}", root_cause(&error)))
+        Error::closed(format!("can't reach the daemon: {cause}"))
     } else {
-        Error::closed(format!("lost the connection to the daemon: {}", root_cause(&error)))
-    }
+        Error::closed(format!("lost the connection to the daemon: {cause}"))
+    };
+    described.with_source(error)
 }
 
 /// The innermost cause, which is the one that says what happened.

@@ -15,7 +15,7 @@ pub(crate) const MAX_BODY_BYTES: usize = 32 * MIB;
 pub(crate) const MAX_ERROR_BODY_BYTES: usize = 64 * KIB;
 /// A subscriber's backlog at which the reader waits for it.
 pub(crate) const BACKPRESSURE_BYTES: usize = 256 * KIB;
-/// A subscriber's backlog at which it is failed.
+/// The backlog at which a subscriber, or a WebSocket that can't be written to, is failed.
 pub(crate) const MAX_BACKLOG_BYTES: usize = 32 * MIB;
 
 /// The most requests in flight that are younger than [`STALL_TIMEOUT`].
@@ -37,8 +37,8 @@ pub(crate) const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(30);
 pub(crate) const CLEANUP_TIMEOUT: Duration = Duration::from_secs(2);
 /// The time limit for one attempt to connect, when negotiating or reconnecting.
 pub(crate) const CONNECT_ATTEMPT_TIMEOUT: Duration = Duration::from_secs(5);
-/// How long a pool keeps an idle socket. Node closes one after 5 s, and a request that races that
-/// close is lost.
+/// The longest that a pool keeps an idle socket. Node closes one after 5 s, and a request that
+/// races that close is lost.
 pub(crate) const POOL_IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 /// How long to wait, after a stream is reopened, for a reply that may have been lost with the old
 /// one.

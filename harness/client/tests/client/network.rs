@@ -13,14 +13,10 @@ use futures::{StreamExt, TryStreamExt};
 use serde_json::json;
 
 use crate::support::{self, client, live_events, next_of, with_deadline};
-use crate::{ACP, SSE, answer, daemon, new_session, until};
+use crate::{ACP, SSE, answer, count, daemon, new_session, until};
 
 /// Long enough for a busy machine to connect in.
 const SILENCE_LIMIT: Duration = Duration::from_secs(1);
-
-fn count(daemon: &FakeDaemon, op: Op) -> usize {
-    daemon.operations().iter().filter(|it| it.op == op).count()
-}
 
 /// Runs a turn that hangs, and `meanwhile` once its events are being read.
 async fn run_hanging_turn(
@@ -168,10 +164,10 @@ async fn a_refusal_keeps_its_status_and_headers_at_every_stage() {
 
 #[tokio::test]
 async fn a_load_balancers_cookie_is_sent_back() {
-    let (daemon, endpoint) = daemon().await;
-    let headers = json!({"set-cookie": "route=b; Path=/; HttpOnly"});
-    daemon.answer(Op::Health, answer(json!({"http": {"headers": headers}})), None);
     for wire in TransportType::ALL {
+        let (daemon, endpoint) = daemon().await;
+        let headers = json!({"set-cookie": "route=b; Path=/; HttpOnly"});
+        daemon.answer(Op::Health, answer(json!({"http": {"headers": headers}})), None);
         let client = client(&endpoint, wire);
         client.health().await.unwrap();
         client.list_agents().await.unwrap();

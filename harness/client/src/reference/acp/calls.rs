@@ -4,10 +4,13 @@ use std::collections::HashMap;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
+use bytes::Bytes;
 use futures::FutureExt;
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
+use tokio_util::sync::{CancellationToken, DropGuard};
 
+use super::message::Outgoing;
 use crate::Error;
 
 /// A `result` or an `error`, as JSON text.
@@ -21,6 +24,30 @@ pub(super) struct ExpectedReply {
     pub(super) is_prompt: bool,
 }
 
+/// A message that waits for its wire.
+#[derive(Clone)]
+pub(super) enum QueuedMessage {
+    Call(u64),
+    Other(Bytes),
+}
+
+impl QueuedMessage {
+    pub(super) fn call(&self) -> Option<u64> {
+        match self {
+            Self::Call(id) => Some(*id),
+            Self::Other(_) => None,
+        }
+    }
+
+    /// The memory that it takes in a queue.
+    pub(super) fn size(&self) -> usize {
+        match self {
+            Self::Call(_) => size_of::<Self>(),
+            Self::Other(text) => size_of::<Self>() + text.len(),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Calls(Mutex<CallTable>);
 
@@ -28,12 +55,16 @@ pub(super) struct Calls(Mutex<CallTable>);
 struct CallTable {
     last_id: u64,
     waiting: HashMap<u64, Waiter>,
+    /// Dropped when a call completes, even if its caller has left.
+    watchers: HashMap<u64, DropGuard>,
     closed: Option<Error>,
 }
 
 struct Waiter {
     caller: oneshot::Sender<Result<RpcReply, Error>>,
     expected: ExpectedReply,
+    /// The request, until the wire takes it. It is kept here so that it goes when its caller does.
+    unsent: Option<String>,
 }
 
 impl Calls {
@@ -45,16 +76,49 @@ impl Calls {
         }
         state.last_id += 1;
         let (id, (caller, reply)) = (state.last_id, oneshot::channel());
-        state.waiting.insert(id, Waiter { caller, expected });
+        state.waiting.insert(id, Waiter { caller, expected, unsent: None });
         Ok(PendingCall { id, calls: self, reply })
+    }
+
+    /// Prepares a message for a wire's queue.
+    pub(super) fn queue(&self, message: Outgoing<'_>) -> QueuedMessage {
+        let Some(id) = message.call else { return QueuedMessage::Other(message.text.into()) };
+        if let Some(waiter) = self.0.lock().waiting.get_mut(&id) {
+            waiter.unsent = Some(message.text);
+        }
+        QueuedMessage::Call(id)
+    }
+
+    /// The text to send now. There is none for a call that ended while it was queued.
+    pub(super) fn take(&self, message: QueuedMessage) -> Option<Bytes> {
+        let id = match message {
+            QueuedMessage::Call(id) => id,
+            QueuedMessage::Other(text) => return Some(text),
+        };
+        let mut state = self.0.lock();
+        let request = state.waiting.get_mut(&id).and_then(|waiter| waiter.unsent.take());
+        if request.is_none() {
+            state.watchers.remove(&id);
+        }
+        request.map(Bytes::from)
     }
 
     /// Completes a call. The first outcome wins, and an unknown id is ignored.
     pub(super) fn complete(&self, id: u64, outcome: Result<RpcReply, Error>) {
-        let waiter = self.0.lock().waiting.remove(&id);
+        let mut state = self.0.lock();
+        state.watchers.remove(&id);
+        let waiter = state.waiting.remove(&id);
+        drop(state);
         if let Some(waiter) = waiter {
             _ = waiter.caller.send(outcome);
         }
+    }
+
+    /// A token that fires when call `id` is [completed](Self::complete), even if its caller has left.
+    pub(super) fn watch(&self, id: u64) -> CancellationToken {
+        let completed = CancellationToken::new();
+        self.0.lock().watchers.insert(id, completed.clone().drop_guard());
+        completed
     }
 
     /// The id of the latest call. Ids grow.
@@ -66,6 +130,17 @@ impl Calls {
         self.0.lock().waiting.contains_key(&id)
     }
 
+    /// Gives `error` to the calls up to id `last` that it may be meant for. A prompt is expected to
+    /// wait long, so it is spared if there is another such call.
+    pub(super) fn fail_suspects(&self, last: u64, error: String) {
+        let is_other_call =
+            |(id, waiter): (&u64, &Waiter)| *id <= last && !waiter.expected.is_prompt;
+        let spare_prompts = self.0.lock().waiting.iter().any(is_other_call);
+        let is_suspect =
+            |id, expected: &ExpectedReply| id <= last && expected.is_prompt != spare_prompts;
+        self.complete_matching(is_suspect, &Ok(Err(error)));
+    }
+
     /// Completes every call for which `chosen` returns true.
     pub(super) fn complete_matching(
         &self,
@@ -75,6 +150,11 @@ impl Calls {
         let mut state = self.0.lock();
         let waiters = state.waiting.extract_if(|id, waiter| chosen(*id, &waiter.expected));
         waiters.for_each(|(_, waiter)| _ = waiter.caller.send(outcome.clone()));
+    }
+
+    /// Whether a call's reply is due on `session`'s stream.
+    pub(super) fn awaits_reply_on(&self, session: &str) -> bool {
+        self.0.lock().waiting.values().any(|it| it.expected.session.as_deref() == Some(session))
     }
 
     /// Fails the calls whose replies are due on `session`'s stream.
@@ -105,9 +185,9 @@ impl PendingCall<'_> {
         self.id
     }
 
-    /// Removes the call from the table. Returns whether it was still pending.
+    /// Removes the call from the table. Returns whether it was sent and still pending.
     pub(super) fn remove(&self) -> bool {
-        self.calls.0.lock().waiting.remove(&self.id).is_some()
+        self.calls.0.lock().waiting.remove(&self.id).is_some_and(|waiter| waiter.unsent.is_none())
     }
 }
 

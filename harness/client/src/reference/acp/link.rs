@@ -121,7 +121,10 @@ impl AcpLink {
     /// so its connection ends.
     pub(super) fn on_events_lost(&self, cause: &Error) {
         if self.listener.is_some() {
-            self.disconnect(Error::closed(format!("lost a session's stream: {cause}")));
+            self.disconnect(
+                Error::closed(format!("lost a session's stream: {cause}"))
+                    .with_source(cause.clone()),
+            );
         }
     }
 
@@ -135,6 +138,16 @@ impl AcpLink {
                 id <= last && expected.session == session && !expected.is_prompt
             };
             link.calls.complete_matching(may_be_lost, &Err(reply_lost()));
+        });
+    }
+
+    /// Handles an error that names no call. The pending calls first get [`LOST_REPLY_TIMEOUT`] to
+    /// show, by their own replies, that it isn't theirs.
+    fn on_error_without_id(self: &Arc<Self>, error: String) {
+        let (link, last) = (Arc::clone(self), self.calls.last_id());
+        self.spawn(async move {
+            tokio::time::sleep(LOST_REPLY_TIMEOUT).await;
+            link.calls.fail_suspects(last, error);
         });
     }
 
@@ -263,6 +276,7 @@ pub(super) fn receive<'a>(wire: &dyn AcpWire, text: &'a str) -> Option<SessionEv
             return Some(incoming);
         }
         Ok(Incoming::Reply(id, reply)) => wire.link().calls.complete(id, Ok(reply)),
+        Ok(Incoming::ErrorWithoutId(error)) => wire.link().on_error_without_id(error),
         Ok(Incoming::UnknownRequest(id, session)) => {
             wire.send(Outgoing::method_not_found(session.as_deref(), &id));
         }
@@ -282,7 +296,8 @@ pub(super) fn send(wire: &dyn AcpWire, message: Outgoing<'_>) {
     }
 }
 
-/// Makes one call. Dropping a prompt's future cancels its turn.
+/// Makes one call. Dropping its future withdraws a request that is still queued, or else cancels a
+/// prompt's turn.
 pub(super) async fn call(
     wire: &Arc<dyn AcpWire>,
     method: &str,

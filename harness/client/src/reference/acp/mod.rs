@@ -16,6 +16,7 @@ mod link;
 mod listener;
 mod message;
 mod permissions;
+mod post_order;
 mod reply;
 mod routes;
 mod session_stream;
@@ -23,6 +24,7 @@ mod subscribers;
 mod table;
 mod turn_tracker;
 mod workspaces;
+mod ws_upgrade;
 mod ws_wire;
 
 use std::fmt;

@@ -2,35 +2,33 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use bytes::Bytes;
 use futures::future::{self, BoxFuture};
 use futures::stream::{SplitSink, SplitStream};
 use futures::{FutureExt, SinkExt, StreamExt};
-use http::header::{
-    CONNECTION, SEC_WEBSOCKET_ACCEPT, SEC_WEBSOCKET_KEY, SEC_WEBSOCKET_VERSION, UPGRADE,
-};
 use http::{Method, StatusCode};
 use parking_lot::Mutex;
 use serde_json::json;
 use tokio::sync::mpsc;
 use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::handshake::client::generate_key;
-use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 use tokio_tungstenite::tungstenite::protocol::frame::Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{self, Message};
 
+use super::calls::QueuedMessage;
 use super::handshake::{AgentCapabilities, INITIALIZE};
 use super::link::{self, AcpLink, AcpWire};
 use super::message::{Outgoing, SessionEvent};
-use super::reply;
 use super::subscribers::Subscribers;
 use super::table::{CLOSE, HEARTBEAT, LOAD, RESUME};
-use crate::reference::http::{error_from_response, network_error};
-use crate::reference::limits::{MAX_FRAME_BYTES, MAX_SENT_MESSAGE_BYTES, STALL_TIMEOUT};
+use super::{reply, ws_upgrade};
+use crate::reference::limits::{
+    MAX_BACKLOG_BYTES, MAX_FRAME_BYTES, MAX_SENT_MESSAGE_BYTES, STALL_TIMEOUT,
+};
 use crate::reference::queue::{Batch, Sink};
 use crate::reference::silence::SilenceTimeout;
 use crate::{Error, SubscribeOptions};
@@ -45,8 +43,9 @@ type WebSocket = WebSocketStream<SilenceTimeout<reqwest::Upgraded>>;
 
 pub(super) struct WsWire {
     link: Arc<AcpLink>,
-    outbox: mpsc::UnboundedSender<String>,
-    unsent: Mutex<Option<mpsc::UnboundedReceiver<String>>>,
+    outbox: mpsc::UnboundedSender<QueuedMessage>,
+    unsent: Mutex<Option<mpsc::UnboundedReceiver<QueuedMessage>>>,
+    outbox_bytes: AtomicUsize,
     sessions: Mutex<BTreeMap<String, WatchedSession>>,
 }
 
@@ -60,16 +59,26 @@ struct WatchedSession {
 impl WsWire {
     pub(super) fn new(link: Arc<AcpLink>) -> Self {
         let (outbox, unsent) = mpsc::unbounded_channel();
-        Self { link, outbox, unsent: Mutex::new(Some(unsent)), sessions: Mutex::default() }
+        Self {
+            link,
+            outbox,
+            unsent: Mutex::new(Some(unsent)),
+            outbox_bytes: 0.into(),
+            sessions: Mutex::default(),
+        }
     }
 
-    async fn run(self: Arc<Self>, socket: WebSocket, unsent: mpsc::UnboundedReceiver<String>) {
+    async fn run(
+        self: Arc<Self>,
+        socket: WebSocket,
+        unsent: mpsc::UnboundedReceiver<QueuedMessage>,
+    ) {
         let (mut writer, mut reader) = socket.split();
         let ping_after = self.link.http.endpoint().silence_limit() * 4 / 9;
         let lost = tokio::select! {
             biased;
             () = self.link.closed.cancelled() => None,
-            error = write(&mut writer, unsent, ping_after) => Some(error),
+            error = write(&self, &mut writer, unsent, ping_after) => Some(error),
             error = self.read(&mut reader) => Some(error),
         };
         if let Some(error) = lost {
@@ -101,7 +110,7 @@ impl WsWire {
                     return Error::closed("the daemon closed the WebSocket");
                 }
                 Some(Ok(_)) => {}
-                Some(Err(cause)) => return socket_lost_error(&cause),
+                Some(Err(cause)) => return socket_lost_error(cause),
             }
         }
     }
@@ -206,8 +215,12 @@ impl AcpWire for WsWire {
                 Error::http(StatusCode::PAYLOAD_TOO_LARGE, json!({"error": why}).to_string());
             return self.link.calls.complete(call, Err(refusal));
         }
+        let message = self.link.calls.queue(message);
+        if self.outbox_bytes.fetch_add(message.size(), Relaxed) > MAX_BACKLOG_BYTES {
+            return self.link.fail(Error::closed("the daemon has stopped reading the WebSocket"));
+        }
         // Sending fails only after the link has closed, which fails the call too.
-        _ = self.outbox.send(message.text);
+        _ = self.outbox.send(message);
     }
 
     fn subscribe(
@@ -249,46 +262,29 @@ impl AcpWire for WsWire {
     }
 }
 
-/// Upgrades through the HTTP client, so that the token, TLS and proxies work as they do elsewhere.
 async fn upgrade(link: &AcpLink) -> Result<WebSocket, Error> {
-    let key = generate_key();
-    let request = link
-        .request(Method::GET)?
-        .header(CONNECTION, "Upgrade")
-        .header(UPGRADE, "websocket")
-        .header(SEC_WEBSOCKET_VERSION, "13")
-        .header(SEC_WEBSOCKET_KEY, &key);
-    let response = link.http.send(request).await?;
-    if response.status() != StatusCode::SWITCHING_PROTOCOLS {
-        let refusal = error_from_response(response).await;
-        return Err(match refusal.status().map(|status| status.as_u16()) {
-            Some(200 | 400 | 406) => {
-                refusal.with_hint("a proxy may have dropped the `Upgrade` header")
-            }
-            _ => refusal,
-        });
-    }
-    let accept = derive_accept_key(key.as_bytes());
-    if response.headers().get(SEC_WEBSOCKET_ACCEPT).is_none_or(|given| given != &accept) {
-        return Err(Error::other("the upgrade's Sec-WebSocket-Accept is missing or wrong"));
-    }
     let config = WebSocketConfig::default()
         .read_buffer_size(READ_BUFFER_BYTES)
         .max_frame_size(Some(MAX_FRAME_BYTES))
         .max_message_size(Some(MAX_FRAME_BYTES));
-    let stream = response.upgrade().await.map_err(network_error)?;
+    let stream = ws_upgrade::upgrade(&link.http, link.request(Method::GET)?).await?;
     let stream = SilenceTimeout::new(stream, link.http.endpoint().silence_limit());
     Ok(WebSocket::from_raw_socket(stream, Role::Client, Some(config)).await)
 }
 
 async fn write(
+    wire: &WsWire,
     writer: &mut SplitSink<WebSocket, Message>,
-    mut unsent: mpsc::UnboundedReceiver<String>,
+    mut unsent: mpsc::UnboundedReceiver<QueuedMessage>,
     ping_after: Duration,
 ) -> Error {
     loop {
         let written = match tokio::time::timeout(ping_after, unsent.recv()).await {
-            Ok(Some(text)) => write_in_fragments(writer, text.into()).await,
+            Ok(Some(message)) => {
+                wire.outbox_bytes.fetch_sub(message.size(), Relaxed);
+                let Some(text) = wire.link.calls.take(message) else { continue };
+                write_in_fragments(writer, text).await
+            }
             Ok(None) => break,
             // Send our own pings: a proxy may answer the daemon's, and then the socket would look
             // dead to us.
@@ -317,6 +313,6 @@ async fn write_in_fragments(
     Ok(())
 }
 
-fn socket_lost_error(cause: &tungstenite::Error) -> Error {
-    Error::closed(format!("lost the WebSocket: {cause}"))
+fn socket_lost_error(cause: tungstenite::Error) -> Error {
+    Error::closed(format!("lost the WebSocket: {cause}")).with_source(cause)
 }

@@ -34,9 +34,10 @@ use crate::{
 };
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(90);
-/// An unreachable daemon has probably died, along with its turns, so it is retried only briefly.
+/// An unreachable daemon has probably died, along with its turns, so it is retried only for as long
+/// as a proxy may take to restart.
 const DEFAULT_RETRY_LIMITS: RetryLimits =
-    RetryLimits { unreachable: Duration::from_millis(2500), busy: Duration::from_secs(60) };
+    RetryLimits { unreachable: Duration::from_secs(10), busy: Duration::from_secs(60) };
 
 /// The daemon's API, over any transport. Clones share the transport.
 ///
@@ -91,14 +92,17 @@ impl DaemonClient {
     }
 
     /// Sets for how long a prompt on REST tries to get its events back in an outage. By default
-    /// that is 60 s while a gateway answers, such as with 502, and 2.5 s while nothing does.
+    /// that is 60 s while a gateway answers, such as with 502, and 10 s while nothing does.
     #[must_use]
     pub fn with_patience(self, outage: Duration) -> Self {
         Self { retry_limits: RetryLimits { unreachable: outage, busy: outage }, ..self }
     }
 
-    /// The same client, over REST.
+    /// The same client, over REST. A transport that is on REST already is kept.
     pub(crate) fn over_rest(&self) -> Self {
+        if self.transport.transport_type() == TransportType::Rest && self.transport.connected() {
+            return self.clone();
+        }
         Self { transport: Arc::new(RestSseTransport::new(self.endpoint.clone())), ..self.clone() }
     }
 
@@ -217,9 +221,9 @@ impl DaemonClient {
         if body.is_some() {
             request = request.header(CONTENT_TYPE, JSON);
         }
-        request
-            .body(body.unwrap_or_default().into())
-            .map_err(|cause| Error::other(format!("can't request {path:?}: {cause}")))
+        request.body(body.unwrap_or_default().into()).map_err(|cause| {
+            Error::other(format!("can't request {path:?}: {cause}")).with_source(cause)
+        })
     }
 
     fn client_id_for(&self, path: &str) -> Option<HeaderValue> {
@@ -254,8 +258,9 @@ impl fmt::Debug for DaemonClient {
 
 fn decode<T: DeserializeOwned>(path: &str, response: &http::Response<Bytes>) -> Result<T, Error> {
     let text = String::from_utf8_lossy(response.body());
-    json::parse(if text.is_empty() { "null" } else { &text })
-        .map_err(|cause| Error::other(format!("unexpected answer from {path}: {cause}")))
+    json::parse(if text.is_empty() { "null" } else { &text }).map_err(|cause| {
+        Error::other(format!("unexpected answer from {path}: {cause}")).with_source(cause)
+    })
 }
 
 /// `/session/<id>` followed by `rest`.
