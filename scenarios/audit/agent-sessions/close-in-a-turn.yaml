@@ -4,11 +4,7 @@ rule: 7
 transports: acp
 setup:
   - connect: {as: main}
-  # qwen-code serves the method without advertising it.
-  - assume:
-      that: agent
-      is: {agentCapabilities: {$oneOf: [{sessionCapabilities: {close: {}}}, {_meta: {qwen: {}}}]}}
-      or: the agent can't close sessions
+  - assume: {that: agent, is: {agentCapabilities: {sessionCapabilities: {close: {}}}}, or: the agent can't close sessions}
   - newSession: s
   - ask: {acp: session/prompt, session: $s, as: turn, params: {prompt: [{type: text, text: Count to 2000 and use no tools. HANG}]}}
   - hear: {update: agent_message_chunk, unless: {$oneOf: [to: session/prompt, type: permission_request]}, or: the model didn't start to count}

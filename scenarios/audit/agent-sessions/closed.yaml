@@ -5,11 +5,7 @@ rule: 8
 transports: acp-ws
 setup:
   - connect: {as: main}
-  # qwen-code serves the method without advertising it.
-  - assume:
-      that: agent
-      is: {agentCapabilities: {$oneOf: [{sessionCapabilities: {close: {}}}, {_meta: {qwen: {}}}]}}
-      or: the agent can't close sessions
+  - assume: {that: agent, is: {agentCapabilities: {sessionCapabilities: {close: {}}}}, or: the agent can't close sessions}
   - newSession: s
 steps:
   - ask: {acp: session/close, session: $s, acpSchema: true}

@@ -3,8 +3,7 @@ clause: agent-sessions
 rule: 5
 each:
   load: {transports: acp-http, method: session/load, offered: {loadSession: true}}
-  # qwen-code serves the method without advertising it.
-  resume: {transports: acp-ws, method: session/resume, offered: {$oneOf: [{sessionCapabilities: {resume: {}}}, {_meta: {qwen: {}}}]}}
+  resume: {transports: acp-ws, method: session/resume, offered: {sessionCapabilities: {resume: {}}}}
 setup:
   - connect: {as: author}
   - assume: {that: agent, is: {agentCapabilities: $offered}, or: the agent lacks the method}

@@ -4,11 +4,7 @@ rule: 9
 transports: acp
 setup:
   - connect: {as: main}
-  # qwen-code serves the method without advertising it.
-  - assume:
-      that: agent
-      is: {agentCapabilities: {$oneOf: [{sessionCapabilities: {list: {}}}, {_meta: {qwen: {}}}]}}
-      or: the agent can't list sessions
+  - assume: {that: agent, is: {agentCapabilities: {sessionCapabilities: {list: {}}}}, or: the agent can't list sessions}
   - newSession: {as: s, listen: false}
 steps:
   - ask: {acp: session/list, params: {}, acpSchema: true}

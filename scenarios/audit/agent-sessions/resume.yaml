@@ -12,11 +12,7 @@ each:
         count: 0
 setup:
   - connect: {as: author}
-  # qwen-code serves the method without advertising it.
-  - assume:
-      that: agent
-      is: {agentCapabilities: {$oneOf: [{sessionCapabilities: {resume: {}}}, {_meta: {qwen: {}}}]}}
-      or: the agent can't resume sessions
+  - assume: {that: agent, is: {agentCapabilities: {sessionCapabilities: {resume: {}}}}, or: the agent can't resume sessions}
   - newSession: {by: author, as: s}
   - ask: {by: author, acp: session/prompt, session: $s, as: turn, params: {prompt: [{type: text, text: Say hello and use no tools. SAY_HELLO}]}}
   - hear: {by: author, to: session/prompt, where: {data: {}}, unless: {$oneOf: [to: session/prompt, type: permission_request]}, or: the model used a tool}

@@ -4,6 +4,7 @@ transports: rest
 each:
   provenance: {rule: 2, update: {_meta: {provenance: {$oneOf: [builtin, mcp, subagent]}}}}
   refused: {rule: 3, update: {sessionUpdate: tool_call_update, status: failed}}
+# On REST, the daemon puts an update under `data.update`, and its documents show it as `data`. Either will do.
 setup:
   - newSession: s
   - http: {request: POST /session/$s/approval-mode, body: {mode: default}}
@@ -19,4 +20,7 @@ setup:
   - http: {request: POST /session/$s/permission/$request, body: {outcome: {outcome: cancelled}}}
   - hear: {type: {$oneOf: [turn_complete, turn_error]}, unless: {type: permission_request}, or: the model asked again}
 steps:
-  - heard: {type: session_update, where: {data: {update: {toolCallId: $call}}}, inOrder: [{data: {update: $update}}]}
+  - heard:
+      type: session_update
+      where: {data: {$oneOf: [toolCallId: $call, update: {toolCallId: $call}]}}
+      inOrder: [data: {$oneOf: [$update, update: $update]}]

@@ -19,4 +19,12 @@ setup:
       where:
         $oneOf: [{type: permission_request}, {type: {$oneOf: [turn_complete, turn_error]}, data: {promptId: $second}}]
 steps:
+  # `acpSchema` can't judge an update that is itself `data`, as REST's documents show it. `same-story` compares it with ACP's.
+  - heard: {type: session_update, collect: {updates: /data}}
+    when: rest
+  - assume:
+      that: updates
+      is: {$not: {$each: {sessionUpdate: {$type: string}, update: {$absent: true}}}}
+      or: the updates on REST aren't wrapped as ACP's params
+    when: rest
   - heard: {type: session_update, each: {data: {sessionId: $s}}, acpSchema: true}

@@ -3,9 +3,11 @@ clause: http-transport
 rule: 15
 transports: acp-http
 each:
-  set-mode: {method: session/set_mode, params: {modeId: default}}
-  close: {method: session/close, params: {}}
+  set-mode: {method: session/set_mode, params: {modeId: default}, offered: {}}
+  close: {method: session/close, params: {}, offered: {agentCapabilities: {sessionCapabilities: {close: {}}}}}
 setup:
+  - connect: {as: main}
+  - assume: {that: agent, is: $offered, or: the agent lacks the method}
   - newSession: s
 steps:
   - ask: {acp: $method, session: $s, params: $params, as: call}

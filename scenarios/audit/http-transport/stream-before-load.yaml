@@ -1,4 +1,4 @@
-name: A session's stream opens before the session is loaded
+name: Before a session is loaded, its stream opens or is not found
 clause: http-transport
 rule: 12
 transports: acp-http
@@ -7,4 +7,5 @@ setup:
   - assume: {that: agent, is: {agentCapabilities: {loadSession: true}}, or: the agent can't load sessions}
   - newSession: {by: author, as: s}
 steps:
-  - listen: {session: $s, status: 200}
+  # The RFD's diagram opens the stream first, but its text gives 404 for a session that the connection doesn't know.
+  - listen: {session: $s, status: [200, 404]}

@@ -8,5 +8,6 @@ setup:
 steps:
   - listen: {session: $s, status: [403, 404]}
     when: acp-http
-  - ask: {acp: session/set_mode, session: $s, params: {modeId: plan}, rpcError: &refused {code: {$oneOf: [-32602, -32002]}}}
-  - ask: {acp: session/close, session: $s, rpcError: *refused}
+  - ask: {acp: session/set_mode, session: $s, params: {modeId: plan}, rpcError: {code: {$oneOf: [-32602, -32002]}}}
+  # A daemon that doesn't advertise this method may lack it.
+  - ask: {acp: session/close, session: $s, rpcError: {code: {$oneOf: [-32602, -32002, -32601]}}}

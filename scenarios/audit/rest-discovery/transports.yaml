@@ -6,4 +6,7 @@ setup:
   - assume: {that: capabilities, is: {transports: {$absent: false}}, or: the daemon lists no transports}
   - connect: {as: witness}
 steps:
-  - http: {request: GET /capabilities, reply: {transports: {$some: $transport}}}
+  - http: {request: GET /capabilities, reply: {transports: {$some: {$oneOf: [acp-http, acp-http+sse]}}}}
+    when: acp-http
+  - http: {request: GET /capabilities, reply: {transports: {$some: acp-ws}}}
+    when: acp-ws

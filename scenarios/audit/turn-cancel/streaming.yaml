@@ -7,7 +7,7 @@ setup:
   - http: {request: POST /session/$s/approval-mode, body: {mode: default}}
   - http: {request: POST /session/$s/prompt, body: {prompt: [{type: text, text: Count to 300. Use no tool. HANG}]}}
   - hear:
-      update: agent_message_chunk
+      where: {$oneOf: [update: agent_message_chunk, data: {sessionUpdate: agent_message_chunk}]}
       unless: {type: {$oneOf: [permission_request, turn_complete, turn_error]}}
       or: the model said nothing
 steps:

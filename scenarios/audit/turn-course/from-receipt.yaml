@@ -16,7 +16,7 @@ setup:
       or: the model didn't simply answer
   - heard:
       before: *end
-      where: &text {update: {$oneOf: [user_message_chunk, agent_message_chunk]}}
+      where: &text {$oneOf: [update: &kinds {$oneOf: [user_message_chunk, agent_message_chunk]}, data: {sessionUpdate: *kinds}]}
       collect: {live: /id}
 steps:
   - listen: {session: $s, as: late, headers: {Last-Event-ID: $cursor}}

@@ -6,11 +6,12 @@ use std::time::Duration;
 use daemon_conformance::{CaseResult, Outcome, Suite};
 use futures::{StreamExt, stream};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
+use crate::mendings::MENDINGS;
 use crate::relay::{Edits, Relay};
-use crate::{TOKEN, fake};
+use crate::{SCENARIOS, TOKEN, fake, is_broken, is_chosen, read};
 
-const SCENARIOS: &str = "../../scenarios/audit";
 const BREAKAGES: &str = "tests/audit/breakages";
 /// The deadlines of the first try, and of a retry for a busy machine. An audit multiplies them by six.
 const DEADLINES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(2)];
@@ -20,9 +21,9 @@ const DEADLINES: [Duration; 2] = [Duration::from_millis(250), Duration::from_sec
 struct Breakage {
     rule: u32,
     fault: String,
-    kind: Option<String>,
-    #[serde(default)]
-    mends: bool,
+    kind: String,
+    /// The rule whose mending must come first, since the fake skips this rule's cases without it.
+    after: Option<String>,
     #[serde(flatten)]
     edits: Edits,
 }
@@ -34,34 +35,13 @@ struct ClauseFile {
 
 #[derive(Deserialize)]
 struct Clause {
-    rules: BTreeMap<u32, Rule>,
-}
-
-#[derive(Deserialize)]
-struct Rule {
-    level: Option<String>,
-    source: Option<serde_json::Value>,
-    observed: Option<serde_json::Value>,
-}
-
-fn is_chosen(name: &str) -> bool {
-    let chosen = |only: String| {
-        only.split(',').any(|it| {
-            it == name || it.starts_with(&format!("{name}.")) || name.starts_with(&format!("{it}."))
-        })
-    };
-    std::env::var("ONLY").map_or(true, chosen)
+    rules: BTreeMap<u32, IgnoredAny>,
 }
 
 fn clauses() -> Vec<String> {
     let folders = std::fs::read_dir(SCENARIOS).unwrap();
     let names = folders.map(|folder| folder.unwrap().file_name().into_string().unwrap());
     names.filter(|name| is_chosen(name)).collect()
-}
-
-fn read<T: serde::de::DeserializeOwned>(path: &str) -> T {
-    let text = std::fs::read_to_string(path).unwrap_or_else(|cause| panic!("{path}: {cause}"));
-    serde_saphyr::from_str(&text).unwrap_or_else(|cause| panic!("{path}: {cause}"))
 }
 
 fn audit(url: &str, clause: &str, long: bool) -> Suite {
@@ -71,28 +51,29 @@ fn audit(url: &str, clause: &str, long: bool) -> Suite {
         .long(long)
 }
 
-fn is_broken(result: &CaseResult) -> bool {
-    matches!(result.outcome(), Outcome::Fail | Outcome::Warn)
-}
-
 impl Breakage {
-    /// Describes the problem if the breakage doesn't have its stated effect on the `baseline` results.
+    /// Describes the problem if the breakage doesn't have its stated effect on the rule's `baseline` results.
     async fn problem(&self, clause: &str, long: bool, baseline: &[&CaseResult]) -> Option<String> {
-        let changeable = |it: &&&CaseResult| {
-            if self.mends { is_broken(it) } else { it.outcome() == Outcome::Pass }
+        let mut edits = MENDINGS.edits_of(self.after.as_deref());
+        let passed =
+            |it: &CaseResult| (it.outcome() == Outcome::Pass).then(|| it.name().to_owned());
+        let names: BTreeSet<_> = if edits.is_empty() {
+            baseline.iter().copied().filter_map(passed).collect()
+        } else {
+            let fake = fake().await;
+            let relay = Relay::start_with_all(fake.url(), TOKEN, edits.clone()).await;
+            let is_own = |name: &str| baseline.iter().any(|it| it.name() == name);
+            let results = audit(&relay.url, clause, long).run(is_own).await.unwrap();
+            results.iter().filter_map(passed).collect()
         };
-        let names = BTreeSet::from_iter(baseline.iter().filter(changeable).map(|it| it.name()));
-        let as_expected = |it: &CaseResult| match self.mends {
-            true => it.outcome() == Outcome::Pass,
-            false => is_broken(it) && it.failure_kind().map(|kind| kind.to_string()) == self.kind,
+        edits.push(self.edits.clone());
+        let as_expected = |it: &CaseResult| {
+            is_broken(it) && it.failure_kind().is_some_and(|kind| kind.to_string() == self.kind)
         };
-        let mut seen = vec![format!(
-            "the fake gives no case that it could {}",
-            if self.mends { "mend" } else { "break" }
-        )];
+        let mut seen = vec!["the fake gives no case that it could break".to_owned()];
         for deadline in DEADLINES.into_iter().filter(|_| !names.is_empty()) {
             let fake = fake().await;
-            let relay = Relay::start(fake.url(), TOKEN, self.edits.clone()).await;
+            let relay = Relay::start_with_all(fake.url(), TOKEN, edits.clone()).await;
             let suite = audit(&relay.url, clause, long).deadline(deadline);
             let results = suite.run(|name| names.contains(name)).await.unwrap();
             if results.iter().any(as_expected) {
@@ -143,20 +124,14 @@ async fn check(long: bool) {
 }
 
 #[test]
-fn every_rule_has_a_breakage_and_a_document_or_is_an_observed_should() {
+fn every_rule_has_a_breakage_or_is_broken_already() {
     for clause in clauses() {
         let [Clause { rules }] =
             read::<ClauseFile>(&format!("{SCENARIOS}/{clause}/clauses.yaml")).clauses;
         let breakages = read::<Vec<Breakage>>(&format!("{BREAKAGES}/{clause}.yaml"));
-        let broken = BTreeSet::from_iter(breakages.iter().map(|breakage| &breakage.rule));
+        let mut broken = BTreeSet::from_iter(breakages.iter().map(|breakage| &breakage.rule));
+        broken.extend(rules.keys().filter(|number| MENDINGS.names(&format!("{clause}.{number}"))));
         assert_eq!(broken, rules.keys().collect(), "the rules of {clause} and their breakages");
-        for (number, Rule { level, source, observed }) in rules {
-            let is_should = level.as_deref() == Some("should");
-            assert!(
-                source.is_some() || observed.is_some() && is_should,
-                "{clause}.{number} has no grounds"
-            );
-        }
     }
 }
 

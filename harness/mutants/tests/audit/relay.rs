@@ -28,6 +28,7 @@ const CONTROLS: [(&str, OpCode); 4] = [
 #[serde(default)]
 pub(crate) struct Edits {
     pub(crate) only: Option<Pattern>,
+    pub(crate) unless: Option<Pattern>,
     pub(crate) up: Replacements,
     pub(crate) down: Replacements,
     pub(crate) late: Option<Pattern>,
@@ -42,6 +43,21 @@ pub(crate) struct Pattern(Regex);
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(try_from = "BTreeMap<String, String>")]
 pub(crate) struct Replacements(Vec<(Regex, String)>);
+
+impl Edits {
+    fn apply_to(&self, request: &str) -> bool {
+        self.only.as_ref().is_none_or(|it| it.0.is_match(request))
+            && !matches(self.unless.as_ref(), request)
+    }
+
+    fn replacements(&self, down: bool) -> &[(Regex, String)] {
+        if down { &self.down.0 } else { &self.up.0 }
+    }
+}
+
+fn matches(pattern: Option<&Pattern>, text: &str) -> bool {
+    pattern.is_some_and(|it| it.0.is_match(text))
+}
 
 impl TryFrom<String> for Pattern {
     type Error = regex::Error;
@@ -70,19 +86,28 @@ struct Proxy {
     relay_host: String,
     daemon_host: String,
     token: String,
-    edits: Arc<Edits>,
+    edits: Vec<Arc<Edits>>,
     http: reqwest::Client,
 }
 
 impl Relay {
     pub(crate) async fn start(daemon: &str, token: &str, edits: Edits) -> Self {
+        Self::start_with_all(daemon, token, [edits]).await
+    }
+
+    /// Starts a relay that makes several sets of edits, in this order.
+    pub(crate) async fn start_with_all(
+        daemon: &str,
+        token: &str,
+        edits: impl IntoIterator<Item = Edits>,
+    ) -> Self {
+        let edits = edits.into_iter().map(Arc::new).collect();
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let relay_host = listener.local_addr().unwrap().to_string();
         let http = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build().unwrap();
         let (url, daemon_host) =
             (format!("http://{relay_host}"), daemon.trim_start_matches("http://").into());
-        let proxy =
-            Proxy { relay_host, daemon_host, token: token.into(), edits: edits.into(), http };
+        let proxy = Proxy { relay_host, daemon_host, token: token.into(), edits, http };
         let serving = tokio::spawn(async move {
             let mut exchanges = tokio::task::JoinSet::new();
             while let Ok((socket, _)) = listener.accept().await {
@@ -94,17 +119,18 @@ impl Relay {
 }
 
 impl Proxy {
-    fn edit(&self, replacements: &Replacements, text: String) -> String {
-        replacements.0.iter().fold(text, |text, (pattern, new)| {
+    fn edit(&self, down: bool, text: String) -> String {
+        let replacements = self.edits.iter().flat_map(|it| it.replacements(down));
+        replacements.fold(text, |text, (pattern, new)| {
             pattern.replace_all(&text, new.replace("<token>", &self.token)).into_owned()
         })
     }
 
     /// Edits one SSE frame or WebSocket message. Those that match `late` are held until one matches `until`.
     fn edit_part(&self, down: bool, part: String, held: &mut Vec<String>) -> Vec<String> {
-        let is = |it: &Option<Pattern>| down && it.as_ref().is_some_and(|it| it.0.is_match(&part));
-        let (late, releases) = (is(&self.edits.late), is(&self.edits.until));
-        let edited = self.edit(if down { &self.edits.down } else { &self.edits.up }, part);
+        let late = down && self.edits.iter().any(|it| matches(it.late.as_ref(), &part));
+        let releases = down && self.edits.iter().any(|it| matches(it.until.as_ref(), &part));
+        let edited = self.edit(down, part);
         let mut parts =
             Vec::from_iter(edited.split("\n\n").filter(|it| !it.is_empty()).map(Into::into));
         if releases {
@@ -118,12 +144,8 @@ impl Proxy {
     async fn exchange(mut self, mut client: BufReader<TcpStream>) -> Result {
         client.get_ref().set_nodelay(true)?;
         let request = read_request(&mut client).await?;
-        if request.contains(HOUSEKEEPING)
-            || self.edits.only.as_ref().is_some_and(|it| !it.0.is_match(&request))
-        {
-            self.edits = Arc::default();
-        }
-        let request = self.edit(&self.edits.up, request);
+        self.edits.retain(|it| !request.contains(HOUSEKEEPING) && it.apply_to(&request));
+        let request = self.edit(false, request);
         let (head, body) = request.split_once("\n\n").ok_or("the request has no blank line")?;
         let port = |host: &str| host[host.rfind(':').unwrap_or_default()..].to_owned();
         let head = head.replace(&port(&self.relay_host), &port(&self.daemon_host));
@@ -192,7 +214,7 @@ impl Proxy {
         text: String,
         streams: Option<bool>,
     ) -> Result {
-        let text = self.edit(&self.edits.down, text);
+        let text = self.edit(true, text);
         let (head, body) = text.split_once("\n\n").ok_or("the answer has no blank line")?;
         let length = match streams {
             Some(true) => "transfer-encoding: chunked\r\n".into(),

@@ -20,14 +20,6 @@
   fault: The capabilities go by another name
   kind: value
   down: {agentCapabilities: capabilities}
-- rule: 6
-  fault: The agent doesn't name itself
-  mends: true
-  down: {'"agentCapabilities"': '"agentInfo":{"name":"fake","version":"1"},"agentCapabilities"'}
-- rule: 7
-  fault: "`configOptions` stands among ACP's own capabilities"
-  mends: true
-  down: {'"configOptions":true,|,"configOptions":true': ''}
 - rule: 8
   fault: An early request gets another error
   kind: value

@@ -15,7 +15,3 @@
   fault: The originator is left out
   kind: value
   down: {'"originatorClientId"': '"client"'}
-- rule: 5
-  fault: The update's kind is copied to where the documents show it
-  mends: true
-  down: {'"data":\{(.*)("sessionUpdate":"\w+")': '"data":{$2,$1$2'}

@@ -34,19 +34,6 @@
   fault: A batch is a bad request
   kind: status
   down: {'^501': '400'}
-- rule: 10
-  fault: A POST without the session's header is accepted
-  mends: true
-  only: session/cancel
-  down: {'^202': '400'}
-- rule: 11
-  fault: An unknown session is forbidden
-  mends: true
-  down: {'^403': '404'}
-- rule: 12
-  fault: A stream is refused until its session is loaded
-  mends: true
-  down: {'^403': '200'}
 - rule: 13
   fault: A load is answered on the session's stream
   kind: value

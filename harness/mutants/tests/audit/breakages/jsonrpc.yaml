@@ -2,10 +2,6 @@
   fault: An id of digits comes back as a number
   kind: value
   down: {'"id":"70"': '"id":70'}
-- rule: 2
-  fault: A wide id is rounded
-  mends: true
-  down: {'9007199254740992': '9007199254740993'}
 - rule: 3
   fault: An error comes with a null result
   kind: value
@@ -26,7 +22,3 @@
   fault: The version isn't checked
   kind: value
   up: {'"jsonrpc":"1.0"': '"jsonrpc":"2.0"'}
-- rule: 8
-  fault: A batch is refused in a message that isn't JSON-RPC
-  mends: true
-  down: {'\{"error":"Batch.*': '{"jsonrpc":"2.0","id":null,"error":{"code":-32600,"message":"No batches"}}'}

@@ -3,10 +3,6 @@
   kind: value
   only: ^GET /session/.*/status
   down: {'"displayName"': '"note"'}
-- rule: 2
-  fault: A long name is refused
-  mends: true
-  up: {'"displayName":"a': '"displayName":"'}
 - rule: 3
   fault: ACP calls the text by another name
   kind: value
@@ -16,8 +12,3 @@
   fault: The kind is left out
   kind: value
   down: {'"errorKind"': '"note"'}
-- rule: 5
-  fault: The restriction is dropped
-  mends: true
-  only: ^GET /workspace/agents/
-  down: {'"hasTools"': '"disallowedTools":["write_file"],"hasTools"'}

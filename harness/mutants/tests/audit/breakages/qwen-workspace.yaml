@@ -7,14 +7,6 @@
   fault: A variable's value is shown
   kind: value
   down: {'"kind":"env_var"': '"kind":"env_var","value":"secret"'}
-- rule: 3
-  fault: A cell is of the kind `memory`
-  mends: true
-  down: {'"kind":"memory"': '"kind":"runtime"'}
-- rule: 4
-  fault: The model's address is shown
-  mends: true
-  down: {'"baseUrl":"[^"]*"': '"note":""'}
 - rule: 5
   fault: Git isn't checked
   kind: value

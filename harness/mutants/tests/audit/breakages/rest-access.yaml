@@ -11,10 +11,6 @@
   fault: The scheme must have a capital
   kind: status
   up: {'authorization: bearer .*\n': ''}
-- rule: 4
-  fault: A 401 has no challenge
-  mends: true
-  down: {'^401\n': "401\nwww-authenticate: Bearer\n"}
 - rule: 5
   fault: '`/health` wants the token'
   kind: status

@@ -18,11 +18,3 @@
   fault: The workspace's path is relative
   kind: value
   down: {'"workspaceCwd":"/': '"workspaceCwd":"'}
-- rule: 6
-  fault: Only REST is advertised
-  mends: true
-  down: {'"transports":\["rest"\]': '"transports":["rest","acp-http","acp-ws"]'}
-- rule: 7
-  fault: The socket is closed with no answer
-  mends: true
-  up: {'(?m)^(upgrade|connection|http2-settings): .*\n': ''}

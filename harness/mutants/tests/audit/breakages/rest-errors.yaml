@@ -10,10 +10,6 @@
   fault: The parser's error is taken for the daemon's own
   kind: status
   down: {'^400': '500'}
-- rule: 4
-  fault: The parser's error is taken for the daemon's own
-  mends: true
-  down: {'^500': '415'}
 - rule: 5
   fault: Every unknown route gives the web page
   kind: status

@@ -14,10 +14,6 @@
   fault: A folder has another word
   kind: value
   down: {'"directory"': '"folder"'}
-- rule: 5
-  fault: The time has a fraction
-  mends: true
-  down: {'("modifiedMs":\d+)\.\d+': $1}
 - rule: 6
   fault: An entry doesn't say whether it is ignored
   kind: value

@@ -20,10 +20,6 @@
   fault: The error has no message
   kind: value
   down: {'(turn_error.*)"message"': '$1"text"'}
-- rule: 5
-  fault: A failure isn't announced as a cancel
-  mends: true
-  down: {'(?s).*forward_failed.*': ''}
 - rule: 6
   fault: The originator is left out
   kind: value

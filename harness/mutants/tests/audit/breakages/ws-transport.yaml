@@ -6,10 +6,6 @@
   fault: A subprotocol is chosen that wasn't offered
   kind: value
   down: {'^101': "101\nsec-websocket-protocol: acp"}
-- rule: 3
-  fault: The upgrade names no connection
-  mends: true
-  down: {'^101': "101\nacp-connection-id: one"}
 - rule: 4
   fault: A short key is accepted
   kind: status
@@ -18,18 +14,10 @@
   fault: The refusal names no version
   kind: value
   down: {'sec-websocket-version:': 'x-version:'}
-- rule: 6
-  fault: The socket is closed without an answer
-  mends: true
-  up: {'upgrade: websocket': 'x-upgrade: websocket'}
 - rule: 7
   fault: An error comes in a binary frame
   kind: value
   down: {'^(.*-32601.*)$': '<binary>$1'}
-- rule: 8
-  fault: A binary frame is read as a message
-  mends: true
-  up: {'^<binary>.*': ''}
 - rule: 9
   fault: A pong has other data than its ping
   kind: timeout
