@@ -10,7 +10,9 @@ each:
       agentCapabilities:
         $oneOf:
           - $absent: true
-          - $keys: [loadSession, promptCapabilities, mcpCapabilities, sessionCapabilities, auth, providers, _meta]
+          # The last three are in ACP's unstable schema.
+          - $keys: [loadSession, promptCapabilities, mcpCapabilities, sessionCapabilities, auth, _meta,
+                    providers, nes, positionEncoding]
 setup:
   - connect: {as: main, handshake: false}
 steps:

@@ -11,8 +11,7 @@ clauses:
         basis: spec
         cites: {acp/schema: "NewSessionResponse, LoadSessionResponse, ResumeSessionResponse, SessionMode"}
         note: >-
-          The schema requires a `name` beside each mode's `id`, and lets a reader skip a mode that lacks one. It wants
-          an object as the result of `session/load`, though the example in Session Setup shows null.
+          The schema requires a `name` beside each mode's `id`, and lets a reader skip a mode that lacks one.
       3:
         text: "`session/load` replays the user's and the agent's messages as `session/update`."
         basis: spec

@@ -30,13 +30,16 @@ clauses:
         cites: {qwen/event-bus: Subscribe + replay}
         citedFor: rest
       5:
-        text: A replay that can't start right after its cursor SHOULD start with `state_resync_required`.
-        level: should
-        basis: draft
-        cites: {qwen/protocol: "GET /session/:id/events (SSE)", qwen/event-schema: Subscriber-level synthetic frames}
-        note: The reference has the event, and only the event schema has its fields.
+        text: A replay that can't start right after its cursor starts with `state_resync_required`.
+        basis: spec
+        cites: {qwen/protocol: "GET /session/:id/events (SSE)"}
       6:
         text: On `acp-http`, the reply to a prompt doesn't overtake the replay of its turn.
         basis: draft
         cites: {qwen/resume-design: Two replay-correctness guards this unlocks}
         note: The design says that the reply must wait for the replay.
+      7:
+        text: "`state_resync_required` SHOULD have a `reason`, the cursor, and the earliest id that is still there."
+        level: should
+        basis: draft
+        cites: {qwen/event-schema: Subscriber-level synthetic frames}

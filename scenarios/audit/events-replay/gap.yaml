@@ -19,5 +19,4 @@ steps:
   - hear:
       stream: resumed
       where: {$oneOf: [{id: {$type: integer}}, {type: state_resync_required}]}
-      is:
-        $oneOf: [{id: 1}, {data: {reason: {$type: string}, lastDeliveredId: 0, earliestAvailableId: {$type: integer}}}]
+      is: {$oneOf: [{id: 1}, {type: state_resync_required}]}

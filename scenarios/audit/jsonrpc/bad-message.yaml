@@ -13,7 +13,7 @@ each:
     sent: '{"jsonrpc":"2.0","method":1,"params":"text"}'
     response: {id: {$exactly: null}, error: {code: -32600}}
   old-version:
-    rule: 7
+    rule: 9
     sent: '{"jsonrpc":"1.0","id":"asked","method":"_audit/unknown"}'
     response: {error: {code: -32600}}
   empty-batch: {rule: 8, sent: "[]", response: {id: {$exactly: null}, error: {code: -32600}}}

@@ -31,12 +31,9 @@ clauses:
         basis: spec
         cites: {json-rpc: "5, 5.1"}
       7:
-        text: A WebSocket message that is JSON, but no request or response, SHOULD get -32600.
-        level: should
-        basis: advice
-        note: >-
-          JSON-RPC gives this code to an invalid request. But it invites a server to tolerate version 1.0, which one
-          case names.
+        text: A WebSocket message that is JSON, but no request or response, gets -32600.
+        basis: spec
+        cites: {json-rpc: "5, 5.1"}
       8:
         text: A batch on a WebSocket is answered or refused in JSON-RPC, and an empty one gets -32600.
         basis: spec
@@ -44,3 +41,8 @@ clauses:
         note: >-
           A server need not support batches: one error response, with `jsonrpc` and an integer `code`, passes. ACP
           demands JSON-RPC's format on every transport.
+      9:
+        text: A request that names version 1.0 of JSON-RPC SHOULD get -32600.
+        level: should
+        basis: advice
+        note: JSON-RPC invites a server to tolerate that version, but ACP uses only 2.0.

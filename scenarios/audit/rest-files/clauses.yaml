@@ -46,12 +46,15 @@ clauses:
           qwen/protocol: Workspace file routes
           qwen/openapi: "readWorkspaceFile, readWorkspaceFileBytes, statWorkspacePath, listWorkspaceDirectory"
       10:
-        text: A path that leaves the workspace SHOULD give 400, of the kind `path_outside_workspace`.
-        level: should
-        basis: draft
-        cites: {qwen/protocol: Workspace file routes, qwen/error-taxonomy: Filesystem boundary}
-        note: The reference has the kind, and only the taxonomy has its status.
+        text: A path that leaves the workspace is refused, with the kind `path_outside_workspace`.
+        basis: spec
+        cites: {qwen/protocol: Workspace file routes}
       11:
         text: A query that lacks a required value, or has one out of range, gives 400.
         basis: spec
         cites: {qwen/protocol: "GET /file, GET /glob", qwen/openapi: "readWorkspaceFile, globWorkspace"}
+      12:
+        text: A path that leaves the workspace SHOULD give 400.
+        level: should
+        basis: draft
+        cites: {qwen/error-taxonomy: Filesystem boundary}

@@ -19,5 +19,4 @@ steps:
       times: 4
       steps:
         - http: {request: POST /session/$s/prompt, body: &hello {prompt: [{type: text, text: Say hello. SAY_HELLO}]}}
-  # The OpenAPI file says 429, and the other documents 503.
-  - http: {request: POST /session/$s/prompt, body: *hello, status: [429, 503], reply: {code: prompt_queue_full}}
+  - http: {request: POST /session/$s/prompt, body: *hello, status: 503, reply: {code: prompt_queue_full}}

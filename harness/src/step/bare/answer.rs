@@ -85,6 +85,10 @@ pub(super) fn fits_acp(frame: &Value) -> Option<Checked> {
     let message = &frame["message"];
     // REST's events carry ACP's params as their data.
     let (method, sent) = match frame["type"].as_str()? {
+        // The schema wants an object, but ACP's own example shows null.
+        "reply" if frame["to"] == "session/load" && message.get("result")?.is_null() => {
+            return Some(Ok(()));
+        }
         "reply" => (frame["to"].as_str()?, message.get("result")?),
         "session_update" => (operation::UPDATE, &frame["data"]),
         "permission_request" => (operation::PERMISSION, &frame["data"]),

@@ -27,3 +27,7 @@
   kind: too-many
   late: agent_message_chunk
   until: '"result".*stopReason'
+- rule: 7
+  fault: The notice has no cursor
+  kind: value
+  down: {lastDeliveredId: cursor}

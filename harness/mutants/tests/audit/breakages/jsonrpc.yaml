@@ -19,6 +19,10 @@
   kind: value
   down: {'-32700': '-32600'}
 - rule: 7
+  fault: A message that is no request is taken for bad JSON
+  kind: value
+  down: {'-32600': '-32700'}
+- rule: 9
   fault: The version isn't checked
   kind: value
   up: {'"jsonrpc":"1.0"': '"jsonrpc":"2.0"'}

@@ -32,9 +32,13 @@
   down: {'^404': '500'}
 - rule: 10
   fault: A step up is dropped
-  kind: status
+  kind: value
   up: {'path=\.\./': path=}
 - rule: 11
   fault: Too many results are capped in silence
   kind: status
   up: {maxResults=50001: maxResults=50000}
+- rule: 12
+  fault: A path outside is forbidden
+  kind: status
+  down: {'^400': '403'}
