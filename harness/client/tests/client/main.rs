@@ -4,6 +4,7 @@ mod acp_rules;
 mod cursors;
 mod exact_json;
 mod leaks;
+mod mishaps;
 mod network;
 mod plain_acp;
 mod plain_http;
@@ -16,7 +17,7 @@ mod transcript;
 mod typed;
 
 use daemon_transport::{DaemonClient, Endpoint, NewSession, TransportType};
-use fake_daemon::{Answer, Config, FakeDaemon};
+use fake_daemon::{Answer, Config, FakeDaemon, Op};
 use serde_json::Value;
 
 const ACP: [TransportType; 2] = [TransportType::AcpHttp, TransportType::AcpWs];
@@ -34,6 +35,10 @@ async fn new_session(client: &DaemonClient) -> String {
 
 fn answer(as_in_a_scenario: Value) -> Answer {
     serde_json::from_value(as_in_a_scenario).unwrap()
+}
+
+fn count(daemon: &FakeDaemon, op: Op) -> usize {
+    daemon.operations().iter().filter(|it| it.op == op).count()
 }
 
 /// Waits until the daemon has seen something.

@@ -13,14 +13,10 @@ use futures::{StreamExt, TryStreamExt};
 use serde_json::json;
 
 use crate::support::{self, client, live_events, next_of, with_deadline};
-use crate::{ACP, SSE, answer, daemon, new_session, until};
+use crate::{ACP, SSE, answer, count, daemon, new_session, until};
 
 /// Long enough for a busy machine to connect in.
 const SILENCE_LIMIT: Duration = Duration::from_secs(1);
-
-fn count(daemon: &FakeDaemon, op: Op) -> usize {
-    daemon.operations().iter().filter(|it| it.op == op).count()
-}
 
 /// Runs a turn that hangs, and `meanwhile` once its events are being read.
 async fn run_hanging_turn(

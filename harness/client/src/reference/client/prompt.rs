@@ -7,10 +7,10 @@ use http::{Method, StatusCode};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
-use tokio::time::timeout;
-use tokio_util::sync::CancellationToken;
+use tokio::time::{sleep, timeout};
 
 use super::{DaemonClient, PromptProgress, decode, session_path, without_default_timeout};
+use crate::reference::backoff::Backoff;
 use crate::reference::http::encode_path_segment;
 use crate::reference::limits::{CLEANUP_TIMEOUT, STALL_TIMEOUT};
 use crate::reference::wait::with_timeout_and_cancel;
@@ -131,8 +131,8 @@ impl DaemonClient {
             let (client, session_id) = (self.clone(), session_id.to_owned());
             // A task, because cancelling on REST takes requests that outlive this future.
             let task = tokio::spawn(async move {
-                let _finished = progress.finished.drop_guard();
-                client.run_turn(&session_id, request, &progress.aborted).await
+                let _finished = progress.finished.drop_guard_ref();
+                client.run_turn(&session_id, request, &progress).await
             });
             task.await.map_err(|cause| Error::other(format!("the prompt's task ended: {cause}")))?
         };
@@ -184,17 +184,15 @@ impl DaemonClient {
         &self,
         session_id: &str,
         request: String,
-        aborted: &CancellationToken,
+        progress: &PromptProgress,
     ) -> Result<PromptResult, Error> {
-        let accepted = match self.post_prompt(session_id, request, aborted).await? {
-            Some(PromptStart::Finished(result)) => return Ok(result),
-            Some(PromptStart::Accepted(accepted)) => accepted,
-            None => return self.cancel_prompt(session_id, None).await,
+        let accepted = match self.post_prompt(session_id, request, progress).await? {
+            PromptStart::Finished(result) => return Ok(result),
+            PromptStart::Accepted(accepted) => accepted,
         };
         let events = self.resuming_events(session_id, accepted.since_start());
         let id = accepted.prompt_id;
-        let mut turn =
-            AcceptedTurn { events, id, queued: false, caught_up: false, missed_events: false };
+        let mut turn = AcceptedTurn { events, id, caught_up: false, missed_events: false };
         let follow = async {
             loop {
                 if let Some(result) = turn.advance().await? {
@@ -210,20 +208,14 @@ impl DaemonClient {
                 }
             }
         };
-        if let Some(outcome) = aborted.run_until_cancelled(follow).await {
+        if let Some(outcome) = progress.aborted.run_until_cancelled(follow).await {
             return outcome;
         }
-        // The prompt was aborted. Read the replay to its end, to learn whether it is queued,
-        // running or over.
-        while !turn.caught_up {
-            match timeout(STALL_TIMEOUT, turn.advance()).await {
-                Ok(Ok(None)) => {}
-                Ok(Ok(Some(result))) => return Ok(result),
-                Ok(Err(error)) if turn.caught_up => return Err(error),
-                _ => break,
-            }
+        drop(turn.events);
+        if let Err(cause) = self.remove_prompt(session_id, &turn.id).await {
+            tracing::warn!(%cause, "an aborted prompt could not be removed");
         }
-        self.cancel_prompt(session_id, turn.queued.then_some(&turn.id)).await
+        Err(Error::aborted())
     }
 
     /// Whether the daemon says that this prompt is running or queued.
@@ -238,46 +230,58 @@ impl DaemonClient {
             .any(|it| it["promptId"] == prompt_id)
     }
 
-    /// Posts the prompt. Returns `None` if it was aborted on REST and the daemon still hasn't
-    /// answered.
+    /// Posts the prompt. On REST, dropping the request would not cancel the prompt, so an aborted
+    /// one still waits for the answer that gives its id.
     async fn post_prompt(
         &self,
         session_id: &str,
         request: String,
-        aborted: &CancellationToken,
-    ) -> Result<Option<PromptStart>, Error> {
-        if aborted.is_cancelled() {
+        progress: &PromptProgress,
+    ) -> Result<PromptStart, Error> {
+        if progress.aborted.is_cancelled() {
             return Err(Error::aborted());
         }
         let mut posted = pin!(self.start_turn(session_id, request, <_>::default()));
-        match aborted.run_until_cancelled(&mut posted).await {
-            Some(start) => start.map(Some),
-            // On REST, dropping the request doesn't cancel the prompt, and a cancel sent now might
-            // overtake it.
-            None if self.transport.transport_type() == TransportType::Rest => {
-                timeout(STALL_TIMEOUT, posted).await.ok().transpose()
-            }
-            None => Err(Error::aborted()),
+        if let Some(start) = progress.aborted.run_until_cancelled(&mut posted).await {
+            return start;
         }
+        if self.transport.transport_type() != TransportType::Rest {
+            return Err(Error::aborted());
+        }
+        let prompts_block = async {
+            sleep(STALL_TIMEOUT).await;
+            let features = self.capabilities().await.map(|it| it.features);
+            features.is_ok_and(|all| !all.iter().any(|it| it == "non_blocking_prompt"))
+        };
+        let prompts_block = tokio::select! {
+            biased;
+            start = &mut posted => return start,
+            prompts_block = prompts_block => prompts_block,
+        };
+        if prompts_block {
+            // Such a daemon gives no id, and answers only when the turn is over.
+            if let Err(cause) = self.cancel(session_id).await {
+                tracing::warn!(%cause, "an aborted prompt could not be cancelled");
+            }
+            return Err(Error::aborted());
+        }
+        // Removal by id can't stop another turn, so later prompts needn't wait for it.
+        progress.finished.cancel();
+        posted.await
     }
 
-    /// Removes the queued prompt with this id, or else cancels the running turn.
-    async fn cancel_prompt(
-        &self,
-        session_id: &str,
-        queued: Option<&str>,
-    ) -> Result<PromptResult, Error> {
-        let (method, route) = match queued {
-            Some(id) => (Method::DELETE, format!("/pending-prompts/{}", encode_path_segment(id)?)),
-            None => (Method::POST, "/cancel".to_owned()),
-        };
-        let options = FetchOptions::default().with_timeout(CLEANUP_TIMEOUT);
-        if let Err(cause) =
-            self.send(method, &session_path(session_id, &route)?, None, options).await
-        {
-            tracing::warn!(%cause, "an aborted prompt could not be cancelled");
+    /// Removes a prompt from the queue, or cancels its turn if it runs. Unlike `cancel`, this can't
+    /// stop another turn, so it is safe to repeat.
+    async fn remove_prompt(&self, session_id: &str, prompt_id: &str) -> Result<(), Error> {
+        let route = format!("/pending-prompts/{}", encode_path_segment(prompt_id)?);
+        let (path, mut backoff) = (session_path(session_id, &route)?, Backoff::default());
+        while let Err(cause) = self.send(Method::DELETE, &path, None, <_>::default()).await {
+            let is_disposed = !self.transport.connected();
+            if is_disposed || !backoff.wait(&cause, self.retry_limits).await {
+                return Err(cause);
+            }
         }
-        Err(Error::aborted())
+        Ok(())
     }
 }
 
@@ -285,8 +289,7 @@ impl DaemonClient {
 struct AcceptedTurn {
     events: EventStream,
     id: String,
-    queued: bool,
-    /// Whether its present state is known: the replay is over, or the turn is.
+    /// Whether the replay is over.
     caught_up: bool,
     /// The turn's end may have been among events that the daemon no longer has.
     missed_events: bool,
@@ -314,15 +317,9 @@ impl AcceptedTurn {
                 result.extra.retain(|name, _| !matches!(&**name, "sessionId" | "promptId"));
                 return Ok(Some(result));
             }
-            "turn_error" if own(&event) => {
-                self.caught_up = true;
-                return Err(turn_error(event.data()));
-            }
-            "pending_prompt_added" if own(&event) => self.queued = true,
-            "pending_prompt_started" if own(&event) => self.queued = false,
+            "turn_error" if own(&event) => return Err(turn_error(event.data())),
             "replay_complete" => self.caught_up = true,
             "state_resync_required" if event.data()["reason"] == "epoch_reset" => {
-                self.caught_up = true;
                 return Err(Error::closed("the session was loaded anew, and the turn was lost"));
             }
             "state_resync_required" => (self.missed_events, self.caught_up) = (true, false),
