@@ -1,8 +1,11 @@
 //! Messages that are late, lost or odd. The client must not guess in a way that harms a turn.
 
-use daemon_transport::{DaemonClient, PromptRequest};
-use fake_daemon::{Op, Order, Stage};
+use daemon_transport::{DaemonClient, Endpoint, PromptRequest, TransportType};
+use fake_daemon::{FakeDaemon, Op, Order, Stage};
 use serde_json::json;
+use tokio::io::{self, AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::watch;
 
 use crate::support::{client, with_deadline};
 use crate::{answer, count, daemon, new_session, until};
@@ -34,4 +37,56 @@ async fn aborting_a_queued_prompt_spares_the_running_turn_whatever_is_late() {
         until(&daemon, || cancels() > 0 || count(&daemon, Op::RemovePendingPrompt) == 2).await;
         assert_eq!(cancels(), 0, "{late:?}");
     }
+}
+
+/// A proxy that sets the flag when an upload says `HANG`, and holds it until the flag is cleared.
+async fn slow_upload_proxy(daemon: &FakeDaemon) -> (Endpoint, watch::Sender<bool>) {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let own = listener.local_addr().unwrap().to_string();
+    let endpoint = Endpoint::new(&format!("http://{own}")).unwrap();
+    let (target, holding) = (daemon.url().replace("http://", ""), watch::Sender::new(false));
+    let flag = holding.clone();
+    tokio::spawn(async move {
+        while let Ok((mut client, _)) = listener.accept().await {
+            let (own, target, holding) = (own.clone(), target.clone(), holding.clone());
+            tokio::spawn(async move {
+                let mut daemon = TcpStream::connect(&target).await?;
+                let (mut from_client, mut to_client) = client.split();
+                let (mut from_daemon, mut to_daemon) = daemon.split();
+                let upload = async {
+                    let mut bytes = Vec::with_capacity(1 << 16);
+                    while from_client.read_buf(&mut bytes).await? > 0 {
+                        let text = String::from_utf8_lossy(&bytes).replace(&own, &target);
+                        if text.contains("HANG") {
+                            holding.send_replace(true);
+                            _ = holding.subscribe().wait_for(|holding| !holding).await;
+                        }
+                        to_daemon.write_all(text.as_bytes()).await?;
+                        bytes.clear();
+                    }
+                    Ok(0)
+                };
+                tokio::try_join!(upload, io::copy(&mut from_daemon, &mut to_client))
+            });
+        }
+    });
+    (endpoint, flag)
+}
+
+#[tokio::test]
+async fn a_cancel_that_overtook_its_prompt_is_repeated_before_the_next_prompt() {
+    let (daemon, _) = daemon().await;
+    let (endpoint, holding) = slow_upload_proxy(&daemon).await;
+    let client = client(&endpoint, TransportType::AcpHttp);
+    let id = new_session(&client).await;
+    abort_prompt(&client, &id, holding.subscribe().wait_for(|holding| *holding)).await;
+    let next = client.prompt(&id, PromptRequest::text("next"), <_>::default());
+    let (next, _) = tokio::join!(with_deadline(next), async {
+        until(&daemon, || count(&daemon, Op::Cancel) > 0).await;
+        holding.send_replace(false)
+    });
+    assert_eq!(next.unwrap().stop_reason, "end_turn");
+    let mut ops = Vec::from_iter(daemon.operations().iter().map(|it| it.op));
+    ops.retain(|op| matches!(op, Op::Prompt | Op::Cancel));
+    assert_eq!(ops, [Op::Cancel, Op::Prompt, Op::Cancel, Op::Prompt]);
 }

@@ -7,6 +7,7 @@ use std::task::{Context, Poll};
 use futures::FutureExt;
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
+use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::Error;
 
@@ -28,6 +29,8 @@ pub(super) struct Calls(Mutex<CallTable>);
 struct CallTable {
     last_id: u64,
     waiting: HashMap<u64, Waiter>,
+    /// Dropped when a call completes, even if its caller has left.
+    watchers: HashMap<u64, DropGuard>,
     closed: Option<Error>,
 }
 
@@ -51,10 +54,20 @@ impl Calls {
 
     /// Completes a call. The first outcome wins, and an unknown id is ignored.
     pub(super) fn complete(&self, id: u64, outcome: Result<RpcReply, Error>) {
-        let waiter = self.0.lock().waiting.remove(&id);
+        let mut state = self.0.lock();
+        state.watchers.remove(&id);
+        let waiter = state.waiting.remove(&id);
+        drop(state);
         if let Some(waiter) = waiter {
             _ = waiter.caller.send(outcome);
         }
+    }
+
+    /// A token that fires when call `id` is [completed](Self::complete), even if its caller has left.
+    pub(super) fn watch(&self, id: u64) -> CancellationToken {
+        let completed = CancellationToken::new();
+        self.0.lock().watchers.insert(id, completed.clone().drop_guard());
+        completed
     }
 
     /// The id of the latest call. Ids grow.

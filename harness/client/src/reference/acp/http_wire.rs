@@ -1,10 +1,10 @@
 //! ACP over HTTP: messages go out as POSTs, and come back on SSE streams.
 
 use std::collections::HashMap;
-use std::pin::pin;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use bytes::Bytes;
 use futures::StreamExt;
 use futures::future::BoxFuture;
 use http::header::{ACCEPT, CONTENT_TYPE};
@@ -12,19 +12,19 @@ use http::{HeaderValue, Method, StatusCode};
 use parking_lot::Mutex;
 use reqwest::RequestBuilder;
 use tokio::sync::{mpsc, oneshot};
-use tokio_util::sync::CancellationToken;
 
 use super::calls::RpcReply;
 use super::handshake::{AgentCapabilities, INITIALIZE};
 use super::link::{self, AcpLink, AcpWire};
 use super::message::{self, Incoming, Outgoing};
+use super::post_order::{PostKind, PostOrder};
 use super::session_stream::{Command, PendingSubscriber, SessionStream};
-use super::table::{CLOSE, LOAD};
+use super::table::{CANCEL, CLOSE, LOAD, PROMPT};
 use crate::reference::backoff::{Backoff, RetryLimits};
 use crate::reference::http::{
     JSON, collect, error_from_response, header_value_is, require_uncompressed,
 };
-use crate::reference::limits::{CONNECT_ATTEMPT_TIMEOUT, STALL_TIMEOUT};
+use crate::reference::limits::CONNECT_ATTEMPT_TIMEOUT;
 use crate::reference::queue::Sink;
 use crate::reference::silence::with_silence_timeout;
 use crate::reference::sse::{Cursor, Frames};
@@ -45,9 +45,7 @@ pub(super) struct HttpWire {
     link: Arc<AcpLink>,
     connection_id: OnceLock<HeaderValue>,
     streams: Mutex<HashMap<String, mpsc::UnboundedSender<Command>>>,
-    /// For each session, fires when the next prompt or cancel may be posted. POSTs travel on
-    /// separate sockets, and a cancel that overtook a prompt would stop the wrong turn, or none.
-    post_order: Mutex<HashMap<String, CancellationToken>>,
+    post_order: PostOrder,
 }
 
 impl HttpWire {
@@ -68,20 +66,20 @@ impl HttpWire {
         })
     }
 
-    fn post(&self, message: Outgoing<'_>) -> Result<RequestBuilder, Error> {
+    fn post(&self, session: Option<&str>) -> Result<RequestBuilder, Error> {
         let mut request = self.request(Method::POST)?;
         // This daemon doesn't read the header here, so an id that can't be one is left to the body.
-        if let Some(Ok(session)) = message.session.map(HeaderValue::from_str) {
+        if let Some(Ok(session)) = session.map(HeaderValue::from_str) {
             request = request.header(SESSION_ID, session);
         }
         let accept = "application/json, text/event-stream";
-        Ok(request.header(CONTENT_TYPE, JSON).header(ACCEPT, accept).body(message.text))
+        Ok(request.header(CONTENT_TYPE, JSON).header(ACCEPT, accept))
     }
 
     async fn initialize(&self) -> Result<AgentCapabilities, Error> {
         let mut message = Outgoing::new(INITIALIZE, None);
         message.write_request(0, &self.link.initialize_params());
-        let response = self.link.http.send(self.post(message)?).await?;
+        let response = self.link.http.send(self.post(None)?.body(message.text)).await?;
         if !response.status().is_success() {
             return Err(error_from_response(response).await);
         }
@@ -187,15 +185,6 @@ impl HttpWire {
         let mut streams = self.streams.lock();
         commands.is_empty() && streams.remove(session).is_some()
     }
-
-    /// Queues a prompt or cancel for `session`. Returns the previous message's token, to wait for,
-    /// and this message's token, to fire once it is posted.
-    fn enqueue_post(&self, session: &str) -> (Option<CancellationToken>, CancellationToken) {
-        let mut post_order = self.post_order.lock();
-        post_order.retain(|_, passed| !passed.is_cancelled());
-        let own = CancellationToken::new();
-        (post_order.insert(session.to_owned(), own.clone()), own)
-    }
 }
 
 impl AcpWire for HttpWire {
@@ -217,31 +206,30 @@ impl AcpWire for HttpWire {
         {
             self.command_if_open(session, Command::Closing(call));
         }
-        let (link, call, size) = (Arc::clone(&self.link), message.call, message.text.len());
-        let turn = message.ordered_session().map(|session| self.enqueue_post(session));
-        let request = self.post(message);
+        let (link, call) = (Arc::clone(&self.link), message.call);
+        let queued = message.ordered_session().map(|session| {
+            let kind = match (message.method, call) {
+                (PROMPT, Some(call)) => PostKind::Prompt(link.calls.watch(call)),
+                (CANCEL, _) => PostKind::Cancel,
+                _ => PostKind::Answer,
+            };
+            self.post_order.enqueue(session, kind)
+        });
+        let (request, body) = (self.post(message.session), Bytes::from(message.text));
         // A task, so that neither an abort nor an early reply cuts the POST and wastes its socket.
         self.link.spawn(async move {
-            let mut posted =
-                pin!(link.http.while_reachable(
-                    link.http.with_request_permit(send_post(&link, request, size))
-                ));
-            let outcome = match turn {
-                None => posted.await,
-                Some((ahead, own)) => {
-                    if let Some(ahead) = ahead {
-                        ahead.cancelled().await;
-                    }
-                    let in_time = tokio::time::timeout(STALL_TIMEOUT, &mut posted).await;
-                    own.cancel();
-                    match in_time {
-                        Ok(outcome) => outcome,
-                        Err(_) => posted.await,
-                    }
+            match queued {
+                None => post_message(&link, request, call, body).await,
+                Some(queued) => {
+                    let copy = || {
+                        Ok(request
+                            .as_ref()
+                            .map_err(Error::clone)?
+                            .try_clone()
+                            .expect("it has no body"))
+                    };
+                    queued.run(|| post_message(&link, copy(), call, body.clone())).await;
                 }
-            };
-            if let (Some(call), Some(outcome)) = (call, outcome.transpose()) {
-                link.calls.complete(call, outcome);
             }
         });
     }
@@ -278,15 +266,29 @@ impl AcpWire for HttpWire {
     }
 }
 
-/// Posts a message. Returns its reply if that came in the POST's own response.
+/// Posts a message. If the POST fails or brings a reply, that completes `call`.
+async fn post_message(
+    link: &AcpLink,
+    request: Result<RequestBuilder, Error>,
+    call: Option<u64>,
+    body: Bytes,
+) {
+    let posted = link.http.with_request_permit(send_post(link, request, body));
+    let outcome = link.http.while_reachable(posted).await;
+    if let (Some(call), Some(outcome)) = (call, outcome.transpose()) {
+        link.calls.complete(call, outcome);
+    }
+}
+
+/// Returns the message's reply if that came in the POST's own response.
 async fn send_post(
     link: &AcpLink,
     request: Result<RequestBuilder, Error>,
-    size: usize,
+    body: Bytes,
 ) -> Result<Option<RpcReply>, Error> {
-    let upload = Duration::from_secs((size / MIN_UPLOAD_BYTES_PER_SECOND) as u64);
+    let upload = Duration::from_secs((body.len() / MIN_UPLOAD_BYTES_PER_SECOND) as u64);
     let limit = link.http.endpoint().silence_limit() + upload;
-    let response = with_silence_timeout(limit, link.http.send(request?)).await?;
+    let response = with_silence_timeout(limit, link.http.send(request?.body(body))).await?;
     match response.status() {
         StatusCode::ACCEPTED | StatusCode::NO_CONTENT => Ok(None),
         status if status.is_success() => inline_reply(response).await.map(Some),

@@ -13,6 +13,9 @@ use crate::reference::object::{Object, quote};
 
 const CHUNK_START: &str = r#"{"jsonrpc":"2.0","method":"session/update","params":"#;
 
+/// Stands for the method of an answer that must follow a cancel.
+const ANSWER_AFTER_CANCEL: &str = "(answer after cancel)";
+
 /// A message for the daemon.
 pub(super) struct Outgoing<'a> {
     pub(super) text: String,
@@ -54,11 +57,13 @@ impl<'a> Outgoing<'a> {
         message
     }
 
-    /// The answer to a permission request whose turn was cancelled. Its `method` is that of the
-    /// cancel, so that it is queued behind it.
+    /// The answer to a permission request whose turn was cancelled.
     pub(super) fn permission_cancelled(session: &'a str, id: &str) -> Self {
         let result = json!({"outcome": {"outcome": "cancelled"}});
-        Self { method: CANCEL, ..Self::response(Some(session), id, &Ok(result.to_string())) }
+        Self {
+            method: ANSWER_AFTER_CANCEL,
+            ..Self::response(Some(session), id, &Ok(result.to_string()))
+        }
     }
 
     pub(super) fn method_not_found(session: Option<&'a str>, id: &str) -> Self {
@@ -73,7 +78,7 @@ impl<'a> Outgoing<'a> {
 
     /// The session whose turn this starts or stops. Such messages must arrive in order.
     pub(super) fn ordered_session(&self) -> Option<&'a str> {
-        self.session.filter(|_| matches!(self.method, PROMPT | CANCEL))
+        self.session.filter(|_| matches!(self.method, PROMPT | CANCEL | ANSWER_AFTER_CANCEL))
     }
 }
 

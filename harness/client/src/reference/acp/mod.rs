@@ -16,6 +16,7 @@ mod link;
 mod listener;
 mod message;
 mod permissions;
+mod post_order;
 mod reply;
 mod routes;
 mod session_stream;
