@@ -1,13 +1,13 @@
 //! Messages that are late, lost or odd. The client must not guess in a way that harms a turn.
 
-use daemon_transport::{DaemonClient, Endpoint, PromptRequest, TransportType};
+use daemon_transport::{DaemonClient, Endpoint, NewSession, PromptRequest, Session, TransportType};
 use fake_daemon::{FakeDaemon, Op, Order, Stage};
 use serde_json::json;
 use tokio::io::{self, AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 
-use crate::support::{client, with_deadline};
+use crate::support::{self, client, with_deadline};
 use crate::{answer, count, daemon, new_session, until};
 
 /// Starts a prompt, and aborts it when `moment` comes.
@@ -89,4 +89,15 @@ async fn a_cancel_that_overtook_its_prompt_is_repeated_before_the_next_prompt() 
     let mut ops = Vec::from_iter(daemon.operations().iter().map(|it| it.op));
     ops.retain(|op| matches!(op, Op::Prompt | Op::Cancel));
     assert_eq!(ops, [Op::Cancel, Op::Prompt, Op::Cancel, Op::Prompt]);
+}
+
+#[tokio::test]
+async fn a_session_that_the_connection_already_has_loads_with_its_history() {
+    let (_daemon, endpoint) = daemon().await;
+    for wire in TransportType::ALL {
+        let first = Session::create(client(&endpoint, wire), NewSession::default()).await.unwrap();
+        _ = support::say(&first, "before").await;
+        let second = with_deadline(Session::load(first.client(), first.id())).await.unwrap();
+        assert_eq!(support::entries(&second), support::greeting("before"), "{wire}");
+    }
 }

@@ -14,7 +14,7 @@ use super::{SessionState, Transcript};
 use crate::reference::backoff::Backoff;
 use crate::reference::http::encode_path_segment;
 use crate::reference::limits::CLEANUP_TIMEOUT;
-use crate::{DaemonClient, DaemonEvent, Error, EventStream};
+use crate::{DaemonClient, DaemonEvent, Error, EventStream, TransportType};
 
 /// How long to keep trying to load a session again during an outage.
 const RECOVERY_TIMEOUT: Duration = Duration::from_mins(10);
@@ -58,25 +58,38 @@ impl FollowedSession {
     }
 }
 
-/// Loads a session, and returns its transcript so far and the events that follow.
+/// Loads a session. Returns the client that could, the transcript so far and the events that follow.
 pub(super) async fn load(
-    client: &DaemonClient,
+    mut client: DaemonClient,
     id: &str,
-) -> Result<(Transcript, EventStream), Error> {
-    let info = client.load_session(id).await?;
-    let mut transcript = Transcript::default();
-    info.history().for_each(|event| transcript.apply(event));
-    let mut events = client.resuming_events(id, info.after_history());
-    // A WebSocket that had the session already replays nothing, and doesn't say so.
-    while let Ok(event) = timeout(CLEANUP_TIMEOUT, events.next()).await {
-        let event = event.ok_or_else(|| Error::closed("the session's events ended at once"))??;
-        match event.event_type() {
-            "replay_complete" => break,
-            "state_resync_required" => return Err(Error::other("the history was out of date")),
-            _ => transcript.apply(&event),
+) -> Result<(DaemonClient, Transcript, EventStream), Error> {
+    'load: loop {
+        let info = client.load_session(id).await?;
+        let mut transcript = Transcript::default();
+        info.history().for_each(|event| transcript.apply(event));
+        let mut events = client.resuming_events(id, info.after_history());
+        loop {
+            let event = match timeout(CLEANUP_TIMEOUT, events.next()).await {
+                Ok(event) => {
+                    event.ok_or_else(|| Error::closed("the session's events ended at once"))??
+                }
+                // REST's answer had the history, so all that is late is what came after it.
+                Err(_) if client.transport().transport_type() == TransportType::Rest => break,
+                // The history may be late. Or it may never come: a WebSocket that had the session
+                // already replays nothing, and doesn't say so.
+                Err(_) => {
+                    client = client.over_rest();
+                    continue 'load;
+                }
+            };
+            match event.event_type() {
+                "replay_complete" => break,
+                "state_resync_required" => return Err(Error::other("the history was out of date")),
+                _ => transcript.apply(&event),
+            }
         }
+        return Ok((client, transcript, events));
     }
-    Ok((transcript, events))
 }
 
 pub(super) async fn follow(shared: Arc<FollowedSession>, mut events: EventStream) {
@@ -159,8 +172,8 @@ async fn recover(
             return Err(cause);
         }
         sleep(pause).await;
-        match load(&client, &shared.id).await {
-            Ok((mut loaded, events)) => {
+        match load(client.clone(), &shared.id).await {
+            Ok((client, mut loaded, events)) => {
                 backoff.connected();
                 *shared.client.lock() = client;
                 shared.transcript.send_modify(|transcript| {

@@ -59,9 +59,9 @@ impl Session {
         Ok(Self::start(client, id, Transcript::default(), events.boxed()))
     }
 
-    /// Loads a session, with its history.
+    /// Loads a session, with its history. If that doesn't come over ACP, it moves to REST.
     pub async fn load(client: DaemonClient, session_id: &str) -> Result<Self, Error> {
-        let (transcript, events) = follower::load(&client, session_id).await?;
+        let (client, transcript, events) = follower::load(client, session_id).await?;
         Ok(Self::start(client, session_id.to_owned(), transcript, events))
     }
 
