@@ -84,36 +84,38 @@ impl AutoReconnectTransport {
 
 impl Rebuilder {
     /// The transport to use and its generation, once any rebuild is over.
-    async fn ready_transport(self: &Arc<Self>) -> Result<(Arc<dyn DaemonTransport>, u64), Error> {
-        let rebuilding = self.rebuild_if_due(&mut self.state.lock());
-        if let Some(rebuilding) = rebuilding {
+    async fn ready_transport(
+        self: &Arc<Self>,
+        for_session: bool,
+    ) -> Result<(Arc<dyn DaemonTransport>, u64), Error> {
+        self.rebuild_if_due(&mut self.state.lock());
+        loop {
+            let rebuilding = {
+                let mut state = self.state.lock();
+                if self.disposal.is_cancelled() {
+                    return Err(disposed());
+                }
+                let Some(rebuilding) = state.rebuilding.clone() else {
+                    // Under the same lock, or another call could start to leave REST in between.
+                    if let Some(fallback) = &mut state.fallback {
+                        fallback.serves_sessions |= for_session;
+                    }
+                    return Ok((Arc::clone(&state.current), state.generation));
+                };
+                rebuilding
+            };
             rebuilding.cancelled().await;
         }
-        if self.disposal.is_cancelled() {
-            return Err(disposed());
-        }
-        let state = self.state.lock();
-        Ok((Arc::clone(&state.current), state.generation))
     }
 
     fn on_error(self: &Arc<Self>, generation: u64, error: &Error) {
         let mut state = self.state.lock();
-        if error.kind() != ErrorKind::Closed || state.generation != generation {
-            return;
-        }
-        if let Some(fallback) = &mut state.fallback {
-            fallback.serves_sessions = false;
-        }
-        self.rebuild_if_due(&mut state);
-    }
-
-    fn note_session_in_use(&self) {
-        if let Some(fallback) = &mut self.state.lock().fallback {
-            fallback.serves_sessions = true;
+        if error.kind() == ErrorKind::Closed && state.generation == generation {
+            self.rebuild_if_due(&mut state);
         }
     }
 
-    fn rebuild_if_due(self: &Arc<Self>, state: &mut ActiveTransport) -> Option<CancellationToken> {
+    fn rebuild_if_due(self: &Arc<Self>, state: &mut ActiveTransport) {
         let due = match &state.fallback {
             Some(fallback) => {
                 !fallback.serves_sessions && fallback.since.elapsed() >= fallback.pause
@@ -124,7 +126,6 @@ impl Rebuilder {
         if due {
             self.rebuild(state);
         }
-        state.rebuilding.clone()
     }
 
     fn rebuild(self: &Arc<Self>, state: &mut ActiveTransport) {
@@ -184,10 +185,8 @@ impl DaemonTransport for AutoReconnectTransport {
         options: FetchOptions,
     ) -> BoxFuture<'_, Result<http::Response<Bytes>, Error>> {
         let call = async move {
-            let (transport, generation) = self.0.ready_transport().await?;
-            if request.uri().path().split('/').any(|segment| segment == "session") {
-                self.0.note_session_in_use();
-            }
+            let for_session = request.uri().path().split('/').any(|segment| segment == "session");
+            let (transport, generation) = self.0.ready_transport(for_session).await?;
             let response = transport.fetch(request, FetchOptions::default()).await;
             response.inspect_err(|error| self.0.on_error(generation, error))
         };
@@ -203,13 +202,12 @@ impl DaemonTransport for AutoReconnectTransport {
             let (transport, generation) = with_timeout_and_cancel(
                 options.connect_timeout,
                 options.cancel.as_ref(),
-                shared.ready_transport(),
+                shared.ready_transport(true),
             )
             .await?;
             if let Some(limit) = options.connect_timeout.as_mut().filter(|limit| !limit.is_zero()) {
                 *limit = limit.saturating_sub(started.elapsed()).max(Duration::from_nanos(1));
             }
-            shared.note_session_in_use();
             let shared = Arc::downgrade(&shared);
             Ok(transport.subscribe_events(&session_id, options).inspect_err(move |error| {
                 if let Some(shared) = Weak::upgrade(&shared) {

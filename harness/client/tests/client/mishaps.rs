@@ -1,13 +1,19 @@
 //! Messages that are late, lost or odd. The client must not guess in a way that harms a turn.
 
-use daemon_transport::{DaemonClient, Endpoint, NewSession, PromptRequest, Session, TransportType};
-use fake_daemon::{FakeDaemon, Op, Order, Stage};
+use std::sync::Arc;
+
+use daemon_transport::{
+    AutoReconnectTransport, DaemonClient, Endpoint, NewSession, PromptRequest, Session,
+    TransportType,
+};
+use fake_daemon::{Channel, Cut, FakeDaemon, Op, Order, Stage};
+use futures::StreamExt;
 use serde_json::json;
 use tokio::io::{self, AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 
-use crate::support::{self, client, with_deadline};
+use crate::support::{self, client, live_events, with_deadline};
 use crate::{answer, count, daemon, new_session, until};
 
 /// Starts a prompt, and aborts it when `moment` comes.
@@ -100,4 +106,24 @@ async fn a_session_that_the_connection_already_has_loads_with_its_history() {
         let second = with_deadline(Session::load(first.client(), first.id())).await.unwrap();
         assert_eq!(support::entries(&second), support::greeting("before"), "{wire}");
     }
+}
+
+fn reconnecting_client(endpoint: &Endpoint, wire: TransportType) -> DaemonClient {
+    let wrapper = AutoReconnectTransport::new(endpoint.clone(), wire);
+    DaemonClient::with_transport(endpoint.clone(), Arc::new(wrapper))
+}
+
+#[tokio::test]
+async fn a_session_on_the_rest_fallback_outlives_a_cut_stream() {
+    let (daemon, endpoint) = daemon().await;
+    daemon.answer(Op::Upgrade, answer(json!({"http": {"status": 503}})), Some(1));
+    let client = reconnecting_client(&endpoint, TransportType::AcpWs);
+    let id = new_session(&client).await;
+    let mut events = live_events(&client, &id).await;
+    // Outlasts the pause after which a wrapper without sessions would leave REST.
+    tokio::time::sleep(std::time::Duration::from_millis(30)).await;
+    daemon.sever(Channel::SessionStream, None, Cut::Reset).await;
+    while with_deadline(events.next()).await.unwrap().is_ok() {}
+    client.heartbeat(&id).await.unwrap();
+    assert_eq!(client.transport().transport_type(), TransportType::Rest);
 }
