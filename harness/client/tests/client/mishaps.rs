@@ -14,7 +14,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 
 use crate::support::{self, client, live_events, with_deadline};
-use crate::{answer, count, daemon, new_session, until};
+use crate::{ACP, answer, count, daemon, new_session, until};
 
 /// Starts a prompt, and aborts it when `moment` comes.
 async fn abort_prompt(client: &DaemonClient, id: &str, moment: impl Future) {
@@ -126,4 +126,34 @@ async fn a_session_on_the_rest_fallback_outlives_a_cut_stream() {
     while with_deadline(events.next()).await.unwrap().is_ok() {}
     client.heartbeat(&id).await.unwrap();
     assert_eq!(client.transport().transport_type(), TransportType::Rest);
+}
+
+#[tokio::test]
+async fn an_error_without_an_id_fails_its_call_and_spares_a_running_turn() {
+    let error = json!({"jsonrpc": "2.0", "id": null, "error": {"code": -32700, "message": "No"}});
+    let cases = ACP.into_iter().flat_map(|wire| [(wire, false), (wire, true)]);
+    futures::future::join_all(cases.map(async |(wire, in_turn)| {
+        let (daemon, endpoint) = daemon().await;
+        let client = client(&endpoint, wire);
+        let id = new_session(&client).await;
+        daemon.hold(Op::ListAgents, Stage::Reply, None);
+        let refused_call = async {
+            let (call, ()) = tokio::join!(with_deadline(client.list_agents()), async {
+                until(&daemon, || count(&daemon, Op::ListAgents) > 0).await;
+                daemon.send_rpc(None, &error).unwrap();
+            });
+            assert!(call.unwrap_err().to_string().ends_with(": No"), "{wire}");
+        };
+        if !in_turn {
+            return refused_call.await;
+        }
+        let turn = client.prompt(&id, PromptRequest::text("HANG"), <_>::default());
+        let (turn, ()) = tokio::join!(with_deadline(turn), async {
+            until(&daemon, || count(&daemon, Op::Prompt) > 0).await;
+            refused_call.await;
+            daemon.finish_turn(&id, "end_turn").unwrap();
+        });
+        assert_eq!(turn.unwrap().stop_reason, "end_turn", "{wire}");
+    }))
+    .await;
 }

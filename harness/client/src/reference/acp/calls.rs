@@ -79,6 +79,17 @@ impl Calls {
         self.0.lock().waiting.contains_key(&id)
     }
 
+    /// Gives `error` to the calls up to id `last` that it may be meant for. A prompt is expected to
+    /// wait long, so it is spared if there is another such call.
+    pub(super) fn fail_suspects(&self, last: u64, error: String) {
+        let is_other_call =
+            |(id, waiter): (&u64, &Waiter)| *id <= last && !waiter.expected.is_prompt;
+        let spare_prompts = self.0.lock().waiting.iter().any(is_other_call);
+        let is_suspect =
+            |id, expected: &ExpectedReply| id <= last && expected.is_prompt != spare_prompts;
+        self.complete_matching(is_suspect, &Ok(Err(error)));
+    }
+
     /// Completes every call for which `chosen` returns true.
     pub(super) fn complete_matching(
         &self,

@@ -305,6 +305,7 @@ async fn inline_reply(response: reqwest::Response) -> Result<RpcReply, Error> {
     let (head, body) = collect(response).await?.into_parts();
     match str::from_utf8(&body).map(message::parse) {
         Ok(Ok(Incoming::Reply(_, reply))) => Ok(reply),
+        Ok(Ok(Incoming::ErrorWithoutId(error))) => Ok(Err(error)),
         _ => Err(Error::http(head.status, body.clone())),
     }
 }

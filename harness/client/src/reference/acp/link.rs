@@ -138,6 +138,16 @@ impl AcpLink {
         });
     }
 
+    /// Handles an error that names no call. The pending calls first get [`LOST_REPLY_TIMEOUT`] to
+    /// show, by their own replies, that it isn't theirs.
+    fn on_error_without_id(self: &Arc<Self>, error: String) {
+        let (link, last) = (Arc::clone(self), self.calls.last_id());
+        self.spawn(async move {
+            tokio::time::sleep(LOST_REPLY_TIMEOUT).await;
+            link.calls.fail_suspects(last, error);
+        });
+    }
+
     /// Runs `task` for as long as the connection lives.
     pub(super) fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
         let closed = self.closed.clone();
@@ -263,6 +273,7 @@ pub(super) fn receive<'a>(wire: &dyn AcpWire, text: &'a str) -> Option<SessionEv
             return Some(incoming);
         }
         Ok(Incoming::Reply(id, reply)) => wire.link().calls.complete(id, Ok(reply)),
+        Ok(Incoming::ErrorWithoutId(error)) => wire.link().on_error_without_id(error),
         Ok(Incoming::UnknownRequest(id, session)) => {
             wire.send(Outgoing::method_not_found(session.as_deref(), &id));
         }

@@ -85,6 +85,8 @@ impl<'a> Outgoing<'a> {
 /// A message from the daemon.
 pub(super) enum Incoming<'a> {
     Reply(u64, RpcReply),
+    /// The error for a request whose id the daemon could not read.
+    ErrorWithoutId(String),
     Event(SessionEvent<'a>),
     /// A request for permission, with its JSON-RPC id.
     Permission(String, SessionEvent<'a>),
@@ -139,6 +141,9 @@ fn reply<'a>(message: &Object<'_>) -> Incoming<'a> {
     match (id, message.get_non_null("error"), message.get("result")) {
         (Some(id), Some(error), _) => Incoming::Reply(id, Err(error.to_owned())),
         (Some(id), None, Some(result)) => Incoming::Reply(id, Ok(result.to_owned())),
+        (None, Some(error), _) if message.get_non_null("id").is_none() => {
+            Incoming::ErrorWithoutId(error.to_owned())
+        }
         _ => Incoming::Ignored,
     }
 }
