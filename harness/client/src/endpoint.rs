@@ -11,7 +11,8 @@ use crate::Error;
 /// Three of the daemon's heartbeat intervals.
 const DEFAULT_SILENCE_LIMIT: Duration = Duration::from_secs(45);
 
-/// A daemon's base URL and bearer token.
+/// A daemon's base URL and bearer token. Clones share their cookies, so that every connection
+/// reaches the same daemon behind a load balancer.
 ///
 /// ```
 /// let endpoint = daemon_transport::Endpoint::new("http://127.0.0.1:4170/qwen/")?.with_token("s3cret");
@@ -25,6 +26,8 @@ pub struct Endpoint {
     token: Option<Arc<str>>,
     workspace: Option<Arc<str>>,
     silence_limit: Duration,
+    #[cfg(feature = "reference")]
+    pub(crate) cookies: Arc<crate::reference::Cookies>,
     #[cfg(feature = "tls")]
     pub(crate) root_certificates: Option<Arc<[u8]>>,
 }
@@ -49,15 +52,23 @@ impl Endpoint {
             token: None,
             workspace: None,
             silence_limit: DEFAULT_SILENCE_LIMIT,
+            #[cfg(feature = "reference")]
+            cookies: Arc::default(),
             #[cfg(feature = "tls")]
             root_certificates: None,
         })
     }
 
-    /// Sends this bearer token with every request, stream and upgrade.
+    /// Sends this bearer token with every request, stream and upgrade. Starts with no cookies,
+    /// since those so far may be another user's.
     #[must_use]
     pub fn with_token(self, token: impl Into<String>) -> Self {
-        Self { token: Some(token.into().into()), ..self }
+        Self {
+            token: Some(token.into().into()),
+            #[cfg(feature = "reference")]
+            cookies: Arc::default(),
+            ..self
+        }
     }
 
     /// Names one of the daemon's workspaces, by its absolute path. Sessions are then created and

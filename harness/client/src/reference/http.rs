@@ -14,7 +14,6 @@ use tokio::sync::{Notify, Semaphore};
 use tokio::time::{sleep, timeout};
 use url::{Host, Url};
 
-use super::cookies::Cookies;
 use super::limits::{
     MAX_BODY_BYTES, MAX_BURST_REQUESTS, MAX_CONCURRENT_REQUESTS, MAX_ERROR_BODY_BYTES,
     MAX_IDLE_SOCKETS, POOL_IDLE_TIMEOUT, STALL_TIMEOUT,
@@ -33,9 +32,8 @@ pub(crate) struct Http {
     shared: Arc<SharedState>,
 }
 
-/// The cookies, request limits and health probe that all of a transport's pools share.
+/// The request limits and health probe that all of a transport's pools share.
 struct SharedState {
-    cookies: Cookies,
     burst: Semaphore,
     requests: Semaphore,
     /// Held by the one waiting request that probes `/health` on behalf of all.
@@ -52,7 +50,6 @@ enum Pool {
 impl Http {
     pub(crate) fn new(endpoint: Endpoint) -> Self {
         let shared = SharedState {
-            cookies: Cookies::default(),
             burst: Semaphore::new(MAX_BURST_REQUESTS),
             requests: Semaphore::new(MAX_CONCURRENT_REQUESTS),
             probe_lock: <_>::default(),
@@ -61,7 +58,7 @@ impl Http {
         Self { endpoint, pool: Mutex::new(Pool::Unused), shared: Arc::new(shared) }
     }
 
-    /// A new pool that shares this one's cookies and request limits.
+    /// A new pool that shares this one's request limits.
     pub(crate) fn with_new_pool(&self, endpoint: Endpoint) -> Self {
         Self { endpoint, pool: Mutex::new(Pool::Unused), shared: Arc::clone(&self.shared) }
     }
@@ -90,8 +87,11 @@ impl Http {
 
     /// Starts a request for `path`, under the base URL.
     pub(crate) fn request(&self, method: Method, path: &str) -> Result<RequestBuilder, Error> {
-        let request = self.client()?.request(method, format!("{}{path}", self.endpoint.base_url()));
-        Ok(match self.shared.cookies.header() {
+        let url = Url::parse(&format!("{}{path}", self.endpoint.base_url()))
+            .map_err(|cause| Error::other(format!("can't build the request: {cause}")))?;
+        let cookies = self.endpoint.cookies.header(&url);
+        let request = self.client()?.request(method, url);
+        Ok(match cookies {
             Some(cookies) => request.header(COOKIE, cookies),
             None => request,
         })
@@ -100,7 +100,7 @@ impl Http {
     /// Sends `request` once, and waits for the response's head.
     pub(crate) async fn send(&self, request: RequestBuilder) -> Result<Response, Error> {
         let response = request.send().await.map_err(network_error)?;
-        self.shared.cookies.store(response.headers());
+        self.endpoint.cookies.store(response.url(), response.headers());
         Ok(response)
     }
 
@@ -177,14 +177,14 @@ impl Http {
             parts.headers.remove(AUTHORIZATION);
         }
         let url = self.resolve(&parts.uri)?;
+        if let Some(cookies) = self.endpoint.cookies.header(&url) {
+            parts.headers.entry(COOKIE).or_insert(cookies);
+        }
         let mut request = self.client()?.request(parts.method, url);
         if !body.is_empty() {
             // ACP reads every body as JSON; without this, REST would ignore it.
             parts.headers.entry(CONTENT_TYPE).or_insert(JSON);
             request = request.body(body);
-        }
-        if let Some(cookies) = self.shared.cookies.header() {
-            parts.headers.entry(COOKIE).or_insert(cookies);
         }
         let caller_decodes = parts.headers.contains_key(ACCEPT_ENCODING);
         let exchange = async {

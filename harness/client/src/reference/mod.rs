@@ -21,6 +21,7 @@ mod wait;
 
 pub use acp::{AcpClient, AcpHttpTransport, AcpWsTransport, AgentMessage, Responder, acp_routes};
 pub use client::*;
+pub(crate) use cookies::Cookies;
 pub use json_text::JsonText;
 pub use negotiate::negotiate;
 pub use reconnect::AutoReconnectTransport;

@@ -6,7 +6,7 @@ use daemon_transport::{
     AutoReconnectTransport, DaemonClient, Endpoint, NewSession, PromptRequest, Session,
     TransportType,
 };
-use fake_daemon::{Channel, Cut, FakeDaemon, Op, Order, Stage};
+use fake_daemon::{Channel, Cut, Event, FakeDaemon, Op, Order, Stage};
 use futures::StreamExt;
 use serde_json::json;
 use tokio::io::{self, AsyncReadExt, AsyncWriteExt};
@@ -156,4 +156,43 @@ async fn an_error_without_an_id_fails_its_call_and_spares_a_running_turn() {
         assert_eq!(turn.unwrap().stop_reason, "end_turn", "{wire}");
     }))
     .await;
+}
+
+#[tokio::test]
+async fn a_sessions_recovery_keeps_the_cookie_and_a_rest_transport() {
+    for wire in TransportType::ALL {
+        let (daemon, endpoint) = daemon().await;
+        let cookies = json!({"http": {"headers": {"set-cookie": "route=b; Path=/"}}});
+        daemon.answer(Op::Health, answer(cookies), None);
+        let client = reconnecting_client(&endpoint, wire);
+        client.health().await.unwrap();
+        let session = Session::create(client.clone(), NewSession::default()).await.unwrap();
+        _ = support::say(&session, "one").await;
+        daemon.emit(Some(session.id()), Event::new("state_resync_required", json!({}))).unwrap();
+        with_deadline(session.view().until(|it| (it.resyncs() > 0).then_some(()))).await.unwrap();
+        let load = daemon.operations().into_iter().find(|it| it.op == Op::LoadSession).unwrap();
+        assert_eq!(load.headers["cookie"], "route=b", "{wire}");
+        let is_kept = Arc::ptr_eq(session.client().transport(), client.transport());
+        assert_eq!(is_kept, wire == TransportType::Rest);
+    }
+}
+
+#[tokio::test]
+async fn a_cookie_is_kept_to_its_path_its_life_and_its_token() {
+    let (daemon, endpoint) = daemon().await;
+    let sent_with = async |endpoint: Endpoint| {
+        DaemonClient::new(endpoint).capabilities().await.unwrap();
+        daemon.operations().pop().unwrap().headers.remove("cookie")
+    };
+    let expired = "a=1; Expires=Thu, 01 Jan 1970 00:00:00 GMT";
+    for cookie in ["a=1", "b=2", "c=3; Path=/other", "d=4; Domain=other.test", expired] {
+        daemon.answer(
+            Op::Health,
+            answer(json!({"http": {"headers": {"set-cookie": cookie}}})),
+            Some(1),
+        );
+        DaemonClient::new(endpoint.clone()).health().await.unwrap();
+    }
+    assert_eq!(sent_with(endpoint.clone()).await.unwrap(), "b=2");
+    assert_eq!(sent_with(endpoint.with_token("another")).await, None);
 }

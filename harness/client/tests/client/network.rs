@@ -164,10 +164,10 @@ async fn a_refusal_keeps_its_status_and_headers_at_every_stage() {
 
 #[tokio::test]
 async fn a_load_balancers_cookie_is_sent_back() {
-    let (daemon, endpoint) = daemon().await;
-    let headers = json!({"set-cookie": "route=b; Path=/; HttpOnly"});
-    daemon.answer(Op::Health, answer(json!({"http": {"headers": headers}})), None);
     for wire in TransportType::ALL {
+        let (daemon, endpoint) = daemon().await;
+        let headers = json!({"set-cookie": "route=b; Path=/; HttpOnly"});
+        daemon.answer(Op::Health, answer(json!({"http": {"headers": headers}})), None);
         let client = client(&endpoint, wire);
         client.health().await.unwrap();
         client.list_agents().await.unwrap();

@@ -97,8 +97,11 @@ impl DaemonClient {
         Self { retry_limits: RetryLimits { unreachable: outage, busy: outage }, ..self }
     }
 
-    /// The same client, over REST.
+    /// The same client, over REST. A transport that is on REST already is kept.
     pub(crate) fn over_rest(&self) -> Self {
+        if self.transport.transport_type() == TransportType::Rest && self.transport.connected() {
+            return self.clone();
+        }
         Self { transport: Arc::new(RestSseTransport::new(self.endpoint.clone())), ..self.clone() }
     }
 
