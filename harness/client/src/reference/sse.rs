@@ -85,8 +85,9 @@ impl Frames {
     fn new(chunks: impl Stream<Item = Result<Bytes, Error>> + Send + 'static) -> Self {
         let unfinished = Arc::new(AtomicUsize::new(0));
         let fed = Arc::clone(&unfinished);
+        let mut cut_character = Vec::new();
         let capped = chunks.map(move |chunk| {
-            let chunk = chunk?;
+            let chunk = replace_invalid_utf8(&mut cut_character, chunk?);
             if fed.fetch_add(chunk.len(), Relaxed) > MAX_FRAME_BYTES {
                 return Err(Error::other(format!(
                     "a frame is larger than {MAX_FRAME_BYTES} bytes"
@@ -116,6 +117,25 @@ impl Stream for Frames {
             }
         }
         Poll::Ready(None)
+    }
+}
+
+/// Replaces invalid bytes with U+FFFD, as the SSE standard asks; the parser would fail on them.
+/// `cut_character` holds the start of a character from one chunk to the next.
+fn replace_invalid_utf8(cut_character: &mut Vec<u8>, mut chunk: Bytes) -> Bytes {
+    if !cut_character.is_empty() {
+        chunk = [&std::mem::take(cut_character)[..], &chunk].concat().into();
+    }
+    let is_cut = |at: &usize| {
+        str::from_utf8(&chunk[*at..])
+            .is_err_and(|it| it.valid_up_to() == 0 && it.error_len().is_none())
+    };
+    if let Some(at) = (chunk.len().saturating_sub(3)..chunk.len()).find(is_cut) {
+        *cut_character = chunk.split_off(at).into();
+    }
+    match simdutf8::basic::from_utf8(&chunk) {
+        Ok(_) => chunk,
+        Err(_) => String::from_utf8_lossy(&chunk).into_owned().into(),
     }
 }
 
@@ -176,6 +196,16 @@ mod tests {
             let got: Vec<_> = read(chunks).into_iter().map(Result::unwrap).collect();
             let sent = sent.iter().map(|(id, lines, _)| SseFrame { id: *id, data: lines.join("\n") });
             prop_assert_eq!(got, sent.collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn invalid_bytes_read_as_replacement_characters_wherever_they_are_cut() {
+        let data = b"a\xff\xf0\x9f\x98\x80\xe2\x82\xe2\x82\xac\xed\xa0\x80\xf0\x9f";
+        let wire = [b"event: \xff\ndata: ", &data[..], b"\n\n"].concat();
+        for size in 1..=wire.len() {
+            let frames = read(wire.chunks(size).map(Bytes::copy_from_slice).collect());
+            assert_eq!(frames[0].as_ref().unwrap().data, String::from_utf8_lossy(data));
         }
     }
 

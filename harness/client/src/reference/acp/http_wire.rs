@@ -303,9 +303,9 @@ async fn inline_reply(response: reqwest::Response) -> Result<RpcReply, Error> {
     }
     require_uncompressed(&response)?;
     let (head, body) = collect(response).await?.into_parts();
-    match str::from_utf8(&body).map(message::parse) {
-        Ok(Ok(Incoming::Reply(_, reply))) => Ok(reply),
-        Ok(Ok(Incoming::ErrorWithoutId(error))) => Ok(Err(error)),
+    match message::parse(&String::from_utf8_lossy(&body)) {
+        Ok(Incoming::Reply(_, reply)) => Ok(reply),
+        Ok(Incoming::ErrorWithoutId(error)) => Ok(Err(error)),
         _ => Err(Error::http(head.status, body.clone())),
     }
 }
