@@ -5,13 +5,19 @@ use std::pin::pin;
 use std::sync::Arc;
 
 use bytes::{Bytes, BytesMut};
-use http::header::{ACCEPT_ENCODING, AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE, COOKIE};
+use http::header::{
+    ACCEPT_ENCODING, AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE, COOKIE, USER_AGENT,
+};
 use http::{HeaderMap, HeaderValue, Method};
+use hyper_util::client::legacy::{self, connect::HttpConnector, connect::proxy::Tunnel};
+use hyper_util::client::proxy::matcher::Matcher;
+use hyper_util::rt::TokioExecutor;
 use parking_lot::Mutex;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::{Client, RequestBuilder, Response};
 use tokio::sync::{Notify, Semaphore};
 use tokio::time::{sleep, timeout};
+use tower::ServiceExt;
 use url::{Host, Url};
 
 use super::limits::{
@@ -102,6 +108,39 @@ impl Http {
         let response = request.send().await.map_err(network_error)?;
         self.endpoint.cookies.store(response.url(), response.headers());
         Ok(response)
+    }
+
+    /// As [`send`](Self::send), for a WebSocket's upgrade. RFC 6455 has that go through a proxy in a
+    /// CONNECT tunnel, which reqwest makes only for `https`.
+    pub(crate) async fn send_upgrade(&self, request: RequestBuilder) -> Result<Response, Error> {
+        let base = &self.endpoint.url;
+        // With the port, since the tunnel would take 443 for a missing one.
+        let target =
+            format!("http://{}:{}", base.host_str().unwrap_or_default(), base.port().unwrap_or(80));
+        let target = target.parse().ok().filter(|_| base.scheme() == "http" && !is_loopback(base));
+        let Some((proxy, target)) =
+            target.and_then(|it| Some((Matcher::from_system().intercept(&it)?, it)))
+        else {
+            return self.send(request).await;
+        };
+        let mut tunnel = Tunnel::new(proxy.uri().clone(), HttpConnector::new());
+        if let Some(credentials) = proxy.basic_auth() {
+            tunnel = tunnel.with_auth(credentials.clone());
+        }
+        let tunnel = tunnel.map_request(move |_| http::Uri::clone(&target));
+        let request =
+            request.headers(default_headers(&self.endpoint)?).build().map_err(network_error)?;
+        let url = request.url().clone();
+        let request = http::Request::<reqwest::Body>::try_from(request).map_err(network_error)?;
+        let client = legacy::Client::builder(TokioExecutor::new()).build(tunnel);
+        let response = client.request(request).await.map_err(|cause| {
+            Error::closed(format!(
+                "can't reach the daemon through the proxy: {}",
+                root_cause(&cause)
+            ))
+        })?;
+        self.endpoint.cookies.store(&url, response.headers());
+        Ok(response.map(reqwest::Body::wrap).into())
     }
 
     /// Runs `exchange` once it has a permit, so that a burst of calls stays within the daemon's
@@ -207,15 +246,20 @@ pub(crate) fn bearer(endpoint: &Endpoint) -> Result<Option<HeaderValue>, Error> 
     Ok(Some(bearer))
 }
 
-fn build_client(endpoint: &Endpoint) -> Result<Client, Error> {
+fn default_headers(endpoint: &Endpoint) -> Result<HeaderMap, Error> {
     let mut headers = HeaderMap::from_iter(bearer(endpoint)?.map(|bearer| (AUTHORIZATION, bearer)));
     // Without this header, a proxy may assume that any encoding is accepted.
     headers.insert(ACCEPT_ENCODING, HeaderValue::from_static(IDENTITY));
+    let user_agent = concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION"));
+    headers.insert(USER_AGENT, HeaderValue::from_static(user_agent));
+    Ok(headers)
+}
+
+fn build_client(endpoint: &Endpoint) -> Result<Client, Error> {
     let mut builder = Client::builder()
-        .default_headers(headers)
+        .default_headers(default_headers(endpoint)?)
         .redirect(reqwest::redirect::Policy::none())
         .retry(reqwest::retry::never())
-        .user_agent(concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION")))
         .http1_only()
         .pool_max_idle_per_host(MAX_IDLE_SOCKETS)
         .pool_idle_timeout(POOL_IDLE_TIMEOUT);

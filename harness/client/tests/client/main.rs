@@ -15,6 +15,7 @@ mod support;
 mod tls;
 mod transcript;
 mod typed;
+mod upgrade;
 
 use daemon_transport::{DaemonClient, Endpoint, NewSession, TransportType};
 use fake_daemon::{Answer, Config, FakeDaemon, Op};

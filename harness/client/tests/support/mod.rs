@@ -14,6 +14,8 @@ use daemon_transport::{
     SubscribeOptions, Transcript, TransportType, Turn,
 };
 use futures::StreamExt;
+use tokio::io::AsyncReadExt;
+use tokio::net::TcpStream;
 
 pub(crate) fn transport(endpoint: &Endpoint, wire: TransportType) -> Arc<dyn DaemonTransport> {
     match wire {
@@ -35,6 +37,15 @@ pub(crate) fn with_deadline<T>(work: impl Future<Output = T>) -> impl Future<Out
         let result = tokio::time::timeout(Duration::from_secs(30), work).await;
         result.unwrap_or_else(|_| panic!("hung at {caller}"))
     }
+}
+
+/// Reads the head of one HTTP request, and no more.
+pub(crate) async fn read_head(socket: &mut TcpStream) -> String {
+    let mut head = String::new();
+    while !head.ends_with("\r\n\r\n") {
+        head.push(socket.read_u8().await.unwrap().into());
+    }
+    head
 }
 
 /// Skips to the next event of this type.

@@ -24,6 +24,7 @@ mod subscribers;
 mod table;
 mod turn_tracker;
 mod workspaces;
+mod ws_upgrade;
 mod ws_wire;
 
 use std::fmt;

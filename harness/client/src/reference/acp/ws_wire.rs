@@ -8,16 +8,11 @@ use bytes::Bytes;
 use futures::future::{self, BoxFuture};
 use futures::stream::{SplitSink, SplitStream};
 use futures::{FutureExt, SinkExt, StreamExt};
-use http::header::{
-    CONNECTION, SEC_WEBSOCKET_ACCEPT, SEC_WEBSOCKET_KEY, SEC_WEBSOCKET_VERSION, UPGRADE,
-};
 use http::{Method, StatusCode};
 use parking_lot::Mutex;
 use serde_json::json;
 use tokio::sync::mpsc;
 use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::handshake::client::generate_key;
-use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 use tokio_tungstenite::tungstenite::protocol::frame::Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
@@ -26,10 +21,9 @@ use tokio_tungstenite::tungstenite::{self, Message};
 use super::handshake::{AgentCapabilities, INITIALIZE};
 use super::link::{self, AcpLink, AcpWire};
 use super::message::{Outgoing, SessionEvent};
-use super::reply;
 use super::subscribers::Subscribers;
 use super::table::{CLOSE, HEARTBEAT, LOAD, RESUME};
-use crate::reference::http::{error_from_response, network_error};
+use super::{reply, ws_upgrade};
 use crate::reference::limits::{MAX_FRAME_BYTES, MAX_SENT_MESSAGE_BYTES, STALL_TIMEOUT};
 use crate::reference::queue::{Batch, Sink};
 use crate::reference::silence::SilenceTimeout;
@@ -249,34 +243,12 @@ impl AcpWire for WsWire {
     }
 }
 
-/// Upgrades through the HTTP client, so that the token, TLS and proxies work as they do elsewhere.
 async fn upgrade(link: &AcpLink) -> Result<WebSocket, Error> {
-    let key = generate_key();
-    let request = link
-        .request(Method::GET)?
-        .header(CONNECTION, "Upgrade")
-        .header(UPGRADE, "websocket")
-        .header(SEC_WEBSOCKET_VERSION, "13")
-        .header(SEC_WEBSOCKET_KEY, &key);
-    let response = link.http.send(request).await?;
-    if response.status() != StatusCode::SWITCHING_PROTOCOLS {
-        let refusal = error_from_response(response).await;
-        return Err(match refusal.status().map(|status| status.as_u16()) {
-            Some(200 | 400 | 406) => {
-                refusal.with_hint("a proxy may have dropped the `Upgrade` header")
-            }
-            _ => refusal,
-        });
-    }
-    let accept = derive_accept_key(key.as_bytes());
-    if response.headers().get(SEC_WEBSOCKET_ACCEPT).is_none_or(|given| given != &accept) {
-        return Err(Error::other("the upgrade's Sec-WebSocket-Accept is missing or wrong"));
-    }
     let config = WebSocketConfig::default()
         .read_buffer_size(READ_BUFFER_BYTES)
         .max_frame_size(Some(MAX_FRAME_BYTES))
         .max_message_size(Some(MAX_FRAME_BYTES));
-    let stream = response.upgrade().await.map_err(network_error)?;
+    let stream = ws_upgrade::upgrade(&link.http, link.request(Method::GET)?).await?;
     let stream = SilenceTimeout::new(stream, link.http.endpoint().silence_limit());
     Ok(WebSocket::from_raw_socket(stream, Role::Client, Some(config)).await)
 }
