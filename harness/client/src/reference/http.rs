@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
+use std::time::Duration;
 
 use bytes::{Bytes, BytesMut};
 use http::header::{
@@ -45,11 +46,14 @@ struct SharedState {
     /// Held by the one waiting request that probes `/health` on behalf of all.
     probe_lock: tokio::sync::Mutex<()>,
     daemon_unreachable: Notify,
+    /// How long a socket may be idle and still be used. It only shrinks.
+    idle_timeout: Mutex<Duration>,
 }
 
 enum Pool {
     Unused,
-    Open(Client),
+    /// Holds the idle timeout with which the client was built.
+    Open(Client, Duration),
     Closed,
 }
 
@@ -60,6 +64,7 @@ impl Http {
             requests: Semaphore::new(MAX_CONCURRENT_REQUESTS),
             probe_lock: <_>::default(),
             daemon_unreachable: Notify::new(),
+            idle_timeout: Mutex::new(POOL_IDLE_TIMEOUT),
         };
         Self { endpoint, pool: Mutex::new(Pool::Unused), shared: Arc::new(shared) }
     }
@@ -80,12 +85,14 @@ impl Http {
 
     fn client(&self) -> Result<Client, Error> {
         let mut pool = self.pool.lock();
+        let idle_timeout = *self.shared.idle_timeout.lock();
         match &*pool {
-            Pool::Open(client) => Ok(client.clone()),
+            Pool::Open(client, built_with) if *built_with == idle_timeout => Ok(client.clone()),
             Pool::Closed => Err(disposed()),
-            Pool::Unused => {
-                let client = build_client(&self.endpoint)?;
-                *pool = Pool::Open(client.clone());
+            // reqwest can't change a pool's idle timeout, so a shorter one takes a new pool.
+            Pool::Unused | Pool::Open(..) => {
+                let client = build_client(&self.endpoint, idle_timeout)?;
+                *pool = Pool::Open(client.clone(), idle_timeout);
                 Ok(client)
             }
         }
@@ -105,7 +112,15 @@ impl Http {
 
     /// Sends `request` once, and waits for the response's head.
     pub(crate) async fn send(&self, request: RequestBuilder) -> Result<Response, Error> {
-        let response = request.send().await.map_err(network_error)?;
+        // The pool may have been replaced since `request` was started.
+        let request = request.build().map_err(network_error)?;
+        let response = self.client()?.execute(request).await.map_err(network_error)?;
+        if let Some(hint) = keep_alive_timeout(response.headers()) {
+            // Leave a margin for the time that the response and the next request travel.
+            let safe = hint.saturating_sub(Duration::from_secs(1)).max(hint / 2);
+            let mut idle_timeout = self.shared.idle_timeout.lock();
+            *idle_timeout = safe.min(*idle_timeout);
+        }
         self.endpoint.cookies.store(response.url(), response.headers());
         Ok(response)
     }
@@ -255,14 +270,14 @@ fn default_headers(endpoint: &Endpoint) -> Result<HeaderMap, Error> {
     Ok(headers)
 }
 
-fn build_client(endpoint: &Endpoint) -> Result<Client, Error> {
+fn build_client(endpoint: &Endpoint, idle_timeout: Duration) -> Result<Client, Error> {
     let mut builder = Client::builder()
         .default_headers(default_headers(endpoint)?)
         .redirect(reqwest::redirect::Policy::none())
         .retry(reqwest::retry::never())
         .http1_only()
-        .pool_max_idle_per_host(MAX_IDLE_SOCKETS)
-        .pool_idle_timeout(POOL_IDLE_TIMEOUT);
+        .pool_max_idle_per_host(if idle_timeout.is_zero() { 0 } else { MAX_IDLE_SOCKETS })
+        .pool_idle_timeout(idle_timeout);
     if is_loopback(&endpoint.url) {
         builder = builder.no_proxy();
     }
@@ -300,6 +315,15 @@ fn with_roots(
         "http" => Ok(builder),
         _ => Err(Error::other("an https URL needs a build with the `tls` feature")),
     }
+}
+
+/// How long the server says that it keeps an idle socket, as in `Keep-Alive: timeout=5, max=100`.
+fn keep_alive_timeout(headers: &HeaderMap) -> Option<Duration> {
+    let parameters = headers.get("keep-alive")?.to_str().ok()?.split(',');
+    let (_, seconds) = parameters
+        .filter_map(|parameter| parameter.split_once('='))
+        .find(|(name, _)| name.trim().eq_ignore_ascii_case("timeout"))?;
+    seconds.trim().parse().ok().map(Duration::from_secs)
 }
 
 fn is_loopback(url: &Url) -> bool {

@@ -37,8 +37,8 @@ pub(crate) const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(30);
 pub(crate) const CLEANUP_TIMEOUT: Duration = Duration::from_secs(2);
 /// The time limit for one attempt to connect, when negotiating or reconnecting.
 pub(crate) const CONNECT_ATTEMPT_TIMEOUT: Duration = Duration::from_secs(5);
-/// How long a pool keeps an idle socket. Node closes one after 5 s, and a request that races that
-/// close is lost.
+/// The longest that a pool keeps an idle socket. Node closes one after 5 s, and a request that
+/// races that close is lost.
 pub(crate) const POOL_IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 /// How long to wait, after a stream is reopened, for a reply that may have been lost with the old
 /// one.

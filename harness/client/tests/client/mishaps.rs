@@ -196,3 +196,23 @@ async fn a_cookie_is_kept_to_its_path_its_life_and_its_token() {
     assert_eq!(sent_with(endpoint.clone()).await.unwrap(), "b=2");
     assert_eq!(sent_with(endpoint.with_token("another")).await, None);
 }
+
+#[tokio::test]
+async fn a_socket_is_not_used_after_the_servers_keep_alive_timeout() {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let endpoint = Endpoint::new(&format!("http://{}", listener.local_addr().unwrap())).unwrap();
+    // It answers once on each socket, and leaves the socket open.
+    tokio::spawn(async move {
+        let mut given_up = Vec::new();
+        while let Ok((mut socket, _)) = listener.accept().await {
+            support::read_head(&mut socket).await;
+            let head = b"HTTP/1.1 204 X\r\nkeep-alive: max=9, Timeout=0\r\n\r\n";
+            socket.write_all(head).await.unwrap();
+            given_up.push(socket);
+        }
+    });
+    let client = DaemonClient::new(endpoint);
+    for _ in 0..3 {
+        with_deadline(client.health()).await.unwrap();
+    }
+}
