@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use daemon_transport::{
-    AutoReconnectTransport, DaemonClient, Endpoint, NewSession, PromptRequest, Session,
-    TransportType,
+    AgentMessage, AutoReconnectTransport, DaemonClient, Endpoint, NewSession, PromptRequest,
+    Session, TransportType,
 };
 use fake_daemon::{Channel, Cut, Event, FakeDaemon, Op, Order, Stage};
-use futures::StreamExt;
+use futures::{StreamExt, TryStreamExt, future};
 use serde_json::json;
 use tokio::io::{self, AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
@@ -214,5 +214,52 @@ async fn a_socket_is_not_used_after_the_servers_keep_alive_timeout() {
     let client = DaemonClient::new(endpoint);
     for _ in 0..3 {
         with_deadline(client.health()).await.unwrap();
+    }
+}
+
+#[tokio::test]
+async fn a_stream_that_is_recycled_before_its_first_event_fails_only_if_events_may_be_lost() {
+    for is_quiet in [true, false] {
+        let (daemon, endpoint) = daemon().await;
+        let client = client(&endpoint, TransportType::AcpHttp);
+        let id = new_session(&client).await;
+        let emit = || daemon.emit(Some(&id), Event::new("note", json!({}))).unwrap();
+        let events = client.events(&id, <_>::default());
+        let mut events =
+            events.try_skip_while(|it| future::ok(it.event_type() == "session_update"));
+        let (first, ()) = tokio::join!(with_deadline(events.next()), async {
+            until(&daemon, || count(&daemon, Op::Events) == 1).await;
+            if !is_quiet {
+                daemon.sever(Channel::SessionStream, None, Cut::BlackHole).await;
+                emit();
+            }
+            daemon
+                .sever(Channel::SessionStream, None, if is_quiet { Cut::End } else { Cut::Reset })
+                .await;
+            if is_quiet {
+                until(&daemon, || count(&daemon, Op::Events) == 2).await;
+                emit();
+            }
+        });
+        assert_eq!(first.unwrap().is_ok_and(|event| event.event_type() == "note"), is_quiet);
+    }
+}
+
+#[tokio::test]
+async fn a_plain_client_misses_nothing_when_a_new_sessions_stream_is_recycled() {
+    let (daemon, endpoint) = daemon().await;
+    let (client, mut messages) = support::plain_acp::client(&endpoint, TransportType::AcpHttp);
+    client.call("initialize", json!({"protocolVersion": 1})).await.unwrap().unwrap();
+    let new = client.call("session/new", json!({"cwd": "/workspace", "mcpServers": []})).await;
+    let id = new.unwrap().unwrap().value()["sessionId"].take();
+    until(&daemon, || count(&daemon, Op::Events) == 1).await;
+    daemon.sever(Channel::SessionStream, None, Cut::End).await;
+    daemon.emit(id.as_str(), Event::new("note", json!({}))).unwrap();
+    loop {
+        match with_deadline(messages.recv()).await.unwrap() {
+            AgentMessage::Notification(_, params) if params.value()["kind"] == "note" => break,
+            AgentMessage::Closed(cause) => panic!("{cause}"),
+            _ => {}
+        }
     }
 }

@@ -164,6 +164,9 @@ impl AcpClient {
         let reply = link::call(&wire, method, session.as_deref(), params).await?;
         match (method, &reply, session) {
             (NEW | FORK, Ok(result), _) if let Some(new) = session_in(result) => {
+                if method == NEW && self.wire_type == TransportType::AcpHttp {
+                    Arc::clone(&wire).on_call_succeeded(NEW, &new);
+                }
                 open_session_stream(wire, &new).await;
             }
             (LOAD | RESUME, Ok(_), Some(session)) => open_session_stream(wire, &session).await,

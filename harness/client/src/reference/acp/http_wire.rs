@@ -19,7 +19,7 @@ use super::link::{self, AcpLink, AcpWire};
 use super::message::{self, Incoming, Outgoing};
 use super::post_order::{PostKind, PostOrder};
 use super::session_stream::{Command, PendingSubscriber, SessionStream};
-use super::table::{CANCEL, CLOSE, LOAD, PROMPT};
+use super::table::{CANCEL, CLOSE, LOAD, NEW, PROMPT};
 use crate::reference::backoff::{Backoff, RetryLimits};
 use crate::reference::http::{
     JSON, collect, error_from_response, header_value_is, require_uncompressed,
@@ -259,6 +259,7 @@ impl AcpWire for HttpWire {
 
     fn on_call_succeeded(self: Arc<Self>, method: &str, session: &str) {
         match method {
+            NEW => self.command(session, Command::Created),
             LOAD => self.command(session, Command::Loaded),
             CLOSE => self.command_if_open(session, Command::Closed),
             _ => {}

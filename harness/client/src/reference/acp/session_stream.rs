@@ -5,7 +5,9 @@
 //! stream from that cursor, reads the old one to its end, and gives the replay to the newcomers
 //! alone. Earlier subscribers get only what the old stream hadn't brought them.
 //!
-//! A stream that is lost is *resumed*: opened again after the last event that it brought.
+//! A stream that is lost is *resumed*: opened again after the last event that it brought. If it
+//! brought none, it is opened from the earliest point at which it can have started. An empty replay
+//! then shows that nothing was lost.
 
 use std::collections::VecDeque;
 use std::future::pending;
@@ -24,6 +26,7 @@ use super::subscribers::Subscribers;
 use super::turn_tracker::TurnTracker;
 use crate::reference::backoff::Backoff;
 use crate::reference::limits::STALL_TIMEOUT;
+use crate::reference::object::Object;
 use crate::reference::queue::{Batch, Sink};
 use crate::reference::silence::with_silence_timeout;
 use crate::reference::sse::{Cursor, Frames, SseFrame};
@@ -40,6 +43,8 @@ pub(super) enum Command {
     Join(PendingSubscriber),
     /// Asks for the stream to be open, with all earlier subscribers attached to it.
     Listen(Caller),
+    /// The session is new, and all its events are wanted.
+    Created,
     /// The next stream will start with the session's history.
     Loaded,
     /// This call asks to close the session, which the daemon may refuse.
@@ -90,6 +95,12 @@ pub(super) struct SessionStream {
     epoch: Option<Arc<str>>,
     /// The cursor from which the latest stream would be resumed.
     resume_after_id: Option<u64>,
+    /// The highest event id seen in this epoch, or 0.
+    highest_id: u64,
+    is_new_session: bool,
+    /// The stream was resumed from `highest_id`, so its replay may hold events older than the
+    /// subscribers.
+    probing: bool,
     /// The session has ended, so the end of its stream is expected. The same holds while
     /// `close_call` is pending.
     session_ended: bool,
@@ -127,6 +138,9 @@ impl SessionStream {
             replay: None,
             epoch: None,
             resume_after_id: None,
+            highest_id: 0,
+            is_new_session: false,
+            probing: false,
             session_ended: false,
             close_call: None,
             resuming: false,
@@ -187,25 +201,33 @@ impl SessionStream {
         let cause = ending.clone().err().unwrap_or_else(|| Error::closed("the stream ended"));
         let last_call = self.wire.link().calls.last_id();
         let epoch = self.epoch.as_deref().map(str::to_owned);
-        let cursor = self.resume_after_id.map(|id| Cursor { id, epoch });
+        // A replay that has yet to start can't be told from the probe's.
+        let can_probe = self.replay.is_none();
+        let from = self.resume_after_id.or(can_probe.then_some(self.highest_id));
+        let cursor = from.map(|id| Cursor { id, epoch });
         match self.wire.reopen(Some(&self.session), cursor, cause, &mut self.backoff).await {
             Ok(frames) if frames.epoch == self.epoch => self.frames = Some(frames),
             Ok(_) => return Err(Err(events_lost_error())),
             Err(error) if error.status() == Some(StatusCode::FORBIDDEN) => return Err(ending),
             Err(error) => return Err(Err(error)),
         }
-        if self.resume_after_id.is_none() {
-            self.turns.miss_events();
-            self.end_subscriptions(&Err(events_lost_error()));
+        if from.is_none() {
+            self.lose_events();
         }
-        self.resuming = self.resume_after_id.is_some() && self.replay.is_none();
+        self.resuming = from.is_some() && self.replay.is_none();
+        self.probing = self.resuming && (self.probing || self.resume_after_id.is_none());
         self.turns.resumed(last_call);
         self.wire.link().expire_lost_replies(Some(self.session.clone()), last_call);
         Ok(())
     }
 
+    fn lose_events(&mut self) {
+        self.turns.miss_events();
+        self.end_subscriptions(&Err(events_lost_error()));
+    }
+
     fn is_idle(&self) -> bool {
-        self.frames.is_none() && !self.history_due
+        self.frames.is_none() && !self.history_due && !self.is_new_session
     }
 
     /// Takes one command or one frame. Returns the stream's ending, if that is what came.
@@ -223,6 +245,7 @@ impl SessionStream {
                 match command {
                     Command::Join(subscriber) => self.pending_subscribers.push_back(subscriber),
                     Command::Listen(caller) => self.callers.push(caller),
+                    Command::Created => self.is_new_session = true,
                     Command::Loaded => self.history_due = true,
                     Command::Closing(call) => self.close_call = Some(call),
                     Command::Closed => self.session_ended = true,
@@ -241,6 +264,11 @@ impl SessionStream {
     }
 
     fn receive(&mut self, frame: &SseFrame) {
+        self.highest_id = self.highest_id.max(frame.id.unwrap_or_default());
+        // There is no telling whether an event in a probe's replay is old or was missed.
+        if self.probing && frame.id.is_some() && !is_command_list(&frame.data) {
+            return self.lose_events();
+        }
         let Some(incoming) = link::receive(&*self.wire, &frame.data) else { return };
         let event = incoming.event.with_id(frame.id).with_epoch(self.epoch.clone());
         if frame.id.is_some() {
@@ -252,6 +280,9 @@ impl SessionStream {
         if self.replay.is_some() {
             self.receive_replayed(event);
         } else if self.resuming && event.event_type() == "replay_complete" {
+            if std::mem::take(&mut self.probing) {
+                self.resume_after_id = Some(self.highest_id);
+            }
             self.resuming = false;
         } else {
             self.last_delivered_id = frame.id.or(self.last_delivered_id);
@@ -377,7 +408,8 @@ impl SessionStream {
             Ok(frames) => {
                 self.drain().await;
                 self.start(frames, group, replays);
-                self.resume_after_id = cursor.map(|cursor| cursor.id);
+                let start = std::mem::take(&mut self.is_new_session).then_some(0);
+                self.resume_after_id = cursor.map(|cursor| cursor.id).or(start);
                 None
             }
             Err(error) => {
@@ -411,9 +443,10 @@ impl SessionStream {
             subscriber.join(&mut newcomers, frames.epoch.as_ref());
         }
         if std::mem::replace(&mut self.epoch, frames.epoch.clone()) != frames.epoch {
+            self.highest_id = 0;
             self.live_subscribers.end(&Err(events_lost_error()));
         }
-        (self.session_ended, self.resuming) = (false, false);
+        (self.session_ended, self.resuming, self.probing) = (false, false, false);
         if self.live_subscribers.is_empty() {
             (self.live_subscribers, self.last_delivered_id) = (Subscribers::default(), None);
         }
@@ -448,6 +481,14 @@ impl SessionStream {
         self.live_subscribers.end(ending);
         self.last_delivered_id = None;
     }
+}
+
+/// Whether a message lists the agent's commands. Every session starts with that, and it does no harm
+/// when it comes late.
+fn is_command_list(message: &str) -> bool {
+    let message = Object::parse(message).unwrap_or_default();
+    let kind = message.object("params").object("update").read::<String>("sessionUpdate");
+    kind.is_some_and(|kind| kind == "available_commands_update")
 }
 
 fn events_lost_error() -> Error {
