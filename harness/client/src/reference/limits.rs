@@ -15,7 +15,7 @@ pub(crate) const MAX_BODY_BYTES: usize = 32 * MIB;
 pub(crate) const MAX_ERROR_BODY_BYTES: usize = 64 * KIB;
 /// A subscriber's backlog at which the reader waits for it.
 pub(crate) const BACKPRESSURE_BYTES: usize = 256 * KIB;
-/// A subscriber's backlog at which it is failed.
+/// The backlog at which a subscriber, or a WebSocket that can't be written to, is failed.
 pub(crate) const MAX_BACKLOG_BYTES: usize = 32 * MIB;
 
 /// The most requests in flight that are younger than [`STALL_TIMEOUT`].

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use daemon_transport::http::Method;
 use daemon_transport::{
     AgentMessage, AutoReconnectTransport, DaemonClient, Endpoint, NewSession, PromptRequest,
     Session, TransportType,
 };
 use fake_daemon::{Channel, Cut, Event, FakeDaemon, Op, Order, Stage};
-use futures::{StreamExt, TryStreamExt, future};
+use futures::{FutureExt, StreamExt, TryStreamExt, future};
 use serde_json::json;
 use tokio::io::{self, AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
@@ -261,5 +262,24 @@ async fn a_plain_client_misses_nothing_when_a_new_sessions_stream_is_recycled() 
             AgentMessage::Closed(cause) => panic!("{cause}"),
             _ => {}
         }
+    }
+}
+
+#[tokio::test]
+async fn a_call_that_is_given_up_while_it_is_queued_is_neither_sent_nor_cancelled() {
+    for wire in ACP {
+        let (daemon, endpoint) = daemon().await;
+        let client = client(&endpoint, wire);
+        let id = new_session(&client).await;
+        // On this one thread, nothing is written between the first poll and the drop.
+        let prompt = json!({"prompt": [{"type": "text", "text": "HANG"}]});
+        for route in ["heartbeat", "prompt"] {
+            let path = format!("/session/{id}/{route}");
+            let call = client.send(Method::POST, &path, Some(&prompt), <_>::default());
+            assert!(call.now_or_never().is_none());
+        }
+        client.prompt(&id, PromptRequest::text("next"), <_>::default()).await.unwrap();
+        let counts = [Op::Heartbeat, Op::Prompt, Op::Cancel].map(|op| count(&daemon, op));
+        assert_eq!(counts, [0, 1, 0], "{wire}");
     }
 }

@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
+use bytes::Bytes;
 use futures::FutureExt;
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+use super::message::Outgoing;
 use crate::Error;
 
 /// A `result` or an `error`, as JSON text.
@@ -20,6 +22,30 @@ pub(super) struct ExpectedReply {
     /// The session on whose stream the reply comes. `None` stands for the connection's.
     pub(super) session: Option<String>,
     pub(super) is_prompt: bool,
+}
+
+/// A message that waits for its wire.
+#[derive(Clone)]
+pub(super) enum QueuedMessage {
+    Call(u64),
+    Other(Bytes),
+}
+
+impl QueuedMessage {
+    pub(super) fn call(&self) -> Option<u64> {
+        match self {
+            Self::Call(id) => Some(*id),
+            Self::Other(_) => None,
+        }
+    }
+
+    /// The memory that it takes in a queue.
+    pub(super) fn size(&self) -> usize {
+        match self {
+            Self::Call(_) => size_of::<Self>(),
+            Self::Other(text) => size_of::<Self>() + text.len(),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -37,6 +63,8 @@ struct CallTable {
 struct Waiter {
     caller: oneshot::Sender<Result<RpcReply, Error>>,
     expected: ExpectedReply,
+    /// The request, until the wire takes it. It is kept here so that it goes when its caller does.
+    unsent: Option<String>,
 }
 
 impl Calls {
@@ -48,8 +76,31 @@ impl Calls {
         }
         state.last_id += 1;
         let (id, (caller, reply)) = (state.last_id, oneshot::channel());
-        state.waiting.insert(id, Waiter { caller, expected });
+        state.waiting.insert(id, Waiter { caller, expected, unsent: None });
         Ok(PendingCall { id, calls: self, reply })
+    }
+
+    /// Prepares a message for a wire's queue.
+    pub(super) fn queue(&self, message: Outgoing<'_>) -> QueuedMessage {
+        let Some(id) = message.call else { return QueuedMessage::Other(message.text.into()) };
+        if let Some(waiter) = self.0.lock().waiting.get_mut(&id) {
+            waiter.unsent = Some(message.text);
+        }
+        QueuedMessage::Call(id)
+    }
+
+    /// The text to send now. There is none for a call that ended while it was queued.
+    pub(super) fn take(&self, message: QueuedMessage) -> Option<Bytes> {
+        let id = match message {
+            QueuedMessage::Call(id) => id,
+            QueuedMessage::Other(text) => return Some(text),
+        };
+        let mut state = self.0.lock();
+        let request = state.waiting.get_mut(&id).and_then(|waiter| waiter.unsent.take());
+        if request.is_none() {
+            state.watchers.remove(&id);
+        }
+        request.map(Bytes::from)
     }
 
     /// Completes a call. The first outcome wins, and an unknown id is ignored.
@@ -129,9 +180,9 @@ impl PendingCall<'_> {
         self.id
     }
 
-    /// Removes the call from the table. Returns whether it was still pending.
+    /// Removes the call from the table. Returns whether it was sent and still pending.
     pub(super) fn remove(&self) -> bool {
-        self.calls.0.lock().waiting.remove(&self.id).is_some()
+        self.calls.0.lock().waiting.remove(&self.id).is_some_and(|waiter| waiter.unsent.is_none())
     }
 }
 

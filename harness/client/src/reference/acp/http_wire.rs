@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use reqwest::RequestBuilder;
 use tokio::sync::{mpsc, oneshot};
 
-use super::calls::RpcReply;
+use super::calls::{QueuedMessage, RpcReply};
 use super::handshake::{AgentCapabilities, INITIALIZE};
 use super::link::{self, AcpLink, AcpWire};
 use super::message::{self, Incoming, Outgoing};
@@ -215,11 +215,11 @@ impl AcpWire for HttpWire {
             };
             self.post_order.enqueue(session, kind)
         });
-        let (request, body) = (self.post(message.session), Bytes::from(message.text));
+        let (request, body) = (self.post(message.session), link.calls.queue(message));
         // A task, so that neither an abort nor an early reply cuts the POST and wastes its socket.
         self.link.spawn(async move {
             match queued {
-                None => post_message(&link, request, call, body).await,
+                None => post_message(&link, request, body).await,
                 Some(queued) => {
                     let copy = || {
                         Ok(request
@@ -228,7 +228,7 @@ impl AcpWire for HttpWire {
                             .try_clone()
                             .expect("it has no body"))
                     };
-                    queued.run(|| post_message(&link, copy(), call, body.clone())).await;
+                    queued.run(|| post_message(&link, copy(), body.clone())).await;
                 }
             }
         });
@@ -267,14 +267,17 @@ impl AcpWire for HttpWire {
     }
 }
 
-/// Posts a message. If the POST fails or brings a reply, that completes `call`.
+/// Posts a message. If the POST fails or brings a reply, that completes its call.
 async fn post_message(
     link: &AcpLink,
     request: Result<RequestBuilder, Error>,
-    call: Option<u64>,
-    body: Bytes,
+    message: QueuedMessage,
 ) {
-    let posted = link.http.with_request_permit(send_post(link, request, body));
+    let call = message.call();
+    let posted = link.http.with_request_permit(async {
+        let Some(body) = link.calls.take(message) else { return Ok(None) };
+        send_post(link, request, body).await
+    });
     let outcome = link.http.while_reachable(posted).await;
     if let (Some(call), Some(outcome)) = (call, outcome.transpose()) {
         link.calls.complete(call, outcome);

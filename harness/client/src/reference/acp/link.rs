@@ -293,7 +293,8 @@ pub(super) fn send(wire: &dyn AcpWire, message: Outgoing<'_>) {
     }
 }
 
-/// Makes one call. Dropping a prompt's future cancels its turn.
+/// Makes one call. Dropping its future withdraws a request that is still queued, or else cancels a
+/// prompt's turn.
 pub(super) async fn call(
     wire: &Arc<dyn AcpWire>,
     method: &str,

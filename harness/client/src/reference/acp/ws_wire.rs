@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -18,13 +19,16 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Data, O
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{self, Message};
 
+use super::calls::QueuedMessage;
 use super::handshake::{AgentCapabilities, INITIALIZE};
 use super::link::{self, AcpLink, AcpWire};
 use super::message::{Outgoing, SessionEvent};
 use super::subscribers::Subscribers;
 use super::table::{CLOSE, HEARTBEAT, LOAD, RESUME};
 use super::{reply, ws_upgrade};
-use crate::reference::limits::{MAX_FRAME_BYTES, MAX_SENT_MESSAGE_BYTES, STALL_TIMEOUT};
+use crate::reference::limits::{
+    MAX_BACKLOG_BYTES, MAX_FRAME_BYTES, MAX_SENT_MESSAGE_BYTES, STALL_TIMEOUT,
+};
 use crate::reference::queue::{Batch, Sink};
 use crate::reference::silence::SilenceTimeout;
 use crate::{Error, SubscribeOptions};
@@ -39,8 +43,9 @@ type WebSocket = WebSocketStream<SilenceTimeout<reqwest::Upgraded>>;
 
 pub(super) struct WsWire {
     link: Arc<AcpLink>,
-    outbox: mpsc::UnboundedSender<String>,
-    unsent: Mutex<Option<mpsc::UnboundedReceiver<String>>>,
+    outbox: mpsc::UnboundedSender<QueuedMessage>,
+    unsent: Mutex<Option<mpsc::UnboundedReceiver<QueuedMessage>>>,
+    outbox_bytes: AtomicUsize,
     sessions: Mutex<BTreeMap<String, WatchedSession>>,
 }
 
@@ -54,16 +59,26 @@ struct WatchedSession {
 impl WsWire {
     pub(super) fn new(link: Arc<AcpLink>) -> Self {
         let (outbox, unsent) = mpsc::unbounded_channel();
-        Self { link, outbox, unsent: Mutex::new(Some(unsent)), sessions: Mutex::default() }
+        Self {
+            link,
+            outbox,
+            unsent: Mutex::new(Some(unsent)),
+            outbox_bytes: 0.into(),
+            sessions: Mutex::default(),
+        }
     }
 
-    async fn run(self: Arc<Self>, socket: WebSocket, unsent: mpsc::UnboundedReceiver<String>) {
+    async fn run(
+        self: Arc<Self>,
+        socket: WebSocket,
+        unsent: mpsc::UnboundedReceiver<QueuedMessage>,
+    ) {
         let (mut writer, mut reader) = socket.split();
         let ping_after = self.link.http.endpoint().silence_limit() * 4 / 9;
         let lost = tokio::select! {
             biased;
             () = self.link.closed.cancelled() => None,
-            error = write(&mut writer, unsent, ping_after) => Some(error),
+            error = write(&self, &mut writer, unsent, ping_after) => Some(error),
             error = self.read(&mut reader) => Some(error),
         };
         if let Some(error) = lost {
@@ -200,8 +215,12 @@ impl AcpWire for WsWire {
                 Error::http(StatusCode::PAYLOAD_TOO_LARGE, json!({"error": why}).to_string());
             return self.link.calls.complete(call, Err(refusal));
         }
+        let message = self.link.calls.queue(message);
+        if self.outbox_bytes.fetch_add(message.size(), Relaxed) > MAX_BACKLOG_BYTES {
+            return self.link.fail(Error::closed("the daemon has stopped reading the WebSocket"));
+        }
         // Sending fails only after the link has closed, which fails the call too.
-        _ = self.outbox.send(message.text);
+        _ = self.outbox.send(message);
     }
 
     fn subscribe(
@@ -254,13 +273,18 @@ async fn upgrade(link: &AcpLink) -> Result<WebSocket, Error> {
 }
 
 async fn write(
+    wire: &WsWire,
     writer: &mut SplitSink<WebSocket, Message>,
-    mut unsent: mpsc::UnboundedReceiver<String>,
+    mut unsent: mpsc::UnboundedReceiver<QueuedMessage>,
     ping_after: Duration,
 ) -> Error {
     loop {
         let written = match tokio::time::timeout(ping_after, unsent.recv()).await {
-            Ok(Some(text)) => write_in_fragments(writer, text.into()).await,
+            Ok(Some(message)) => {
+                wire.outbox_bytes.fetch_sub(message.size(), Relaxed);
+                let Some(text) = wire.link.calls.take(message) else { continue };
+                write_in_fragments(writer, text).await
+            }
             Ok(None) => break,
             // Send our own pings: a proxy may answer the daemon's, and then the socket would look
             // dead to us.
