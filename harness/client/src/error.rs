@@ -13,13 +13,13 @@ use serde_json::Value;
 const MAX_QUOTED_CHARS: usize = 300;
 
 /// Why a call or a subscription failed. Branch on [`kind`](Self::kind), never on the message.
-#[derive(Clone, thiserror::Error)]
-#[error("{message}")]
+#[derive(Clone)]
 pub struct Error {
     kind: ErrorKind,
     message: Arc<str>,
     response: Option<(StatusCode, Bytes)>,
     headers: Option<Arc<HeaderMap>>,
+    source: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
 /// The kinds of [`Error`] that the contract tells apart.
@@ -39,7 +39,7 @@ pub enum ErrorKind {
 
 impl Error {
     fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into().into(), response: None, headers: None }
+        Self { kind, message: message.into().into(), response: None, headers: None, source: None }
     }
 
     /// The transport's closed error.
@@ -84,6 +84,12 @@ impl Error {
         Self { headers: Some(headers.into()), ..self }
     }
 
+    /// Sets the error that caused this one, which [`source`](std::error::Error::source) returns.
+    #[must_use]
+    pub fn with_source(self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self { source: Some(Arc::new(source)), ..self }
+    }
+
     /// Adds to the message what may have caused this.
     #[cfg(feature = "reference")]
     pub(crate) fn with_hint(self, hint: &str) -> Self {
@@ -124,6 +130,22 @@ impl Error {
         parse_json(self.body()?)
     }
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.source.as_deref()?)
+    }
+}
+
+// A source is only ever read, so a panic can't leave it half changed.
+impl std::panic::UnwindSafe for Error {}
+impl std::panic::RefUnwindSafe for Error {}
 
 /// Leaves out the headers, whose cookies may be secret.
 impl fmt::Debug for Error {

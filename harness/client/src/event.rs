@@ -36,6 +36,7 @@ pub struct DaemonEvent {
     /// Set if reading the frame has found the event to be a chunk.
     chunk: Option<Chunk>,
     epoch: Option<Arc<str>>,
+    originator_client_id: Option<Arc<str>>,
 }
 
 impl DaemonEvent {
@@ -46,15 +47,24 @@ impl DaemonEvent {
 
     /// As [`new`](Self::new), from JSON text, which is kept exactly. Fails if it is not JSON.
     pub fn from_raw(event_type: impl AsRef<str>, data: &str) -> Result<Self, Error> {
-        serde_json::from_str::<IgnoredAny>(data)
-            .map_err(|cause| Error::other(format!("an event's data is not JSON: {cause}")))?;
+        serde_json::from_str::<IgnoredAny>(data).map_err(|cause| {
+            Error::other(format!("an event's data is not JSON: {cause}")).with_source(cause)
+        })?;
         Ok(Self::from_json(event_type.as_ref(), data.trim_ascii()))
     }
 
     /// `data` must be valid JSON.
     pub(crate) fn from_json(event_type: &str, data: &str) -> Self {
         let event_type = (event_type != SESSION_UPDATE).then(|| event_type.into());
-        Self { id: None, version: 1, event_type, data: data.into(), chunk: None, epoch: None }
+        Self {
+            id: None,
+            version: 1,
+            event_type,
+            data: data.into(),
+            chunk: None,
+            epoch: None,
+            originator_client_id: None,
+        }
     }
 
     /// Sets the [id](Self::id).
@@ -73,6 +83,17 @@ impl DaemonEvent {
     #[must_use]
     pub fn with_epoch(self, epoch: Option<Arc<str>>) -> Self {
         Self { epoch, ..self }
+    }
+
+    /// Sets the [originator](Self::originator_client_id).
+    #[must_use]
+    pub fn with_originator_client_id(self, originator_client_id: Option<Arc<str>>) -> Self {
+        Self { originator_client_id, ..self }
+    }
+
+    /// The id of the client that caused the event. Only REST gives it, so it is not compared.
+    pub fn originator_client_id(&self) -> Option<&str> {
+        self.originator_client_id.as_deref()
     }
 
     /// The event's place in its session. WebSocket events and notices such as `replay_complete`
@@ -115,6 +136,7 @@ impl DaemonEvent {
     pub fn decode<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Error> {
         json::parse(&self.data).map_err(|cause| {
             Error::other(format!("unexpected data in a {} event: {cause}", self.event_type()))
+                .with_source(cause)
         })
     }
 
@@ -170,19 +192,26 @@ struct Envelope<'a> {
     r#type: Cow<'a, str>,
     #[serde(default)]
     data: Value,
+    #[serde(rename = "originatorClientId", skip_serializing_if = "Option::is_none")]
+    originator: Option<Arc<str>>,
 }
 
 /// The data is written as [`data`](DaemonEvent::data) reads it.
 impl Serialize for DaemonEvent {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let r#type = self.event_type().into();
-        Envelope { id: self.id, v: self.version, r#type, data: self.data() }.serialize(serializer)
+        let originator = self.originator_client_id.clone();
+        Envelope { id: self.id, v: self.version, r#type, data: self.data(), originator }
+            .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for DaemonEvent {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Envelope { id, v, r#type, data } = Envelope::deserialize(deserializer)?;
-        Ok(Self::new(r#type, &data).with_id(id).with_version(v))
+        let Envelope { id, v, r#type, data, originator } = Envelope::deserialize(deserializer)?;
+        Ok(Self::new(r#type, &data)
+            .with_id(id)
+            .with_version(v)
+            .with_originator_client_id(originator))
     }
 }

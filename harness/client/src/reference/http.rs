@@ -100,8 +100,9 @@ impl Http {
 
     /// Starts a request for `path`, under the base URL.
     pub(crate) fn request(&self, method: Method, path: &str) -> Result<RequestBuilder, Error> {
-        let url = Url::parse(&format!("{}{path}", self.endpoint.base_url()))
-            .map_err(|cause| Error::other(format!("can't build the request: {cause}")))?;
+        let url = Url::parse(&format!("{}{path}", self.endpoint.base_url())).map_err(|cause| {
+            Error::other(format!("can't build the request: {cause}")).with_source(cause)
+        })?;
         let cookies = self.endpoint.cookies.header(&url);
         let request = self.client()?.request(method, url);
         Ok(match cookies {
@@ -153,6 +154,7 @@ impl Http {
                 "can't reach the daemon through the proxy: {}",
                 root_cause(&cause)
             ))
+            .with_source(cause)
         })?;
         self.endpoint.cookies.store(&url, response.headers());
         Ok(response.map(reqwest::Body::wrap).into())
@@ -208,8 +210,9 @@ impl Http {
     /// Parses a caller's URI, which must have the daemon's origin: its headers may hold the token.
     pub(crate) fn resolve(&self, uri: &http::Uri) -> Result<Url, Error> {
         let base = &self.endpoint.url;
-        let url = Url::parse(&uri.to_string())
-            .map_err(|cause| Error::other(format!("a request's URI must be absolute: {cause}")))?;
+        let url = Url::parse(&uri.to_string()).map_err(|cause| {
+            Error::other(format!("a request's URI must be absolute: {cause}")).with_source(cause)
+        })?;
         if url.origin() != base.origin() {
             return Err(Error::other(format!(
                 "refusing to call {}: this transport serves {}",
@@ -281,9 +284,9 @@ fn build_client(endpoint: &Endpoint, idle_timeout: Duration) -> Result<Client, E
     if is_loopback(&endpoint.url) {
         builder = builder.no_proxy();
     }
-    with_roots(builder, endpoint)?
-        .build()
-        .map_err(|cause| Error::other(format!("can't set up HTTP: {}", root_cause(&cause))))
+    with_roots(builder, endpoint)?.build().map_err(|cause| {
+        Error::other(format!("can't set up HTTP: {}", root_cause(&cause))).with_source(cause)
+    })
 }
 
 #[cfg(feature = "tls")]
@@ -355,13 +358,15 @@ pub(crate) fn header_value_is(value: &HeaderValue, name: &str) -> bool {
 
 pub(crate) fn network_error(error: reqwest::Error) -> Error {
     let error = error.without_url();
-    if error.is_builder() {
-        Error::other(format!("can't build the request: {}", root_cause(&error)))
+    let cause = root_cause(&error);
+    let described = if error.is_builder() {
+        Error::other(format!("can't build the request: {cause}"))
     } else if error.is_connect() {
-        Error::closed(format!("can't reach the daemon: {}", root_cause(&error)))
+        Error::closed(format!("can't reach the daemon: {cause}"))
     } else {
-        Error::closed(format!("lost the connection to the daemon: {}", root_cause(&error)))
-    }
+        Error::closed(format!("lost the connection to the daemon: {cause}"))
+    };
+    described.with_source(error)
 }
 
 /// The innermost cause, which is the one that says what happened.

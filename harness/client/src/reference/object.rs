@@ -57,6 +57,7 @@ impl<'a> Object<'a> {
             &self.read::<String>("type")?,
             self.get("data").unwrap_or("null"),
         );
+        let event = event.with_originator_client_id(self.read("originatorClientId"));
         Some(event.with_id(id).with_version(self.read("v")?))
     }
 

@@ -113,10 +113,10 @@ async fn open(http: &Http, session_id: &str, options: &SubscribeOptions) -> Resu
 }
 
 async fn pump(mut frames: Frames, sink: &Sink) -> Result<(), Error> {
-    let mut batch = Batch::default();
+    let (mut batch, mut originator) = (Batch::default(), None);
     while let Some(frame) = batch.read(&mut frames).await {
         let frame = frame?;
-        match parse_chunk(&frame.data).or_else(|| parse(&frame)) {
+        match parse_chunk(&frame.data, &mut originator).or_else(|| parse(&frame)) {
             Some(event) => _ = sink.push(event.with_epoch(frames.epoch.clone()), &mut batch),
             None => tracing::debug!("skipped a frame that is not an event"),
         }
@@ -125,18 +125,26 @@ async fn pump(mut frames: Frames, sink: &Sink) -> Result<(), Error> {
 }
 
 /// A fast path for a chunk in the exact form that the daemon writes. [`parse`] handles all other
-/// frames.
-fn parse_chunk(frame: &str) -> Option<DaemonEvent> {
+/// frames. A turn's chunks have one originator, so they share `last_originator`'s allocation.
+fn parse_chunk(frame: &str, last_originator: &mut Option<Arc<str>>) -> Option<DaemonEvent> {
     #[derive(Deserialize)]
-    struct MoreFields {}
+    #[serde(rename_all = "camelCase")]
+    struct MoreFields<'a> {
+        originator_client_id: Option<&'a str>,
+    }
 
     let numbered = frame.strip_prefix(r#"{"id":"#).filter(|id| !id.starts_with('0'))?;
     let (id, rest) = numbered.split_at(numbered.bytes().position(|byte| !byte.is_ascii_digit())?);
     let data = rest.strip_prefix(r#","v":1,"type":"session_update","data":"#)?;
-    let (event, rest) = DaemonEvent::read_chunk(data)?;
+    let (mut event, rest) = DaemonEvent::read_chunk(data)?;
     if rest != "}" {
         let more = rest.strip_prefix(',').filter(|fields| fields.starts_with('"'))?;
-        serde_json::from_str::<MoreFields>(&["{", more].concat()).ok()?;
+        let more = ["{", more].concat();
+        let originator = serde_json::from_str::<MoreFields>(&more).ok()?.originator_client_id;
+        if last_originator.as_deref() != originator {
+            *last_originator = originator.map(Arc::from);
+        }
+        event = event.with_originator_client_id(last_originator.clone());
     }
     Some(event.with_id(Some(id.parse().ok()?)))
 }
@@ -161,21 +169,22 @@ mod tests {
     #[test]
     fn the_daemons_own_chunks_take_the_fast_path() {
         for more in ["", r#","promptId":"p","_meta":{"serverTimestamp":1}"#] {
-            let event = parse_chunk(&frame(more)).unwrap();
+            let event = parse_chunk(&frame(more), &mut None).unwrap();
             assert_eq!((event.id(), event.raw_data()), (Some(31), CHUNK));
             assert_eq!(event.text().unwrap(), "Hé, ");
         }
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 5000, ..seeded() })]
+            #![proptest_config(ProptestConfig { cases: 5000, ..seeded() })]
 
-        #[test]
-        fn the_fast_path_agrees_with_the_parser(data in damaged(frame(r#","a":1"#))) {
-            if let Some(quick) = parse_chunk(&data) {
-                let slow = parse(&SseFrame { id: None, data }).unwrap();
-                prop_assert_eq!((&quick, quick.text()), (&slow, slow.text()));
+            #[test]
+            fn the_fast_path_agrees_with_the_parser(data in damaged(frame(r#","a":1,"originatorClientId":"c""#))) {
+                if let Some(quick) = parse_chunk(&data, &mut None) {
+                    let slow = parse(&SseFrame { id: None, data }).unwrap();
+                    prop_assert_eq!((&quick, quick.text()), (&slow, slow.text()));
+    prop_assert_eq!(quick.originator_client_id(), slow.originator_client_id());
+                }
             }
         }
-    }
 }

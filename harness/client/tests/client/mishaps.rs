@@ -5,7 +5,7 @@ use std::sync::Arc;
 use daemon_transport::http::Method;
 use daemon_transport::{
     AgentMessage, AutoReconnectTransport, DaemonClient, Endpoint, NewSession, PromptRequest,
-    Session, TransportType,
+    PromptStart, Session, TransportType,
 };
 use fake_daemon::{Channel, Cut, Event, FakeDaemon, Op, Order, Stage};
 use futures::{FutureExt, StreamExt, TryStreamExt, future};
@@ -14,7 +14,7 @@ use tokio::io::{self, AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 
-use crate::support::{self, client, live_events, with_deadline};
+use crate::support::{self, client, live_events, next_of, with_deadline};
 use crate::{ACP, answer, count, daemon, new_session, until};
 
 /// Starts a prompt, and aborts it when `moment` comes.
@@ -281,5 +281,35 @@ async fn a_call_that_is_given_up_while_it_is_queued_is_neither_sent_nor_cancelle
         client.prompt(&id, PromptRequest::text("next"), <_>::default()).await.unwrap();
         let counts = [Op::Heartbeat, Op::Prompt, Op::Cancel].map(|op| count(&daemon, op));
         assert_eq!(counts, [0, 1, 0], "{wire}");
+    }
+}
+
+#[tokio::test]
+async fn an_event_names_the_client_that_caused_it() {
+    let (_daemon, endpoint) = daemon().await;
+    let client = DaemonClient::new(endpoint);
+    let info = client.create_session(NewSession::default()).await.unwrap();
+    let (id, prompt) = (&info.session_id, PromptRequest::text("HANG"));
+    let started = client.prompt_non_blocking(id, prompt, <_>::default()).await.unwrap();
+    let PromptStart::Accepted(accepted) = started else { panic!("{started:?}") };
+    let mut events = client.events(id, accepted.since_start());
+    client.cancel(id).await.unwrap();
+    for event_type in ["session_update", "prompt_cancelled"] {
+        let event = next_of(&mut events, event_type).await;
+        assert_eq!(
+            json!(event)["originatorClientId"],
+            *info.client_id.as_ref().unwrap(),
+            "{event_type}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_network_error_has_its_cause_as_source() {
+    let (daemon, endpoint) = daemon().await;
+    daemon.set_reachable(fake_daemon::Reach::Refuse);
+    for wire in TransportType::ALL {
+        let error = client(&endpoint, wire).list_agents().await.unwrap_err();
+        assert!(std::error::Error::source(&error).is_some(), "{wire}");
     }
 }

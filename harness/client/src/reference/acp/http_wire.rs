@@ -115,7 +115,7 @@ impl HttpWire {
             }
             self.link.expire_lost_replies(None, last_call);
         };
-        self.link.fail(Error::closed(cause.to_string()));
+        self.link.fail(Error::closed(cause.to_string()).with_source(cause));
     }
 
     /// Opens `session`'s stream or else the connection's, which ends the one before it.

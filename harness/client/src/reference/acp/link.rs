@@ -121,7 +121,10 @@ impl AcpLink {
     /// so its connection ends.
     pub(super) fn on_events_lost(&self, cause: &Error) {
         if self.listener.is_some() {
-            self.disconnect(Error::closed(format!("lost a session's stream: {cause}")));
+            self.disconnect(
+                Error::closed(format!("lost a session's stream: {cause}"))
+                    .with_source(cause.clone()),
+            );
         }
     }
 

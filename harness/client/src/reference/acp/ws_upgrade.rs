@@ -17,7 +17,8 @@ use crate::Error;
 use crate::reference::http::{Http, error_from_response, network_error};
 
 pub(super) async fn upgrade(http: &Http, request: RequestBuilder) -> Result<Upgraded, Error> {
-    let failed = |cause| Error::other(format!("the WebSocket handshake failed: {cause}"));
+    let failed =
+        |cause| Error::other(format!("the WebSocket handshake failed: {cause}")).with_source(cause);
     // The URL and `Host` that are sent are those of `request`.
     let handshake = "ws://unused/".into_client_request().map_err(failed)?;
     let mut headers = handshake.headers().clone();

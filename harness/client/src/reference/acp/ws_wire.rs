@@ -110,7 +110,7 @@ impl WsWire {
                     return Error::closed("the daemon closed the WebSocket");
                 }
                 Some(Ok(_)) => {}
-                Some(Err(cause)) => return socket_lost_error(&cause),
+                Some(Err(cause)) => return socket_lost_error(cause),
             }
         }
     }
@@ -313,6 +313,6 @@ async fn write_in_fragments(
     Ok(())
 }
 
-fn socket_lost_error(cause: &tungstenite::Error) -> Error {
-    Error::closed(format!("lost the WebSocket: {cause}"))
+fn socket_lost_error(cause: tungstenite::Error) -> Error {
+    Error::closed(format!("lost the WebSocket: {cause}")).with_source(cause)
 }

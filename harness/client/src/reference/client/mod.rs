@@ -220,9 +220,9 @@ impl DaemonClient {
         if body.is_some() {
             request = request.header(CONTENT_TYPE, JSON);
         }
-        request
-            .body(body.unwrap_or_default().into())
-            .map_err(|cause| Error::other(format!("can't request {path:?}: {cause}")))
+        request.body(body.unwrap_or_default().into()).map_err(|cause| {
+            Error::other(format!("can't request {path:?}: {cause}")).with_source(cause)
+        })
     }
 
     fn client_id_for(&self, path: &str) -> Option<HeaderValue> {
@@ -257,8 +257,9 @@ impl fmt::Debug for DaemonClient {
 
 fn decode<T: DeserializeOwned>(path: &str, response: &http::Response<Bytes>) -> Result<T, Error> {
     let text = String::from_utf8_lossy(response.body());
-    json::parse(if text.is_empty() { "null" } else { &text })
-        .map_err(|cause| Error::other(format!("unexpected answer from {path}: {cause}")))
+    json::parse(if text.is_empty() { "null" } else { &text }).map_err(|cause| {
+        Error::other(format!("unexpected answer from {path}: {cause}")).with_source(cause)
+    })
 }
 
 /// `/session/<id>` followed by `rest`.

@@ -159,8 +159,9 @@ impl DaemonClient {
         let body = self.with_cwd_field(json!({}), cwd.as_deref());
         let path = session_path(session_id, route)?;
         let answer = self.send(Method::POST, &path, Some(&body), FetchOptions::default()).await?;
-        let mut info = read_restored(&String::from_utf8_lossy(answer.body()))
-            .map_err(|cause| Error::other(format!("unexpected answer from {path}: {cause}")))?;
+        let mut info = read_restored(&String::from_utf8_lossy(answer.body())).map_err(|cause| {
+            Error::other(format!("unexpected answer from {path}: {cause}")).with_source(cause)
+        })?;
         session_id.clone_into(&mut info.session_id);
         Ok(self.cache_attached_session(info, &body))
     }
