@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use daemon_transport::http::Method;
 use daemon_transport::{
-    AgentMessage, AutoReconnectTransport, DaemonClient, Endpoint, NewSession, PromptRequest,
-    PromptStart, Session, TransportType,
+    AgentMessage, AutoReconnectTransport, CancellationToken, DaemonClient, Endpoint, NewSession,
+    PromptRequest, PromptStart, Session, SubscribeOptions, TransportType,
 };
 use fake_daemon::{Channel, Cut, Event, FakeDaemon, Op, Order, Stage};
 use futures::{FutureExt, StreamExt, TryStreamExt, future};
@@ -312,4 +312,22 @@ async fn a_network_error_has_its_cause_as_source() {
         let error = client(&endpoint, wire).list_agents().await.unwrap_err();
         assert!(std::error::Error::source(&error).is_some(), "{wire}");
     }
+}
+
+#[tokio::test]
+async fn a_subscriber_is_told_when_a_replaced_stream_stalls_with_its_events() {
+    let (daemon, endpoint) = daemon().await;
+    let client = client(&endpoint, TransportType::AcpHttp);
+    let id = new_session(&client).await;
+    let opened = CancellationToken::new();
+    let on_epoch = opened.clone();
+    let options = SubscribeOptions::default().with_on_epoch(move |_| on_epoch.cancel());
+    let mut first = client.events(&id, options);
+    let (first, _) = tokio::join!(with_deadline(first.next()), async {
+        opened.cancelled().await;
+        daemon.sever(Channel::SessionStream, None, Cut::BlackHole).await;
+        daemon.emit(Some(&id), Event::new("missed", json!({}))).unwrap();
+        live_events(&client, &id).await
+    });
+    assert!(first.unwrap().is_err());
 }

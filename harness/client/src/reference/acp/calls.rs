@@ -152,6 +152,11 @@ impl Calls {
         waiters.for_each(|(_, waiter)| _ = waiter.caller.send(outcome.clone()));
     }
 
+    /// Whether a call's reply is due on `session`'s stream.
+    pub(super) fn awaits_reply_on(&self, session: &str) -> bool {
+        self.0.lock().waiting.values().any(|it| it.expected.session.as_deref() == Some(session))
+    }
+
     /// Fails the calls whose replies are due on `session`'s stream.
     pub(super) fn fail_session(&self, session: &str, error: &Error) {
         self.complete_matching(

@@ -25,7 +25,7 @@ use super::link::{self, AcpWire};
 use super::subscribers::Subscribers;
 use super::turn_tracker::TurnTracker;
 use crate::reference::backoff::Backoff;
-use crate::reference::limits::STALL_TIMEOUT;
+use crate::reference::limits::{CONNECT_ATTEMPT_TIMEOUT, STALL_TIMEOUT};
 use crate::reference::object::Object;
 use crate::reference::queue::{Batch, Sink};
 use crate::reference::silence::with_silence_timeout;
@@ -345,11 +345,11 @@ impl SessionStream {
             .then_some(&mut self.live_subscribers)
     }
 
-    /// Keeps reading while others wait for the replay to end. Abandons a stalled replay that has no
-    /// subscribers left.
+    /// Keeps reading while others wait for the replay to end. Abandons a stalled replay if the
+    /// stream has no subscribers left, who would take the rest of it for new events.
     async fn finish_replay(&mut self) -> Option<StreamEnd> {
         let stepped = timeout(STALL_TIMEOUT, self.step()).await;
-        if stepped.is_err() {
+        if stepped.is_err() && self.live_subscribers.is_empty() {
             self.replay.take_if(|replay| replay.newcomers.is_empty());
         }
         stepped.ok().flatten()
@@ -423,13 +423,24 @@ impl SessionStream {
         ending
     }
 
-    /// Reads the old stream to its end.
+    /// Reads the old stream to its end. If it stalls, whatever was still on it counts as lost.
     async fn drain(&mut self) {
+        let link = Arc::clone(self.wire.link());
         while self.frames.is_some() {
-            match timeout(STALL_TIMEOUT, self.step()).await {
+            let is_needed =
+                !self.live_subscribers.is_empty() || link.calls.awaits_reply_on(&self.session);
+            let limit = if is_needed { CONNECT_ATTEMPT_TIMEOUT } else { STALL_TIMEOUT };
+            match timeout(limit, self.step()).await {
                 Ok(Some(Err(error))) => self.handle_lost_stream(Err(error)).await,
                 Ok(_) => {}
-                Err(_) => self.frames = None,
+                Err(_) => {
+                    self.frames = None;
+                    if is_needed {
+                        self.lose_events();
+                        self.turns.resumed(link.calls.last_id());
+                        link.expire_lost_replies(Some(self.session.clone()), link.calls.last_id());
+                    }
+                }
             }
         }
     }
