@@ -34,9 +34,10 @@ use crate::{
 };
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(90);
-/// An unreachable daemon has probably died, along with its turns, so it is retried only briefly.
+/// An unreachable daemon has probably died, along with its turns, so it is retried only for as long
+/// as a proxy may take to restart.
 const DEFAULT_RETRY_LIMITS: RetryLimits =
-    RetryLimits { unreachable: Duration::from_millis(2500), busy: Duration::from_secs(60) };
+    RetryLimits { unreachable: Duration::from_secs(10), busy: Duration::from_secs(60) };
 
 /// The daemon's API, over any transport. Clones share the transport.
 ///
@@ -91,7 +92,7 @@ impl DaemonClient {
     }
 
     /// Sets for how long a prompt on REST tries to get its events back in an outage. By default
-    /// that is 60 s while a gateway answers, such as with 502, and 2.5 s while nothing does.
+    /// that is 60 s while a gateway answers, such as with 502, and 10 s while nothing does.
     #[must_use]
     pub fn with_patience(self, outage: Duration) -> Self {
         Self { retry_limits: RetryLimits { unreachable: outage, busy: outage }, ..self }
