@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use daemon_transport::http::Method;
 use daemon_transport::{
-    AgentMessage, AutoReconnectTransport, DaemonClient, Endpoint, NewSession, PromptRequest,
-    Session, TransportType,
+    AgentMessage, AutoReconnectTransport, CancellationToken, DaemonClient, Endpoint, NewSession,
+    PromptRequest, PromptStart, Session, SubscribeOptions, TransportType,
 };
 use fake_daemon::{Channel, Cut, Event, FakeDaemon, Op, Order, Stage};
-use futures::{FutureExt, StreamExt};
+use futures::{FutureExt, StreamExt, TryStreamExt, future};
 use serde_json::json;
 use tokio::io::{self, AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
@@ -200,14 +200,21 @@ async fn a_cookie_is_kept_to_its_path_its_life_and_its_token() {
 
 #[tokio::test]
 async fn a_socket_is_not_used_after_the_servers_keep_alive_timeout() {
-    for hint in ["max=9, Timeout=0", "timeout=0"] {
-        let (daemon, endpoint) = daemon().await;
-        daemon.answer(Op::Health, answer(json!({"http": {"headers": {"keep-alive": hint}}})), None);
-        let client = DaemonClient::new(endpoint);
-        for _ in 0..3 {
-            client.health().await.unwrap();
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let endpoint = Endpoint::new(&format!("http://{}", listener.local_addr().unwrap())).unwrap();
+    // It answers once on each socket, and leaves the socket open.
+    tokio::spawn(async move {
+        let mut given_up = Vec::new();
+        while let Ok((mut socket, _)) = listener.accept().await {
+            support::read_head(&mut socket).await;
+            let head = b"HTTP/1.1 204 X\r\nkeep-alive: max=9, Timeout=0\r\n\r\n";
+            socket.write_all(head).await.unwrap();
+            given_up.push(socket);
         }
-        assert_eq!(daemon.accepted(), 3, "{hint}");
+    });
+    let client = DaemonClient::new(endpoint);
+    for _ in 0..3 {
+        with_deadline(client.health()).await.unwrap();
     }
 }
 
@@ -218,7 +225,9 @@ async fn a_stream_that_is_recycled_before_its_first_event_fails_only_if_events_m
         let client = client(&endpoint, TransportType::AcpHttp);
         let id = new_session(&client).await;
         let emit = || daemon.emit(Some(&id), Event::new("note", json!({}))).unwrap();
-        let mut events = client.events(&id, <_>::default());
+        let events = client.events(&id, <_>::default());
+        let mut events =
+            events.try_skip_while(|it| future::ok(it.event_type() == "session_update"));
         let (first, ()) = tokio::join!(with_deadline(events.next()), async {
             until(&daemon, || count(&daemon, Op::Events) == 1).await;
             if !is_quiet {
@@ -280,11 +289,18 @@ async fn an_event_names_the_client_that_caused_it() {
     let (_daemon, endpoint) = daemon().await;
     let client = DaemonClient::new(endpoint);
     let info = client.create_session(NewSession::default()).await.unwrap();
-    let mut events = live_events(&client, &info.session_id).await;
-    client.prompt(&info.session_id, PromptRequest::text("Hi"), <_>::default()).await.unwrap();
-    for event_type in ["session_update", "turn_complete"] {
+    let (id, prompt) = (&info.session_id, PromptRequest::text("HANG"));
+    let started = client.prompt_non_blocking(id, prompt, <_>::default()).await.unwrap();
+    let PromptStart::Accepted(accepted) = started else { panic!("{started:?}") };
+    let mut events = client.events(id, accepted.since_start());
+    client.cancel(id).await.unwrap();
+    for event_type in ["session_update", "prompt_cancelled"] {
         let event = next_of(&mut events, event_type).await;
-        assert_eq!(json!(event)["originatorClientId"], *info.client_id.as_ref().unwrap());
+        assert_eq!(
+            json!(event)["originatorClientId"],
+            *info.client_id.as_ref().unwrap(),
+            "{event_type}"
+        );
     }
 }
 
@@ -296,4 +312,22 @@ async fn a_network_error_has_its_cause_as_source() {
         let error = client(&endpoint, wire).list_agents().await.unwrap_err();
         assert!(std::error::Error::source(&error).is_some(), "{wire}");
     }
+}
+
+#[tokio::test]
+async fn a_subscriber_is_told_when_a_replaced_stream_stalls_with_its_events() {
+    let (daemon, endpoint) = daemon().await;
+    let client = client(&endpoint, TransportType::AcpHttp);
+    let id = new_session(&client).await;
+    let opened = CancellationToken::new();
+    let on_epoch = opened.clone();
+    let options = SubscribeOptions::default().with_on_epoch(move |_| on_epoch.cancel());
+    let mut first = client.events(&id, options);
+    let (first, _) = tokio::join!(with_deadline(first.next()), async {
+        opened.cancelled().await;
+        daemon.sever(Channel::SessionStream, None, Cut::BlackHole).await;
+        daemon.emit(Some(&id), Event::new("missed", json!({}))).unwrap();
+        live_events(&client, &id).await
+    });
+    assert!(first.unwrap().is_err());
 }

@@ -6,15 +6,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 
 use crate::daemon;
-use crate::support::{client, with_deadline};
-
-async fn read_head(socket: &mut TcpStream) -> String {
-    let mut head = String::new();
-    while !head.ends_with("\r\n\r\n") {
-        head.push(socket.read_u8().await.unwrap().into());
-    }
-    head
-}
+use crate::support::{client, read_head, with_deadline};
 
 #[tokio::test]
 async fn a_101_is_judged_as_rfc_6455_says() {

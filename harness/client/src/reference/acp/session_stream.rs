@@ -26,6 +26,7 @@ use super::subscribers::Subscribers;
 use super::turn_tracker::TurnTracker;
 use crate::reference::backoff::Backoff;
 use crate::reference::limits::{CONNECT_ATTEMPT_TIMEOUT, STALL_TIMEOUT};
+use crate::reference::object::Object;
 use crate::reference::queue::{Batch, Sink};
 use crate::reference::silence::with_silence_timeout;
 use crate::reference::sse::{Cursor, Frames, SseFrame};
@@ -214,7 +215,7 @@ impl SessionStream {
             self.lose_events();
         }
         self.resuming = from.is_some() && self.replay.is_none();
-        self.probing = self.resuming && self.resume_after_id.is_none();
+        self.probing = self.resuming && (self.probing || self.resume_after_id.is_none());
         self.turns.resumed(last_call);
         self.wire.link().expire_lost_replies(Some(self.session.clone()), last_call);
         Ok(())
@@ -264,8 +265,8 @@ impl SessionStream {
 
     fn receive(&mut self, frame: &SseFrame) {
         self.highest_id = self.highest_id.max(frame.id.unwrap_or_default());
-        if self.probing && frame.id.is_some() {
-            // There is no telling whether this event is old or was missed.
+        // There is no telling whether an event in a probe's replay is old or was missed.
+        if self.probing && frame.id.is_some() && !is_command_list(&frame.data) {
             return self.lose_events();
         }
         let Some(incoming) = link::receive(&*self.wire, &frame.data) else { return };
@@ -491,6 +492,14 @@ impl SessionStream {
         self.live_subscribers.end(ending);
         self.last_delivered_id = None;
     }
+}
+
+/// Whether a message lists the agent's commands. Every session starts with that, and it does no harm
+/// when it comes late.
+fn is_command_list(message: &str) -> bool {
+    let message = Object::parse(message).unwrap_or_default();
+    let kind = message.object("params").object("update").read::<String>("sessionUpdate");
+    kind.is_some_and(|kind| kind == "available_commands_update")
 }
 
 fn events_lost_error() -> Error {
