@@ -28,18 +28,12 @@ known:
     cases:
       - agent-initialize/result.own-capabilities/acp-http
       - agent-initialize/result.own-capabilities/acp-ws
-  - reason: "`session/list` ignores `cwd`, and lists the workspace's sessions for any folder"
-    outcome: fail
-    cases:
-      - agent-sessions/list-elsewhere/acp-http
-      - agent-sessions/list-elsewhere/acp-ws
-  - reason: "The modes in the results of `session/new`, `load` and `resume` have no `name`"
+  - reason: "The modes in the results of `session/new` and `session/load` have no `name`"
     outcome: fail
     cases:
       - agent-sessions/load.schema/acp-ws
       - agent-sessions/new-schema/acp-http
       - agent-sessions/new-schema/acp-ws
-      - agent-sessions/resume.schema/acp-ws
   - reason: "It answers `session/load` first, and replays the conversation only once another request names the session"
     outcome: fail
     cases:
@@ -65,14 +59,10 @@ known:
     outcome: warn
     cases:
       - http-transport/refused-get.unknown-session/acp-http
-  - reason: "A session's stream gives 403 until the connection has loaded the session"
+  - reason: "Until the connection has loaded a session, its stream gives 403, and neither 200 nor 404"
     outcome: warn
     cases:
       - http-transport/stream-before-load/acp-http
-  - reason: "`session/close` is answered on the connection's stream"
-    outcome: warn
-    cases:
-      - http-transport/session-responses.close/acp-http
   - reason: "An integer id above 2⁵³ comes back rounded"
     outcome: warn
     cases:

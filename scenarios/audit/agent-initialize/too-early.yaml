@@ -6,5 +6,5 @@ transports: acp-ws
 setup:
   - connect: {as: main, handshake: false}
 steps:
-  - post: {message: {jsonrpc: "2.0", id: early, method: session/list, params: {}}}
-  - hear: {type: {$oneOf: [reply, end]}, is: {type: reply, message: {id: early, error: {code: -32600}}}}
+  # Every agent has this method, so it can't be refused as unknown.
+  - ask: {acp: session/new, rpcError: {code: -32600}}

@@ -30,12 +30,16 @@ mendings:
   - rules: [agent-sessions.4]
     fix: A heartbeat starts the replay, and the load is answered after it
     only: 'upgrade: websocket'
+    # The real daemon refuses a heartbeat that directly follows the load. It takes calls in order, so one that waits for
+    # the disk goes between them.
     up:
       '^\{"id":(\d+)(,.*"method":"session/load".*"sessionId":("[^"]+").*)': |-
         {"id":"load $1"$2
 
+        {"jsonrpc":"2.0","id":"pause","method":"_qwen/file/stat","params":{"path":"."}}
+
         {"jsonrpc":"2.0","id":"replay","method":"_qwen/session/heartbeat","params":{"sessionId":$3}}
-    down: {'"id":"load (\d+)"': '"id":$1', '.*"id":"replay".*': ''}
+    down: {'"id":"load (\d+)"': '"id":$1', '.*"id":"(pause|replay)".*': ''}
     late: '"id":"load '
     until: '"id":"replay"'
   - rules: [agent-sessions.10]

@@ -24,3 +24,7 @@
   fault: An early request gets another error
   kind: value
   down: {'-32600': '-32603'}
+- rule: 8
+  fault: An early request closes the socket
+  kind: ending
+  down: {'.*-32600.*': "<close>1002\n\n<end>"}
