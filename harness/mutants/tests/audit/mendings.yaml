@@ -8,6 +8,7 @@ mendings:
         '"code":-32002,$1,"data":{"sessionId":"$2"}'
   - rules: [agent-errors.2]
     fix: A text block without text is refused, as an empty prompt is
+    after: agent-errors.3
     up: {'"prompt":\[\{"type":"text"\}\]': '"prompt":[]'}
   - rules: [agent-errors.3]
     fix: The methods that are served are advertised
