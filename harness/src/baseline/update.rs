@@ -19,6 +19,8 @@ use crate::scenario::yaml::{MAX_FILE_BYTES, Source};
 use crate::scenario::{Case, Judged, Selection};
 use crate::util::json::name_of;
 
+const BROKEN: [Expected; 2] = [Expected::Fail, Expected::Warn];
+
 impl Baseline {
     /// Changes only what `results`, which are not judged yet, contradict or add. `cases` are all that were loaded. After
     /// an error, the file and `self` are as they were.
@@ -109,13 +111,17 @@ impl Baseline {
                 }
             }
             if outcomes.iter().any(|outcome| *outcome != Expected::Pass) {
-                let entry = added.entry((&case.source.path, outcomes.clone()));
+                // Only a change of the rule's level turns `fail` into `warn`, or back. The fault is the same.
+                let is_broken = outcomes.is_subset(&BROKEN.into());
+                let earlier = BROKEN.iter().find_map(|it| self.find_entry(&name, *it));
+                let kept_reason = earlier.filter(|_| is_broken).map(|entry| entry.reason.clone());
+                let entry = added.entry((&case.source.path, outcomes.clone(), kept_reason.clone()));
                 let entry = entry.or_insert_with(|| BaselineEntry {
                     place: String::new(),
                     patterns: Vec::new(),
                     except: BTreeSet::new(),
                     pinned: outcomes.into_iter().collect(),
-                    reason: format!("Not met yet: {}", case.title),
+                    reason: kept_reason.unwrap_or(format!("Not met yet: {}", case.title)),
                 });
                 entry.patterns.push(name);
             }

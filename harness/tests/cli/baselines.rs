@@ -57,6 +57,13 @@ fn another_outcome_than_the_pinned_one_fails_the_run() {
 }
 
 #[test]
+fn an_entry_keeps_its_reason_when_its_rule_changes_level() {
+    let (folder, entry) = (mixed(), "- {cases: auth/d-weak/rest, outcome: fail, reason: Bug 7}");
+    against(&folder, entry, "d-weak --write-baseline b.yaml").exits(0);
+    folder.run("d-weak --baseline b.yaml").exits(0).says("auth/d-weak/rest (Bug 7)");
+}
+
+#[test]
 fn an_error_is_excused_only_by_name_and_never_recorded() {
     let folder = Folder::with(&[("a", PASSES)]);
     let driver = folder.sh_driver("exit 3");

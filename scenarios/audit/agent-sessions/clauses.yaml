@@ -28,11 +28,11 @@ clauses:
         basis: spec
         cites: {acp/session-setup: "Loading a Session, Resuming a Session"}
       6:
-        text: "`session/resume` replays nothing before it is answered."
+        text: "If it is advertised, `session/resume` replays nothing before it is answered."
         basis: spec
         cites: {acp/session-setup: Resuming a Session}
       7:
-        text: "`session/close` ends the session's turn as `session/cancel` does."
+        text: "If it is advertised, `session/close` ends the session's turn as `session/cancel` does."
         basis: spec
         cites: {acp/session-setup: Closing a Session, acp/prompt-turn: Cancellation}
       8:
@@ -41,12 +41,12 @@ clauses:
         basis: advice
         note: ACP has the agent free a closed session's resources, and doesn't say what a later prompt gets.
       9:
-        text: "`session/list` needs no parameters, and its result fits ACP's schema."
+        text: "If it is advertised, `session/list` needs no parameters, and its result fits ACP's schema."
         basis: spec
         cites: {acp/session-list: Listing Sessions, acp/schema: ListSessionsResponse}
         note: Only an agent that advertises `sessionCapabilities.list` is held to this.
       10:
-        text: "`session/list` gives an empty list for a `cwd` without sessions."
+        text: "If it is advertised, `session/list` gives an empty list for a `cwd` without sessions."
         basis: spec
         cites: {acp/session-list: Listing Sessions}
         note: Only an agent that advertises `sessionCapabilities.list` is held to this.

@@ -23,7 +23,7 @@ clauses:
         basis: spec
         cites: {qwen/protocol: GET /capabilities}
       6:
-        text: '`transports` SHOULD name each wire that the daemon serves.'
+        text: '`transports` SHOULD name each wire that the daemon serves, with or without `+sse`.'
         level: should
         basis: advice
         note: >-
