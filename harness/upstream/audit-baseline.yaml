@@ -88,12 +88,12 @@ known:
       - qwen-parity/files.glob/acp-http
       - qwen-parity/files.glob/acp-ws
   - reason: "An agent that is made on ACP loses its `disallowedTools`, with no error"
-    outcome: warn
+    outcome: fail
     cases:
       - qwen-parity/agent-restriction/acp-http
       - qwen-parity/agent-restriction/acp-ws
   - reason: "`GET /workspace/env` has a cell of the kind `memory`, which isn't among the five documented kinds"
-    outcome: warn
+    outcome: fail
     cases:
       - qwen-workspace/kinds/rest
   - reason: "`GET /workspace/providers` shows the model's `baseUrl`, which a status is said never to do"

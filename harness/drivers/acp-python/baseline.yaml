@@ -3,7 +3,7 @@ version: 1
 edition: 2
 known:
   - reason: A WebSocket message of over 1 MiB ends the connection, and no setting raises that limit
-    outcome: fail
+    outcome: warn
     cases: framing/large-event.one-mebibyte/acp-ws
   - reason: A WebSocket message of over 1 MiB ends the connection, and no setting raises that limit
     outcome: warn
@@ -31,10 +31,10 @@ known:
     outcome: warn
     cases: acp-transport/stream-before-prompt/acp-http
   - reason: "`session/load` and the answer to a permission request lack `Acp-Session-Id`"
-    outcome: warn
+    outcome: [fail, warn]
     cases:
       - acp-transport/names-the-session.load/acp-http
       - acp-transport/answer-names-the-session/acp-http
   - reason: A BOM at the start of a stream costs its first message
-    outcome: warn
+    outcome: fail
     cases: framing/byte-order-mark.notification/acp-http

@@ -21,7 +21,7 @@ known:
       - data-fidelity/exact.nested-200/*
       - data-fidelity/exact.nested-900/*
   - reason: A BOM at the start of a stream causes a panic, in the crate `eventsource-stream`
-    outcome: warn
+    outcome: fail
     cases: framing/byte-order-mark.notification/acp-http
   - reason: Closing waits for every POST to be answered, without a limit
     outcome: warn
@@ -32,10 +32,10 @@ known:
     outcome: blocked
     cases: dispose/no-late-connection.initialize/acp-http
   - reason: Cookies are not returned
-    outcome: warn
+    outcome: fail
     cases: acp-transport/cookies.*
   - reason: The answer to a permission request lacks `Acp-Session-Id`
-    outcome: warn
+    outcome: fail
     cases: acp-transport/answer-names-the-session/acp-http
   - reason: A POST that is answered with 200 and a web page leaves its call hanging
     outcome: warn

@@ -39,7 +39,7 @@ known:
     outcome: warn
     cases: request-fidelity/trailing-slash/rest
   - reason: Negotiation probes the WebSocket transport with a request that has no token
-    outcome: fail
+    outcome: warn
     cases: auth/negotiation/acp-ws
   - reason: A request from the daemon settles the call that has the same id
     outcome: fail
@@ -55,7 +55,7 @@ known:
       - fetch-timeout/trickling-body/rest
       - load/timed-out-calls/*
   - reason: A cancel is sent although its signal was already aborted
-    outcome: fail
+    outcome: warn
     cases: abort-ordinary/beforehand.cancel/acp-ws
   - reason: Neither an abort nor `connectTimeoutMs` interrupts the upgrade or `initialize`
     outcome: fail
@@ -88,13 +88,13 @@ known:
     outcome: fail
     cases: backlog/paused-consumer.thousands/acp-ws
   - reason: A bare CR doesn't end a line
-    outcome: warn
+    outcome: fail
     cases: framing/survives.bare-cr/*
   - reason: A frame that the end of the stream cut short becomes an event
-    outcome: warn
+    outcome: fail
     cases: framing/unfinished-frame.envelope/rest
   - reason: An error in answer to `initialize` counts as success
-    outcome: fail
+    outcome: [fail, warn]
     cases:
       - subscribe-errors/refused-connection.initialize/acp-ws
       - negotiate/falls-back.initialize-refused/rest
@@ -105,7 +105,7 @@ known:
     outcome: fail
     cases: closed-fan-out/subscriptions.*/acp-ws
   - reason: Negotiation picks `acp-http` without trying it
-    outcome: fail
+    outcome: [fail, warn]
     cases:
       - negotiate/falls-back.initialize-reset/rest
       - negotiate/falls-back.initialize-stalls/rest
@@ -124,7 +124,7 @@ known:
       - client-prompt/abort/rest
       - client-prompt/abort-queued/rest
   - reason: A `prompt` that is aborted before its answer doesn't cancel the turn
-    outcome: fail
+    outcome: warn
     cases: client-prompt/abort-before-the-answer.*/rest
   - reason: A refused subscription waits for the end of the refusal's body
     outcome: warn
@@ -156,19 +156,19 @@ known:
       - restrictions/guarded-write.*/acp-ws
       - restrictions/other-fields.*/acp-ws
   - reason: After a cancel, open permission requests get no answer
-    outcome: warn
+    outcome: fail
     cases:
       - acp-spec/cancel-answers-requests.cancel/acp-ws
       - acp-spec/cancel-answers-requests.abort/acp-ws
   - reason: "`initialize` names no protocol version, and its result is not read"
-    outcome: warn
+    outcome: [fail, warn]
     cases:
       - acp-spec/names-its-version/*
       - acp-spec/unknown-version/*
       - acp-spec/no-load-session.*
       - acp-calls/initialize-fits-the-schema/*
   - reason: "`session/new` and `session/load` lack `cwd` and `mcpServers`"
-    outcome: warn
+    outcome: fail
     cases:
       - acp-spec/required-params.*
       - acp-calls/fits-the-schema.new/*

@@ -35,23 +35,23 @@ known:
       - request-fidelity/trailing-slash/rest
       - request-fidelity/trailing-slash/acp-http
   - reason: Headers are merged case-sensitively, so a caller's `authorization` joins the token and spoils it
-    outcome: fail
+    outcome: warn
     cases:
       - auth/header-case.lower/acp-http
       - auth/header-case.upper/acp-http
   - reason: Negotiation probes the WebSocket transport with a request that has no token
-    outcome: fail
+    outcome: warn
     cases: auth/negotiation/acp-ws
   - reason: A call is registered only after its 202, so a reply that comes first is dropped and the call hangs
     outcome: fail
     cases: correlation/reply-before-202.*/acp-http
   - reason: A prompt's reply is read only while the subscriber asks for events
-    outcome: fail
+    outcome: warn
     cases:
       - correlation/busy-consumer.prompt/acp-http
       - correlation/busy-consumer.behind-a-backlog/acp-http
   - reason: A prompt's reply on the connection stream is ignored
-    outcome: fail
+    outcome: warn
     cases: correlation/either-stream.prompt-on-connection/acp-http
   - reason: A request from the daemon settles the call that has the same id
     outcome: fail
@@ -77,7 +77,7 @@ known:
       - client-prompt/abort/acp-http
       - acp-spec/cancel-answers-requests.abort/acp-http
   - reason: A cancel is sent although its signal was already aborted
-    outcome: fail
+    outcome: warn
     cases: abort-ordinary/beforehand.cancel/acp-*
   - reason: Neither an abort nor `connectTimeoutMs` interrupts the upgrade or `initialize`
     outcome: fail
@@ -119,10 +119,10 @@ known:
     outcome: warn
     cases: framing/endless-frame/acp-ws
   - reason: A bare CR doesn't end a line
-    outcome: warn
+    outcome: fail
     cases: framing/survives.bare-cr/*
   - reason: A frame that the end of the stream cut short becomes an event
-    outcome: warn
+    outcome: fail
     cases: framing/unfinished-frame.envelope/rest
   - reason: An error in answer to `initialize` counts as success
     outcome: [fail, blocked]
@@ -150,7 +150,7 @@ known:
     outcome: blocked
     cases: auto-reconnect/rebuilds-the-preferred/acp-http
   - reason: When the connection stream ends in good order, pending calls hang
-    outcome: fail
+    outcome: warn
     cases: closed-fan-out/lost-reply-stream.connection-ended/acp-http
   - reason: A subscriber that is busy when the socket closes sees a clean end
     outcome: fail
@@ -172,12 +172,12 @@ known:
       - dispose/pending-calls.before-the-202/acp-http
       - dispose/no-late-connection.initialize/acp-http
   - reason: Negotiation picks `acp-http` without trying it
-    outcome: fail
+    outcome: [fail, warn]
     cases:
       - negotiate/falls-back.initialize-reset/rest
       - negotiate/falls-back.initialize-stalls/rest
   - reason: Negotiation doesn't know the spelling `acp-http+sse`
-    outcome: fail
+    outcome: warn
     cases: negotiate/picks-the-best.no-websocket/acp-http
   - reason: The wrapper falls back to REST only if the factory throws, which a lazy transport never does
     outcome: fail
@@ -194,7 +194,7 @@ known:
       - client-prompt/abort/rest
       - client-prompt/abort-queued/rest
   - reason: A `prompt` that is aborted before its answer doesn't cancel the turn
-    outcome: fail
+    outcome: warn
     cases: client-prompt/abort-before-the-answer.*/rest
   - reason: A refused subscription waits for the end of the refusal's body
     outcome: warn
@@ -246,29 +246,29 @@ known:
       - restrictions/guarded-write.*/acp-*
       - restrictions/other-fields.*/acp-*
   - reason: After a cancel, open permission requests get no answer
-    outcome: warn
+    outcome: fail
     cases:
       - acp-spec/cancel-answers-requests.cancel/acp-*
       - acp-spec/cancel-answers-requests.abort/acp-ws
   - reason: "`initialize` names no protocol version, and its result is not read"
-    outcome: warn
+    outcome: [fail, warn]
     cases:
       - acp-spec/names-its-version/*
       - acp-spec/unknown-version/*
       - acp-spec/no-load-session.*
       - acp-calls/initialize-fits-the-schema/*
   - reason: "`session/new` and `session/load` lack `cwd` and `mcpServers`"
-    outcome: warn
+    outcome: fail
     cases:
       - acp-spec/required-params.*
       - acp-calls/fits-the-schema.new/*
       - acp-calls/fits-the-schema.load/*
       - acp-calls/fits-the-schema.resume/*
   - reason: No POST has `Acp-Session-Id`
-    outcome: warn
+    outcome: [fail, warn]
     cases: acp-transport/names-the-session.*
   - reason: Cookies are not returned
-    outcome: warn
+    outcome: fail
     cases: acp-transport/cookies.*
   - reason: A request with an unknown method gets no answer
     outcome: warn

@@ -43,7 +43,7 @@ fn a_case_takes_its_rule_and_level_from_its_row_or_file() {
     assert!(folder.read("r.html").contains("<b>fetch-timeout.3:</b>"));
     folder
         .execute("list --scenarios s")
-        .says("abort error.\n    fetch-timeout/t.a/rest  [should] N\n")
+        .says("abort error.\n    fetch-timeout/t.a/rest  [should, advice] N\n")
         .says("as a whole:\n    auth/plain/rest  [must]");
 }
 

@@ -87,9 +87,9 @@ fn what_a_baseline_knows_is_kept_apart_from_what_is_new() {
     let report = folder.json("r.json");
     assert_eq!(cases(&report["faults"]), ["e", "g", "abc"]);
     assert_eq!(cases(&report["knownFaults"]), ["d", "f"]);
-    assert!(
-        folder.read("r.md").contains("| `auth` | MUST | Not yet | `rest` | 1 | `auth/f/rest` |")
-    );
+    let page = folder.read("r.md");
+    let row = page.lines().find(|row| row.ends_with("| Not yet |  | `rest` | `auth/f/rest` |"));
+    assert!(row.is_some_and(|row| row.starts_with("| `auth` | MUST | 1. Every request")), "{page}");
 }
 
 #[test]

@@ -85,7 +85,7 @@ fn a_driver_that_breaks_the_typed_protocol_is_an_error() {
 fn a_skip_names_what_the_subject_lacks() {
     let any = "call: {request: any, status: 2xx}";
     for (head, steps, reason) in [
-        ("clause: lazy-init\nrule: 2", any, "its rule is qwen's, not ACP's"),
+        ("clause: lazy-init\nrule: 2", any, "its rule is only for clients of qwen"),
         ("clause: auth\ntyped: never", any, "leaves this to its caller"),
         ("clause: auth", "call: {request: any, status: 200}", "`fetch`, for status 200"),
         ("clause: auth", "call: {request: any, status: 4xx}", "`fetch`, for status 4xx"),
@@ -141,7 +141,7 @@ fn a_case_that_nobody_could_play_is_refused() {
         ("clause: auth", "call: {request: session/promt, status: any}", "`session/prompt`?"),
         ("clause: auth", "call: {request: GET /health, rpcError: {}}", "no subject can play"),
         ("clause: auth", "bystander: {request: session/list, status: any}", "has no route"),
-        ("clause: dispose\ntyped: 2", "call: {request: any, status: any}", "which is qwen's rule"),
+        ("clause: dispose\ntyped: 2", "call: {request: any, status: any}", "which is only for clients of qwen"),
         ("clause: auth\ntyped: maybe", "call: {request: any, status: any}", "`never` or `only`"),
     ] {
         with(head, steps).run("").exits(2).says(complaint);
