@@ -120,14 +120,14 @@ impl FakeDaemon {
     }
 
     /// Puts `text` as it is on the session's SSE streams, and as one message on its WebSockets.
-    pub fn send_raw(&self, session: &str, text: &str) -> Result<(), ScriptError> {
+    pub fn send_raw(&self, session: &str, bytes: impl AsRef<[u8]>) -> Result<(), ScriptError> {
         self.shared
             .lock()
             .sessions
             .scripted(session)?
             .event_log
             .listeners()
-            .for_each(|outbox| outbox.send_raw(text));
+            .for_each(|outbox| outbox.send_raw(bytes.as_ref()));
         Ok(())
     }
 

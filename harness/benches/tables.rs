@@ -79,7 +79,7 @@ fn header(columns: &str) {
 
 fn suite() {
     header("Edition | Cases | Seconds | ms a case | Peak MiB");
-    for edition in ["1", "2"] {
+    for edition in ["1", "2", "3"] {
         let runs: Vec<_> = (0..RUNS).map(|_| run_suite(edition)).collect();
         let (cases, seconds, peak) =
             (runs[0].0, median(&runs, |run| run.1), median(&runs, |run| run.2));

@@ -47,3 +47,9 @@ clauses:
         edition: 2
         basis: advice
         note: ACP demands this stop reason of the agent. It doesn't say what a library makes of it.
+      8:
+        text: A notification that comes before the reply to `initialize` SHOULD NOT be taken for that reply.
+        level: should
+        edition: 3
+        basis: advice
+        note: ACP doesn't say that the reply is an agent's first message. It is that of qwen's daemon.

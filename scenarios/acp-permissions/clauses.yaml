@@ -28,3 +28,9 @@ clauses:
         note: >-
           A user may take minutes to decide, and may want to cancel meanwhile. ACP doesn't say how a library runs its
           handlers.
+      5:
+        text: A permission request SHOULD reach the handler, and be answered, while a call that sets up a session is pending.
+        level: should
+        edition: 3
+        basis: advice
+        note: An agent that waits for the answer before it replies would otherwise wait for ever. qwen's daemon never asks then.

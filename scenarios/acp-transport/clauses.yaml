@@ -44,3 +44,9 @@ clauses:
         basis: advice
         note: >-
           The RFD's diagram has the header there, but its text doesn't say whether a load counts as within the session.
+      8:
+        text: A typed client's connection SHOULD outlive an idle session's stream that a proxy ends in good order.
+        level: should
+        edition: 3
+        basis: advice
+        note: Proxies end streams that are idle. The RFD doesn't say what a client does then.

@@ -35,3 +35,10 @@ clauses:
         edition: 2
         basis: advice
         note: A newer agent may send fields that an older client doesn't know.
+      6:
+        text: An update SHOULD reach the callback even if it comes before its session is announced, or after its turn.
+        level: should
+        edition: 3
+        basis: advice
+        source: https://github.com/anomalyco/opencode/issues/18672
+        note: ACP forbids neither order, and other agents send both. qwen's daemon happens not to.

@@ -47,3 +47,9 @@ clauses:
         level: should
         basis: advice
         note: Each further rebuild costs a connection. The proposal doesn't speak of callers that fail together.
+      10:
+        text: The wrapper SHOULD rebuild however often a connection is lost, if each one worked for a while.
+        level: should
+        edition: 3
+        basis: advice
+        source: https://github.com/cloudwalk/hermes-mcp/issues/67

@@ -76,3 +76,18 @@ clauses:
         from: acp
         basis: advice
         observed: A stream lasts as long as its session
+      13:
+        text: The time to read a message SHOULD grow no faster than its size, however finely it is cut.
+        level: should
+        edition: 3
+        from: acp
+        basis: advice
+        source: https://github.com/modelcontextprotocol/typescript-sdk/issues/771
+        note: A parser that goes over the unfinished message again with each piece takes minutes for a large one.
+      14:
+        text: A byte of an event stream that isn't UTF-8 reads as U+FFFD, and ends nothing.
+        edition: 3
+        from: acp
+        basis: spec
+        cites: {sse: "6, 7"}
+        note: The daemon itself sends none.

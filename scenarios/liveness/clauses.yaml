@@ -61,3 +61,11 @@ clauses:
         from: acp
         basis: advice
         observed: A heartbeat waits behind the frame in progress
+      9:
+        text: A socket SHOULD NOT be used again after the idle time that its server gave in `Keep-Alive`.
+        level: should
+        edition: 3
+        basis: advice
+        note: >-
+          The server may close the socket just as a POST goes out, and a POST can't be sent again. No standard in force
+          defines the header.

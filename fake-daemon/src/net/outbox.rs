@@ -179,18 +179,19 @@ impl Outbox {
     /// Sends SSE lines as they are, each with the line end in use.
     pub(crate) fn send_lines(&self, lines: &[&str]) {
         let end = encode::line_end(&lock(&self.queue).framing);
-        self.send_raw(&lines.iter().flat_map(|line| [line, end]).collect::<String>());
+        self.send_raw(lines.iter().flat_map(|line| [line, end]).collect::<String>().as_bytes());
     }
 
     /// Sends bytes as they are on SSE, or as one text message.
-    pub(crate) fn send_raw(&self, text: &str) {
+    pub(crate) fn send_raw(&self, bytes: &[u8]) {
         let mut queue = lock(&self.queue);
         if !queue.accepts() {
             return;
         }
+        let text = &*String::from_utf8_lossy(bytes);
         let bom = if std::mem::take(&mut queue.bom_due) { "\u{feff}" } else { "" };
         queue.append(|out, framing| match self.protocol {
-            Protocol::Sse => out.extend_from_slice([bom, text].concat().as_bytes()),
+            Protocol::Sse => out.extend([bom.as_bytes(), bytes].concat()),
             Protocol::Websocket => {
                 let framing = Framing { multiline: false, ..*framing };
                 encode::websocket(

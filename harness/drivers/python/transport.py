@@ -131,7 +131,7 @@ def _closed_on_loss() -> Iterator[None]:
 def _event(data: bytes) -> Event | None:
     """A frame that is not an event is skipped."""
     try:
-        event = json.loads(data)
+        event = json.loads(data.decode(errors="replace"))
     except ValueError:
         return None
     if isinstance(event, dict) and isinstance(event.get("type"), str) and "v" in event:

@@ -65,6 +65,7 @@ impl Context {
                 Err(error) if !self.has(KeepsHalfAReply) || whole.is_empty() => return Err(error),
                 _ => return Ok(whole.into()),
             }
+            self.rescan(whole.len()).await;
             self.chunk_read.notify_waiters();
         }
     }

@@ -639,4 +639,40 @@ bugs! {
         ThrowingAnswersNothing ACP "A handler that throws leaves the request open" for Typed;
         HandlerHoldsTheLoop ACP "Nothing is sent or called back while a handler waits" for Typed, also "event-delivery";
     }
+
+    edition 3:
+    "framing" {
+        RescansWithEachPiece ALL "Each piece of a message costs as much as all before it";
+        InvalidByteIsFatal SSE "A byte that isn't UTF-8 ends the stream";
+    }
+    "dispose" {
+        LateCallReopens HTTP "A call that dispose fails opens the connection's stream again" with DisposesQuietly;
+    }
+    "liveness" {
+        IgnoresKeepAlive REST "An idle socket is kept for 5 s, whatever its server says";
+    }
+    "resuming" {
+        ReopensFiveTimes HTTP "A stream is opened again five times in its life";
+        HammersForReplies HTTP "The connection's stream is asked for without pause or end";
+    }
+    "acp-transport" {
+        ReopensWithoutCookies HTTP "Only a stream's first request has the cookies";
+    }
+    "acp-calls" {
+        FirstMessageIsTheReply WS "The first message is taken for the reply to `initialize`";
+    }
+    "acp-updates" {
+        DropsEarlyUpdates WS "An update for a session that isn't yet known is dropped" for Typed;
+        DeafBetweenTurns ACP "Once a prompt is answered, updates are dropped until the next" for Typed;
+    }
+    "acp-permissions" {
+        SetupHoldsRequests ACP "No request is handled while a session is being set up" for Typed;
+    }
+    "auto-reconnect" {
+        RebuildsFiveTimes ALL "The sixth drop is final";
+    }
+    "client-prompt" {
+        AbortGuessesFromEvents ALL "An aborted prompt whose stream has brought nothing is taken to be running";
+        AbortGivesUpOn202 ALL "An abort cancels the running turn if the 202 is late";
+    }
 }

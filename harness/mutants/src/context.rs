@@ -80,7 +80,8 @@ impl Context {
             .tls_built_in_root_certs(false)
             .redirect(reqwest::redirect::Policy::none());
         // The daemon closes an idle socket after 6 s, and a request must not race that.
-        let client = client.pool_idle_timeout(Duration::from_secs(2));
+        let idle = if switches.has(Bug::IgnoresKeepAlive) { 5 } else { 2 };
+        let client = client.pool_idle_timeout(Duration::from_secs(idle));
         let client = client.build().expect("a plain HTTP client can be built");
         let (pool, (dropped, disposed, chunk_read, handshake, delays)) =
             (Pool::new(switches.bug(), client.clone()), Default::default());
@@ -116,6 +117,13 @@ impl Context {
 
     pub(crate) fn spawn<T: Send + 'static>(&self, work: impl Future<Output = T> + Send + 'static) {
         tokio::spawn(self.dropped.clone().run_until_cancelled_owned(work));
+    }
+
+    /// For `RescansWithEachPiece`: takes as long as a scan of this many bytes, but leaves the cores to other tests.
+    pub(crate) async fn rescan(&self, bytes: usize) {
+        if self.has(Bug::RescansWithEachPiece) && bytes > 1 << 20 {
+            tokio::time::sleep(Duration::from_nanos(bytes as u64)).await;
+        }
     }
 
     /// Sleeps for a seeded time: often zero, and sometimes longer than the suite watches for silence.

@@ -22,13 +22,15 @@ const REPLACEMENTS: &[(Bug, &str, &str)] = &[
 
 impl Context {
     pub(crate) fn decode(&self, text: &[u8]) -> Option<Value> {
+        // `from_utf8` is much the faster on valid text.
+        let text = str::from_utf8(text).map_or_else(|_| String::from_utf8_lossy(text), Into::into);
         let max_depth = match self.bug() {
-            Some(ParsesStrictly) => return serde_json::from_slice(text).ok(),
+            Some(ParsesStrictly) => return serde_json::from_str(&text).ok(),
             Some(NestsTo64) => 64,
             Some(NestsTo512) => 512,
-            _ => return json::parse(str::from_utf8(text).ok()?).ok(),
+            _ => return json::parse(&text).ok(),
         };
-        json::parse(str::from_utf8(text).ok()?).ok().filter(|value| depth(value) <= max_depth)
+        json::parse(&text).ok().filter(|value| depth(value) <= max_depth)
     }
 
     pub(crate) fn event(&self, kind: &str, mut data: Value) -> Result<DaemonEvent, Error> {

@@ -17,7 +17,7 @@ use crate::timers::seconds;
 use crate::transport::Transport;
 use crate::turn_events::TurnEvents;
 
-/// How long an aborted prompt's 202 is waited for, since only its id can remove a queued prompt.
+/// How long an aborted prompt's 202 is waited for, before asking whether the daemon sends one at all.
 const ACCEPT_TIMEOUT: Duration = Duration::from_millis(250);
 
 struct PromptRun {
@@ -63,9 +63,14 @@ impl PromptRun {
             let turn = self.clone();
             if !switches.has(EarlyAbortLeavesTurn) {
                 tokio::spawn(async move {
-                    let accepted = tokio::time::timeout(ACCEPT_TIMEOUT, answer).await;
-                    turn.cancel_prompt(&accepted.ok().and_then(Result::ok).unwrap_or_default())
-                        .await;
+                    // Only its id can remove a queued prompt.
+                    let accepted = match tokio::time::timeout(ACCEPT_TIMEOUT, &mut answer).await {
+                        Ok(accepted) => accepted.ok(),
+                        Err(_) if switches.has(AbortGivesUpOn202) => None,
+                        Err(_) if turn.daemon_sends_202().await => answer.await.ok(),
+                        Err(_) => None,
+                    };
+                    turn.cancel_prompt(&accepted.unwrap_or_default()).await;
                 });
             }
             return Err(Error::aborted());
@@ -77,16 +82,19 @@ impl PromptRun {
         if !switches.chose(SubscribesBeforePrompting) {
             events.start_at(accepted["lastEventId"].as_u64(), accepted["eventEpoch"].as_str());
         }
-        if let Some(end) = abort.run_until_cancelled(self.wait_for_end(&accepted, events)).await {
+        let ending = self.wait_for_end(&accepted, &mut events);
+        if let Some(end) = abort.run_until_cancelled(ending).await {
             return end;
         }
-        if !switches.has(AbortLeavesTurn) {
+        if switches.has(AbortGuessesFromEvents) && !events.has_started {
+            self.cancel_prompt(&Value::Null).await;
+        } else if !switches.has(AbortLeavesTurn) {
             self.cancel_prompt(&accepted).await;
         }
         Err(Error::aborted())
     }
 
-    async fn wait_for_end(&self, accepted: &Value, mut events: TurnEvents) -> Result<Value, Error> {
+    async fn wait_for_end(&self, accepted: &Value, events: &mut TurnEvents) -> Result<Value, Error> {
         let mut replaying = self.switches.has(WaitsWithoutCursor);
         loop {
             let event = match events.next().await {
@@ -107,6 +115,14 @@ impl PromptRun {
                 _ => {}
             }
         }
+    }
+
+    async fn daemon_sends_202(&self) -> bool {
+        let url = format!("{}/capabilities", self.call.endpoint.base_url());
+        let Ok(request) = request(Method::GET, url, "".into()) else { return false };
+        let response = self.call.transport.fetch(request, FetchOptions::default()).await;
+        let features = response.map(|it| json_of(it.body())["features"].clone()).unwrap_or_default();
+        features.as_array().is_some_and(|all| all.contains(&"non_blocking_prompt".into()))
     }
 
     async fn cancel_prompt(&self, accepted: &Value) {

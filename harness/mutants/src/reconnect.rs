@@ -58,6 +58,7 @@ impl Wrapper {
         let gives_up = match self.switches.bug() {
             Some(NeverRebuilds) => true,
             Some(RebuildsOnlyOnce) => *rebuilds > 0,
+            Some(RebuildsFiveTimes) if *rebuilds >= 5 => true,
             Some(RebuildsAfterDispose) => false,
             _ => self.disposed.is_cancelled(),
         };

@@ -100,6 +100,7 @@ impl Frames {
                 Ok(Some(chunk)) => self.feed(&chunk),
                 ending => self.end(ending.err()),
             }
+            self.cx.rescan(self.line.len()).await;
         }
         let frame = self.ready.pop_front().transpose()?;
         match (frame.as_ref().map(|frame| frame.id), self.cx.bug()) {
@@ -155,6 +156,9 @@ impl Frames {
         }
         if line.is_empty() {
             return self.dispatch();
+        }
+        if self.cx.has(InvalidByteIsFatal) && str::from_utf8(line).is_err() {
+            return self.ready.push_back(Err(other("a line isn't UTF-8")));
         }
         let colon = line.iter().position(|byte| *byte == b':').unwrap_or(line.len());
         let value = line.get(colon + 1..).unwrap_or_default();

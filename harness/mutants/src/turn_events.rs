@@ -23,12 +23,14 @@ pub(crate) struct TurnEvents {
     events: Option<EventStream>,
     /// How many times the stream was lost since the last event with an id.
     losses: usize,
+    /// Whether any event has come.
+    pub(crate) has_started: bool,
 }
 
 impl TurnEvents {
     pub(crate) fn new(transport: Transport, session: &str, switches: Switches) -> Self {
-        let (options, events, losses) = Default::default();
-        Self { transport, session: session.into(), switches, options, events, losses }
+        let (options, events, losses, has_started) = Default::default();
+        Self { transport, session: session.into(), switches, options, events, losses, has_started }
     }
 
     pub(crate) fn start_at(&mut self, id: Option<u64>, epoch: Option<&str>) {
@@ -47,6 +49,7 @@ impl TurnEvents {
                         self.losses = 0;
                     }
                     self.options = self.options.clone().after(&event);
+                    self.has_started = true;
                     return Ok(event);
                 }
                 Some(Err(error)) => error,

@@ -14,7 +14,7 @@ pub(crate) struct Edition(u32);
 
 impl Edition {
     pub(crate) const FIRST: Self = Self(1);
-    pub(crate) const LATEST: Self = Self(2);
+    pub(crate) const LATEST: Self = Self(3);
 }
 
 impl Default for Edition {

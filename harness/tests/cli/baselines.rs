@@ -165,7 +165,7 @@ fn an_empty_file_pins_no_edition() {
         folder.write("b.yaml", empty);
         folder.run("--baseline b.yaml").exits(1);
         folder.run("--write-baseline b.yaml").exits(0);
-        assert!(folder.read("b.yaml").contains("edition: 2\n"));
+        assert!(folder.read("b.yaml").contains("edition: 3\n"));
     }
 }
 
@@ -193,8 +193,8 @@ fn a_baseline_is_not_rewritten_past_the_size_that_can_be_read() {
 fn a_bad_baseline_is_refused_with_its_line() {
     let folder = mixed();
     against(&folder, "- {case: a, reason: b}", "").exits(2).says("b.yaml:3").says("mean `cases`?");
-    folder.write("b.yaml", "version: 1\nedition: 3\n");
-    folder.run("--baseline b.yaml").exits(2).says("b.yaml:2: this release has editions 1 to 2");
+    folder.write("b.yaml", "version: 1\nedition: 4\n");
+    folder.run("--baseline b.yaml").exits(2).says("b.yaml:2: this release has editions 1 to 3");
     folder.write("b.yaml", "version: 2\n");
     folder.run("--write-baseline b.yaml").exits(2).says("format version 1, not 2");
     assert_eq!(folder.read("b.yaml"), "version: 2\n");

@@ -53,7 +53,7 @@ fn a_bad_setting_is_refused_with_its_line() {
         ("rule: 99", "and no rule `99`"),
         ("rule: replay.1", "and no rule `replay.1`"),
         ("rule: {acp: 1}", "names none for `rest`"),
-        ("edition: 3", "editions 1 to 2 of the contract, not `3`"),
+        ("edition: 4", "editions 1 to 3 of the contract, not `4`"),
         ("long: maybe", "`long`: invalid type"),
         ("each: {a: {edition: 0}}", "in row `a`: `edition`"),
         ("setup: [{call: GET /health, withinMs: 180001}]", "from 1 to 180000"),
@@ -61,7 +61,7 @@ fn a_bad_setting_is_refused_with_its_line() {
         let folder = Folder::with(&[("a", &format!("{setting}\n{PASSES}"))]);
         folder.run("").exits(2).says("s/a.yaml:4: ").says(cause);
     }
-    growing().run("--contract 3").exits(2).says("editions 1 to 2");
+    growing().run("--contract 4").exits(2).says("editions 1 to 3");
 }
 
 #[test]
@@ -83,15 +83,15 @@ fn the_flag_outranks_the_baselines_edition_which_outranks_the_latest() {
     folder.write("old.yaml", "known: []");
     folder.write("new.yaml", "edition: 2\nknown: []");
     for (options, edition, outcomes) in [
-        ("", 2, &["fail", "pass"][..]),
-        ("--long", 2, &["fail", "pass", "fail"]),
+        ("", 3, &["fail", "pass"][..]),
+        ("--long", 3, &["fail", "pass", "fail"]),
         ("--contract 1 --long", 1, &["pass"]),
         ("--baseline old.yaml", 1, &["pass"]),
         ("--baseline old.yaml --contract 2", 2, &["fail", "pass"]),
         ("--baseline new.yaml", 2, &["fail", "pass"]),
         ("--baseline new.yaml --contract 1", 1, &["pass"]),
     ] {
-        folder.run(options).exits(edition - 1);
+        folder.run(options).exits(i32::from(edition > 1));
         assert_eq!(folder.outcomes(), outcomes, "{options}");
         assert_eq!(folder.json("r.json")["edition"], edition, "{options}");
     }
@@ -142,7 +142,7 @@ async fn a_suite_chooses_as_the_command_does() {
     ] {
         assert_eq!(suite.run(|_| true).await.unwrap().len(), cases, "{suite:?}");
     }
-    assert!(plain.contract(3).run(|_| true).await.is_err());
+    assert!(plain.contract(4).run(|_| true).await.is_err());
 }
 
 #[test]

@@ -173,6 +173,7 @@ impl AcpConnection {
             let stream = stream.map(Into::into);
             if rpc.method == PROMPT {
                 state.newest_session.clone_from(&stream);
+                state.has_prompted = true;
             }
             state.pending.insert(
                 id,

@@ -1,6 +1,7 @@
 //! ACP over HTTP: POSTs out, and SSE streams back.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use daemon_transport::http::header::{CONTENT_TYPE, COOKIE, SET_COOKIE};
 use daemon_transport::http::{HeaderMap, Method, Response};
@@ -56,10 +57,13 @@ fn cookies(headers: &HeaderMap) -> Option<String> {
 
 impl AcpConnection {
     pub(super) fn acp_request(&self, method: Method, session: Option<&str>) -> RequestBuilder {
+        let drops_cookies = self.cx.has(ReopensWithoutCookies)
+            && method == Method::GET
+            && !self.state.lock().marked_sessions.insert(session.unwrap_or_default().into());
         let mut request = self.cx.client.request(method, self.cx.url("/acp"));
         if let Wire::Http { id, cookies } = &self.wire {
             request = request.header("acp-connection-id", id);
-            if let Some(cookies) = cookies {
+            if let Some(cookies) = cookies.as_ref().filter(|_| !drops_cookies) {
                 request = request.header(COOKIE, cookies);
             }
         }
@@ -119,14 +123,15 @@ impl AcpConnection {
         }
     }
 
-    async fn open_replies(&self) -> Result<Frames, Error> {
+    pub(super) async fn open_replies(&self) -> Result<Frames, Error> {
         let (cx, request) = (&self.cx, self.acp_request(Method::GET, None));
         cx.open_stream(if cx.has(NoTokenOnReplyStream) { request } else { cx.authorize(request) })
             .await
     }
 
     async fn read_replies(self: Arc<Self>, mut open: Option<Frames>) {
-        let (mut first, mut attempts) = (open.is_none(), 0);
+        let (mut first, mut attempts, mut losses) = (open.is_none(), 0, 0);
+        let hammers = self.cx.has(HammersForReplies);
         loop {
             let conn = &self;
             let opening = async move {
@@ -144,6 +149,10 @@ impl AcpConnection {
                         self.state.lock().never_opened = true;
                         return self.die(closed(error));
                     }
+                    Err(error) if hammers && error.status().is_some() => {
+                        tokio::time::sleep(Duration::from_millis(2)).await;
+                        continue;
+                    }
                     Err(error) => return self.die(closed(error)),
                 },
             };
@@ -157,10 +166,12 @@ impl AcpConnection {
             };
             let lost = closed("the connection's stream was lost");
             let recycled = clean_end && !self.cx.has(RecycleEndsConnection);
-            attempts += 1;
+            (attempts, losses) = (attempts + 1, losses + 1);
+            let gives_up =
+                attempts > RESUME_ATTEMPTS && !hammers || losses > 5 && self.cx.has(ReopensFiveTimes);
             if clean_end && self.cx.has(LostReplyStreamIsIgnored) {
                 return;
-            } else if attempts > RESUME_ATTEMPTS || !(recycled || self.cx.chose(ResumesStreams)) {
+            } else if gives_up || !(recycled || self.cx.chose(ResumesStreams)) {
                 return self.die(lost);
             }
             // Replies have no event ids, so one that was in flight can't be replayed.

@@ -167,7 +167,14 @@ impl Acp {
             }
             conn.perform(rpc).await
         };
-        match answer.await {
+        let answer = answer.await;
+        if cx.has(LateCallReopens)
+            && cx.disposed.is_cancelled()
+            && let Some(conn) = self.current()
+        {
+            cx.leak(conn.open_replies().await);
+        }
+        match answer {
             Err(error)
                 if let (Some(status), Some(body)) = (error.status(), error.body().cloned()) =>
             {

@@ -88,6 +88,7 @@ impl AcpConnection {
             let stream = state.streams.get_mut(session).filter(|stream| stream.serial == serial);
             stream.map(|stream| stream.cursor = frames.cursor.clone()).is_some()
         };
+        let mut losses = 0;
         loop {
             let error = match frames.next().await {
                 Ok(Some(frame)) => {
@@ -99,7 +100,9 @@ impl AcpConnection {
                 }
                 ending => ending.err(),
             };
-            if !advance(&frames) || !self.reopens(session, &frames.cursor, error.as_ref()) {
+            losses += 1;
+            let gives_up = losses > 5 && self.cx.has(ReopensFiveTimes);
+            if !advance(&frames) || gives_up || !self.reopens(session, &frames.cursor, error.as_ref()) {
                 return self.lose_stream(session, serial, error);
             }
             let cursor = frames.cursor.clone();

@@ -38,6 +38,14 @@ impl AcpConnection {
         self.state.lock().has_cancelled
     }
 
+    pub(crate) fn has_prompted(&self) -> bool {
+        self.state.lock().has_prompted
+    }
+
+    pub(crate) fn is_calling(&self, method: &str) -> bool {
+        self.state.lock().pending.values().any(|call| call.method == method)
+    }
+
     /// Sends what the handler returned, or an error if it threw.
     pub(crate) async fn respond(&self, request: &Value, result: Option<Value>) {
         let Some(asked) = self.take_permission(request) else { return };

@@ -26,6 +26,10 @@ type Socket = WebSocketStream<InspectReader<TcpStream, Box<dyn FnMut(&[u8]) + Se
 /// The header of a text frame that holds one byte, and is not its message's last.
 const TINY_FRAGMENT: [u8; 2] = [0x01, 0x01];
 
+/// The same for a frame of `PIECE_BYTES`.
+const PIECE_FRAGMENT: [u8; 4] = [0x01, 126, 0x04, 0x00];
+const PIECE_BYTES: usize = 1024;
+
 /// tungstenite joins fragments, so `fragmented` is set by watching the raw bytes.
 pub(super) struct Upgraded {
     socket: Socket,
@@ -43,7 +47,12 @@ pub(super) async fn connect(
     socket.send(Message::text(initialize(cx).to_string())).await.map_err(closed)?;
     let reply = loop {
         match socket.next().await.ok_or_else(|| closed("closed in initialize"))?.map_err(closed)? {
-            Message::Text(text) => break json_of(text.as_bytes()),
+            Message::Text(text) => {
+                let message = json_of(text.as_bytes());
+                if message.get("method").is_none() || cx.has(FirstMessageIsTheReply) {
+                    break message;
+                }
+            }
             _ => continue,
         }
     };
@@ -63,6 +72,9 @@ pub(super) async fn connect(
         {
             if reader.cx.has(FragmentIsFatal) && fragmented.load(Relaxed) {
                 break;
+            }
+            if fragmented.load(Relaxed) {
+                reader.cx.rescan(message.len() / PIECE_BYTES * message.len() / 2).await;
             }
             if let Err(error) = reader.read(message).await {
                 return reader.die(closed(error));
@@ -90,8 +102,10 @@ pub(super) async fn upgrade(cx: &Context) -> Result<Upgraded, Error> {
         stream.set_nodelay(true).map_err(closed)?;
         let fragmented = Arc::new(AtomicBool::new(false));
         let seen = fragmented.clone();
+        let header: &[u8] =
+            if cx.has(RescansWithEachPiece) { &PIECE_FRAGMENT } else { &TINY_FRAGMENT };
         let watch = move |bytes: &[u8]| {
-            seen.fetch_or(bytes.starts_with(&TINY_FRAGMENT), Relaxed);
+            seen.fetch_or(bytes.starts_with(header), Relaxed);
         };
         let stream = InspectReader::new(stream, Box::new(watch) as _);
         let refusal = match client_async_with_config(request, stream, Some(config)).await {

@@ -8,7 +8,7 @@ use futures::StreamExt;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
-use super::type_bugs;
+use super::{BUG_DELAY, type_bugs};
 use crate::acp::AcpConnection;
 use crate::bugs::Bug::*;
 use crate::message::{json_of, text_of};
@@ -65,6 +65,13 @@ async fn dispatch(
     let bug = conn.cx.bug();
     match kind {
         "session_update" if bug == Some(DeafAfterCancel) && conn.has_cancelled() => {}
+        "session_update"
+            if bug == Some(DropsEarlyUpdates)
+                && !conn.sessions().iter().any(|known| params["sessionId"] == *known) => {}
+        "session_update"
+            if bug == Some(DeafBetweenTurns)
+                && conn.has_prompted()
+                && !conn.is_calling("session/prompt") => {}
         "session_update" => {
             let kept = bug.map_or(Ok(true), |bug| type_bugs::update(bug, &mut params));
             if kept.inspect_err(|error| conn.die(error.clone()))? {
@@ -72,6 +79,11 @@ async fn dispatch(
             }
         }
         "permission_request" => {
+            while bug == Some(SetupHoldsRequests)
+                && (conn.is_calling("session/new") || conn.is_calling("session/load"))
+            {
+                tokio::time::sleep(BUG_DELAY).await;
+            }
             let request = params.as_object_mut().and_then(|fields| fields.remove("requestId"));
             if let Some(bug) = bug {
                 type_bugs::permission_request(bug, &mut params);

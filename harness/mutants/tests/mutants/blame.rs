@@ -15,8 +15,7 @@ async fn exactly_the_listed_clauses_take_the_blame() {
     let all = common::cases().await;
     let chosen = mutants().iter().enumerate().filter(|(_, it)| common::is_chosen_mutant(it));
     let checks = chosen.map(|(number, mutant)| {
-        let cases = if mutant.edition == 1 { &all.of_edition_1 } else { &all.short };
-        let cases = all.for_api(mutant.api, cases);
+        let cases = all.for_api(mutant.api, &all.of_edition[usize::from(mutant.edition) - 1]);
         async move {
             [unlisted_blame(number, mutant, &cases).await, missing_blame(mutant, &cases).await]
                 .concat()

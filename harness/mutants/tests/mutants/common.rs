@@ -19,7 +19,8 @@ pub(crate) const LONG_TIMEOUT: Duration = Duration::from_secs(30);
 /// The clauses of features above the transports. Their faults show on whichever wire a scenario picks.
 pub(crate) const FEATURES: [&str; 3] = ["negotiate", "auto-reconnect", "client-prompt"];
 /// Prefixes of the cases that move megabytes, and cost as much as the rest of the suite.
-const HEAVY: [&str; 6] = [
+const HEAVY: [&str; 7] = [
+    "framing/finely-cut",
     "framing/large-event",
     "framing/endless-frame",
     "framing/long-stream",
@@ -38,7 +39,8 @@ pub(crate) static CPU_LOCK: Mutex<()> = Mutex::const_new(());
 pub(crate) struct Cases {
     pub(crate) short: BTreeSet<String>,
     pub(crate) long: BTreeSet<String>,
-    pub(crate) of_edition_1: BTreeSet<String>,
+    /// The short cases of each edition, from the first.
+    pub(crate) of_edition: [BTreeSet<String>; 3],
     for_fetch: BTreeSet<String>,
     for_typed: BTreeSet<String>,
 }
@@ -61,7 +63,12 @@ pub(crate) async fn cases() -> &'static Cases {
             (names(of_api(Api::Fetch)).await, names(of_api(Api::Typed)).await);
         let short = names(all.clone()).await;
         let long = &(&for_fetch | &for_typed) - &short;
-        Cases { short, long, of_edition_1: names(all.contract(1)).await, for_fetch, for_typed }
+        let of_edition = [
+            names(all.clone().contract(1)).await,
+            names(all.contract(2)).await,
+            short.clone(),
+        ];
+        Cases { short, long, of_edition, for_fetch, for_typed }
     };
     CASES.get_or_init(list).await
 }

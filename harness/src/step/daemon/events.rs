@@ -137,6 +137,9 @@ pub(crate) struct SendFrame {
     pub(super) session: Option<String>,
     /// Bytes of an SSE stream, or one WebSocket message.
     raw: Option<String>,
+    /// Sends each character of `raw` as one byte, so that an SSE stream can hold bytes that aren't UTF-8.
+    #[serde(default)]
+    latin1: bool,
     /// A JSON-RPC message, well framed.
     rpc: Option<Value>,
     /// This many bytes of a frame that never ends.
@@ -152,6 +155,9 @@ impl WorldStep for SendFrame {
         if given.into_iter().filter(|given| *given).count() != 1 {
             return Err("`daemon.send` takes one of `raw`, `rpc` and `flood`".into());
         }
+        if self.latin1 && self.raw.as_ref().is_none_or(|text| text.chars().any(|it| it > '\u{ff}')) {
+            return Err("`latin1` needs a `raw` with no character above U+00FF".into());
+        }
         if self.session.is_none() && self.rpc.is_none() {
             return Err("`daemon.send` needs a `session`".into());
         }
@@ -163,8 +169,12 @@ impl WorldStep for SendFrame {
         let session = self.session.as_deref();
         world.daemon.script(|fake| match (&self.rpc, &self.raw) {
             (Some(message), _) => fake.send_rpc(session, message),
+            (None, Some(text)) if self.latin1 => {
+                let bytes = Vec::from_iter(text.chars().map(|it| it as u8));
+                fake.send_raw(session.unwrap_or_default(), bytes)
+            }
             (None, Some(text)) => fake
-                .send_raw(session.unwrap_or_default(), &crate::util::json::restore(text.clone())),
+                .send_raw(session.unwrap_or_default(), crate::util::json::restore(text.clone())),
             (None, None) => fake.flood(session.unwrap_or_default(), self.flood.unwrap_or_default()),
         })
     }

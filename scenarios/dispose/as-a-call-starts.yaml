@@ -1,0 +1,17 @@
+name: On ACP, a call that is just starting opens no socket after dispose
+clause: dispose
+rule: 4
+edition: 3
+transports: acp
+each:
+  prompt: {request: POST /session/$s/prompt, body: {prompt: [{type: text, text: HANG}]}}
+  ordinary: {request: any, body: null}
+setup:
+  - session: s
+steps:
+  - start: {as: late, request: $request, body: $body}
+  - dispose
+  - outlast: 100
+  - daemon.open: {channel: websocket, count: 0}
+  - daemon.open: {channel: session-stream, count: 0}
+  - daemon.open: {channel: connection-stream, count: 0}
