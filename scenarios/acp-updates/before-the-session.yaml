@@ -16,6 +16,7 @@ steps:
         jsonrpc: "2.0"
         method: session/update
         params: {sessionId: $s, update: {sessionUpdate: available_commands_update, availableCommands: [{name: early, description: Comes first}]}}
+  - outlast: 100
   - daemon.release: new-session
   - await: new
   - subscribe: {as: a, session: $s, live: false}

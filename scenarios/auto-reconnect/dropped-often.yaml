@@ -4,6 +4,13 @@ rule: 10
 transports: acp
 long: true
 setup:
+  # The wrapper acts on a closed error, so the plain transport must be seen to give one.
+  - daemon.hold: {op: get-agent, times: 1}
+  - start: {as: plain, request: GET /workspace/agents/plain}
+  - daemon.saw: get-agent
+  - daemon.restart
+  - await: {call: plain, error: closed}
+  - dispose
   - transport: {via: auto-reconnect}
   - call: any
 steps:

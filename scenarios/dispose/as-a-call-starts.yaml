@@ -13,5 +13,5 @@ steps:
   - dispose
   - outlast: 100
   - daemon.open: {channel: websocket, count: 0}
-  - daemon.open: {channel: session-stream, count: 0}
   - daemon.open: {channel: connection-stream, count: 0}
+  - daemon.open: {channel: session-stream, count: 0}

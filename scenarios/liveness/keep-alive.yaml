@@ -4,7 +4,7 @@ rule: 9
 transports: rest
 long: true
 setup:
-  - daemon.answer: {op: health, with: {http: {headers: {keep-alive: "timeout=2, max=100"}}}}
+  - daemon.answer: {op: health, with: {http: {headers: {connection: keep-alive, keep-alive: "timeout=2, max=100"}}}}
   - call: GET /health
 steps:
   - outlast: 1500

@@ -646,7 +646,7 @@ bugs! {
         InvalidByteIsFatal SSE "A byte that isn't UTF-8 ends the stream";
     }
     "dispose" {
-        LateCallReopens HTTP "A call that dispose fails opens the connection's stream again" with DisposesQuietly;
+        LateCallReopens HTTP "A call that ends after dispose opens the connection's stream again" with DisposesQuietly;
     }
     "liveness" {
         IgnoresKeepAlive REST "An idle socket is kept for 5 s, whatever its server says";

@@ -94,7 +94,11 @@ impl PromptRun {
         Err(Error::aborted())
     }
 
-    async fn wait_for_end(&self, accepted: &Value, events: &mut TurnEvents) -> Result<Value, Error> {
+    async fn wait_for_end(
+        &self,
+        accepted: &Value,
+        events: &mut TurnEvents,
+    ) -> Result<Value, Error> {
         let mut replaying = self.switches.has(WaitsWithoutCursor);
         loop {
             let event = match events.next().await {
@@ -121,7 +125,8 @@ impl PromptRun {
         let url = format!("{}/capabilities", self.call.endpoint.base_url());
         let Ok(request) = request(Method::GET, url, "".into()) else { return false };
         let response = self.call.transport.fetch(request, FetchOptions::default()).await;
-        let features = response.map(|it| json_of(it.body())["features"].clone()).unwrap_or_default();
+        let features =
+            response.map(|it| json_of(it.body())["features"].clone()).unwrap_or_default();
         features.as_array().is_some_and(|all| all.contains(&"non_blocking_prompt".into()))
     }
 

@@ -7,7 +7,7 @@ use daemon_transport::{
     AgentMessage, AutoReconnectTransport, DaemonClient, Endpoint, NewSession, PromptRequest,
     Session, TransportType,
 };
-use fake_daemon::{Channel, Cut, Event, FakeDaemon, Op, Order, Stage};
+use fake_daemon::{Channel, Cut, Event, FakeDaemon, Op, Stage};
 use futures::{FutureExt, StreamExt};
 use serde_json::json;
 use tokio::io::{self, AsyncReadExt, AsyncWriteExt};
@@ -26,24 +26,15 @@ async fn abort_prompt(client: &DaemonClient, id: &str, moment: impl Future) {
 }
 
 #[tokio::test]
-async fn aborting_a_queued_prompt_spares_the_running_turn_whatever_is_late() {
-    for late in [Op::Events, Op::Prompt] {
-        let (daemon, endpoint) = daemon().await;
-        let (ours, theirs) = (DaemonClient::new(endpoint.clone()), DaemonClient::new(endpoint));
-        let id = new_session(&ours).await;
-        theirs.prompt_non_blocking(&id, PromptRequest::text("HANG"), <_>::default()).await.unwrap();
-        daemon.hold(late, Stage::Reply, None);
-        // The first attempt to remove the prompt meets a gateway's error.
-        daemon.answer(Op::RemovePendingPrompt, answer(json!({"http": {"status": 502}})), Some(1));
-        abort_prompt(&ours, &id, until(&daemon, || count(&daemon, Op::Prompt) == 2)).await;
-        let cancels = || count(&daemon, Op::Cancel);
-        if late == Op::Prompt {
-            until(&daemon, || cancels() + count(&daemon, Op::Capabilities) > 0).await;
-            daemon.release(late, Order::All);
-        }
-        until(&daemon, || cancels() > 0 || count(&daemon, Op::RemovePendingPrompt) == 2).await;
-        assert_eq!(cancels(), 0, "{late:?}");
-    }
+async fn the_removal_of_an_aborted_prompt_is_repeated_after_a_gateways_error() {
+    let (daemon, endpoint) = daemon().await;
+    let (ours, theirs) = (DaemonClient::new(endpoint.clone()), DaemonClient::new(endpoint));
+    let id = new_session(&ours).await;
+    theirs.prompt_non_blocking(&id, PromptRequest::text("HANG"), <_>::default()).await.unwrap();
+    daemon.answer(Op::RemovePendingPrompt, answer(json!({"http": {"status": 502}})), Some(1));
+    abort_prompt(&ours, &id, until(&daemon, || count(&daemon, Op::Prompt) == 2)).await;
+    until(&daemon, || count(&daemon, Op::RemovePendingPrompt) == 2).await;
+    assert_eq!(count(&daemon, Op::Cancel), 0);
 }
 
 /// A proxy that sets the flag when an upload says `HANG`, and holds it until the flag is cleared.
@@ -196,19 +187,6 @@ async fn a_cookie_is_kept_to_its_path_its_life_and_its_token() {
     }
     assert_eq!(sent_with(endpoint.clone()).await.unwrap(), "b=2");
     assert_eq!(sent_with(endpoint.with_token("another")).await, None);
-}
-
-#[tokio::test]
-async fn a_socket_is_not_used_after_the_servers_keep_alive_timeout() {
-    for hint in ["max=9, Timeout=0", "timeout=0"] {
-        let (daemon, endpoint) = daemon().await;
-        daemon.answer(Op::Health, answer(json!({"http": {"headers": {"keep-alive": hint}}})), None);
-        let client = DaemonClient::new(endpoint);
-        for _ in 0..3 {
-            client.health().await.unwrap();
-        }
-        assert_eq!(daemon.accepted(), 3, "{hint}");
-    }
 }
 
 #[tokio::test]

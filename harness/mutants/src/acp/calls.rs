@@ -173,7 +173,7 @@ impl AcpConnection {
             let stream = stream.map(Into::into);
             if rpc.method == PROMPT {
                 state.newest_session.clone_from(&stream);
-                state.has_prompted = true;
+                state.is_between_turns = false;
             }
             state.pending.insert(
                 id,

@@ -167,8 +167,8 @@ impl AcpConnection {
             let lost = closed("the connection's stream was lost");
             let recycled = clean_end && !self.cx.has(RecycleEndsConnection);
             (attempts, losses) = (attempts + 1, losses + 1);
-            let gives_up =
-                attempts > RESUME_ATTEMPTS && !hammers || losses > 5 && self.cx.has(ReopensFiveTimes);
+            let gives_up = attempts > RESUME_ATTEMPTS && !hammers
+                || losses > 5 && self.cx.has(ReopensFiveTimes);
             if clean_end && self.cx.has(LostReplyStreamIsIgnored) {
                 return;
             } else if gives_up || !(recycled || self.cx.chose(ResumesStreams)) {

@@ -102,7 +102,10 @@ impl AcpConnection {
             };
             losses += 1;
             let gives_up = losses > 5 && self.cx.has(ReopensFiveTimes);
-            if !advance(&frames) || gives_up || !self.reopens(session, &frames.cursor, error.as_ref()) {
+            if !advance(&frames)
+                || gives_up
+                || !self.reopens(session, &frames.cursor, error.as_ref())
+            {
                 return self.lose_stream(session, serial, error);
             }
             let cursor = frames.cursor.clone();

@@ -27,7 +27,7 @@ pub(super) struct ConnState {
     pub(super) marked_sessions: HashSet<String>,
     pub(super) sessions: Vec<String>,
     pub(super) has_cancelled: bool,
-    pub(super) has_prompted: bool,
+    pub(super) is_between_turns: bool,
     pub(super) free_id: Option<u64>,
     pub(super) last_call: Option<tokio::time::Instant>,
     stranded: Vec<Box<dyn Send>>,

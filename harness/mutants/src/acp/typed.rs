@@ -38,8 +38,12 @@ impl AcpConnection {
         self.state.lock().has_cancelled
     }
 
-    pub(crate) fn has_prompted(&self) -> bool {
-        self.state.lock().has_prompted
+    pub(crate) fn end_turn(&self) {
+        self.state.lock().is_between_turns = true;
+    }
+
+    pub(crate) fn is_between_turns(&self) -> bool {
+        self.state.lock().is_between_turns
     }
 
     pub(crate) fn is_calling(&self, method: &str) -> bool {

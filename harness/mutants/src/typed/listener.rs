@@ -68,10 +68,7 @@ async fn dispatch(
         "session_update"
             if bug == Some(DropsEarlyUpdates)
                 && !conn.sessions().iter().any(|known| params["sessionId"] == *known) => {}
-        "session_update"
-            if bug == Some(DeafBetweenTurns)
-                && conn.has_prompted()
-                && !conn.is_calling("session/prompt") => {}
+        "session_update" if bug == Some(DeafBetweenTurns) && conn.is_between_turns() => {}
         "session_update" => {
             let kept = bug.map_or(Ok(true), |bug| type_bugs::update(bug, &mut params));
             if kept.inspect_err(|error| conn.die(error.clone()))? {

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
 use self::type_bugs::TypedReply;
-use crate::acp::{EVERY_SESSION, RPC_ERROR};
+use crate::acp::{Acp, EVERY_SESSION, RPC_ERROR};
 use crate::bugs::Bug::*;
 use crate::context::{Switches, hang};
 use crate::event_bugs::EventBugs;
@@ -140,6 +140,11 @@ impl TypedClient for TypedAdapter {
                 _ => self.request(method, &params).await,
             };
             self.flush().await;
+            if method == "session/prompt"
+                && let Some(conn) = self.transport.0.acp.as_ref().and_then(Acp::current)
+            {
+                conn.end_turn();
+            }
             let reply =
                 if let Some(bug) = bug { type_bugs::reply(bug, method, reply?) } else { reply };
             Ok(reply?.map(|result| text_of(&result)).map_err(|error| text_of(&error)))

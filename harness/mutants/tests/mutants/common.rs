@@ -63,11 +63,8 @@ pub(crate) async fn cases() -> &'static Cases {
             (names(of_api(Api::Fetch)).await, names(of_api(Api::Typed)).await);
         let short = names(all.clone()).await;
         let long = &(&for_fetch | &for_typed) - &short;
-        let of_edition = [
-            names(all.clone().contract(1)).await,
-            names(all.contract(2)).await,
-            short.clone(),
-        ];
+        let of_edition =
+            [names(all.clone().contract(1)).await, names(all.contract(2)).await, short.clone()];
         Cases { short, long, of_edition, for_fetch, for_typed }
     };
     CASES.get_or_init(list).await

@@ -155,7 +155,8 @@ impl WorldStep for SendFrame {
         if given.into_iter().filter(|given| *given).count() != 1 {
             return Err("`daemon.send` takes one of `raw`, `rpc` and `flood`".into());
         }
-        if self.latin1 && self.raw.as_ref().is_none_or(|text| text.chars().any(|it| it > '\u{ff}')) {
+        if self.latin1 && self.raw.as_ref().is_none_or(|text| text.chars().any(|it| it > '\u{ff}'))
+        {
             return Err("`latin1` needs a `raw` with no character above U+00FF".into());
         }
         if self.session.is_none() && self.rpc.is_none() {
@@ -173,8 +174,9 @@ impl WorldStep for SendFrame {
                 let bytes = Vec::from_iter(text.chars().map(|it| it as u8));
                 fake.send_raw(session.unwrap_or_default(), bytes)
             }
-            (None, Some(text)) => fake
-                .send_raw(session.unwrap_or_default(), crate::util::json::restore(text.clone())),
+            (None, Some(text)) => {
+                fake.send_raw(session.unwrap_or_default(), crate::util::json::restore(text.clone()))
+            }
             (None, None) => fake.flood(session.unwrap_or_default(), self.flood.unwrap_or_default()),
         })
     }
