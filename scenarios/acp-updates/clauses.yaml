@@ -41,4 +41,4 @@ clauses:
         edition: 3
         basis: advice
         source: https://github.com/anomalyco/opencode/issues/18672
-        note: ACP forbids neither order, and other agents send both. qwen's daemon happens not to.
+        note: ACP forbids neither order, and a typed client meets other agents than qwen's.
