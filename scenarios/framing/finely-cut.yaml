@@ -2,13 +2,13 @@ name: A large message in many small pieces is read in a moment
 clause: framing
 rule: 13
 slow: true
-# A parser that starts over with each of the 8,192 pieces goes through 32 GiB. A limit on size is for other rules to judge.
+# A parser that starts over with each of the 4,096 pieces goes through 8 GiB. A limit on size is for other rules to judge.
 each:
   event:
-    cause: {daemon.emit: {session: $s, notes: large, size: 8388608}}
+    cause: {daemon.emit: {session: $s, notes: large, size: 4194304}}
     effect: {receive: {from: a, notes: large, or: error}}
   reply:
-    cause: {daemon.answer: {op: $anyOp, with: {result: {sessions: [], nextCursor: {$repeat: {text: abcdefgh, times: 1048576}}}}}}
+    cause: {daemon.answer: {op: $anyOp, with: {result: {sessions: [], nextCursor: {$repeat: {text: abcdefgh, times: 524288}}}}}}
     effect: {call: {request: any, status: any, error: any}}
 setup:
   - session: s

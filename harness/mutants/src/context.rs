@@ -122,7 +122,7 @@ impl Context {
     /// For `RescansWithEachPiece`: takes as long as a scan of this many bytes, but leaves the cores to other tests.
     pub(crate) async fn rescan(&self, bytes: usize) {
         if self.has(Bug::RescansWithEachPiece) && bytes > 1 << 20 {
-            tokio::time::sleep(Duration::from_nanos(bytes as u64)).await;
+            tokio::time::sleep(Duration::from_nanos(3 * bytes as u64)).await;
         }
     }
 
