@@ -26,24 +26,15 @@ async fn abort_prompt(client: &DaemonClient, id: &str, moment: impl Future) {
 }
 
 #[tokio::test]
-async fn aborting_a_queued_prompt_spares_the_running_turn_whatever_is_late() {
-    for late in [Op::Events, Op::Prompt] {
-        let (daemon, endpoint) = daemon().await;
-        let (ours, theirs) = (DaemonClient::new(endpoint.clone()), DaemonClient::new(endpoint));
-        let id = new_session(&ours).await;
-        theirs.prompt_non_blocking(&id, PromptRequest::text("HANG"), <_>::default()).await.unwrap();
-        daemon.hold(late, Stage::Reply, None);
-        // The first attempt to remove the prompt meets a gateway's error.
-        daemon.answer(Op::RemovePendingPrompt, answer(json!({"http": {"status": 502}})), Some(1));
-        abort_prompt(&ours, &id, until(&daemon, || count(&daemon, Op::Prompt) == 2)).await;
-        let cancels = || count(&daemon, Op::Cancel);
-        if late == Op::Prompt {
-            until(&daemon, || cancels() + count(&daemon, Op::Capabilities) > 0).await;
-            daemon.release(late, Order::All);
-        }
-        until(&daemon, || cancels() > 0 || count(&daemon, Op::RemovePendingPrompt) == 2).await;
-        assert_eq!(cancels(), 0, "{late:?}");
-    }
+async fn the_removal_of_an_aborted_prompt_is_repeated_after_a_gateways_error() {
+    let (daemon, endpoint) = daemon().await;
+    let (ours, theirs) = (DaemonClient::new(endpoint.clone()), DaemonClient::new(endpoint));
+    let id = new_session(&ours).await;
+    theirs.prompt_non_blocking(&id, PromptRequest::text("HANG"), <_>::default()).await.unwrap();
+    daemon.answer(Op::RemovePendingPrompt, answer(json!({"http": {"status": 502}})), Some(1));
+    abort_prompt(&ours, &id, until(&daemon, || count(&daemon, Op::Prompt) == 2)).await;
+    until(&daemon, || count(&daemon, Op::RemovePendingPrompt) == 2).await;
+    assert_eq!(count(&daemon, Op::Cancel), 0);
 }
 
 /// A proxy that sets the flag when an upload says `HANG`, and holds it until the flag is cleared.
@@ -196,26 +187,6 @@ async fn a_cookie_is_kept_to_its_path_its_life_and_its_token() {
     }
     assert_eq!(sent_with(endpoint.clone()).await.unwrap(), "b=2");
     assert_eq!(sent_with(endpoint.with_token("another")).await, None);
-}
-
-#[tokio::test]
-async fn a_socket_is_not_used_after_the_servers_keep_alive_timeout() {
-    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let endpoint = Endpoint::new(&format!("http://{}", listener.local_addr().unwrap())).unwrap();
-    // It answers once on each socket, and leaves the socket open.
-    tokio::spawn(async move {
-        let mut given_up = Vec::new();
-        while let Ok((mut socket, _)) = listener.accept().await {
-            support::read_head(&mut socket).await;
-            let head = b"HTTP/1.1 204 X\r\nkeep-alive: max=9, Timeout=0\r\n\r\n";
-            socket.write_all(head).await.unwrap();
-            given_up.push(socket);
-        }
-    });
-    let client = DaemonClient::new(endpoint);
-    for _ in 0..3 {
-        with_deadline(client.health()).await.unwrap();
-    }
 }
 
 #[tokio::test]

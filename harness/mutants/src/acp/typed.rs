@@ -38,6 +38,18 @@ impl AcpConnection {
         self.state.lock().has_cancelled
     }
 
+    pub(crate) fn end_turn(&self) {
+        self.state.lock().is_between_turns = true;
+    }
+
+    pub(crate) fn is_between_turns(&self) -> bool {
+        self.state.lock().is_between_turns
+    }
+
+    pub(crate) fn is_calling(&self, method: &str) -> bool {
+        self.state.lock().pending.values().any(|call| call.method == method)
+    }
+
     /// Sends what the handler returned, or an error if it threw.
     pub(crate) async fn respond(&self, request: &Value, result: Option<Value>) {
         let Some(asked) = self.take_permission(request) else { return };
