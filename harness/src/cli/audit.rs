@@ -19,8 +19,8 @@ pub(super) struct Arguments {
     /// Also run the scenarios that send prompts to its model
     #[arg(long)]
     allow_prompts: bool,
-    /// Whose rules to check
-    #[arg(long, value_name = "WHOSE", default_value = "all", ignore_case = true)]
+    /// Which rules to check
+    #[arg(long, value_name = "WHICH", default_value = "all", ignore_case = true)]
     rules: Rules,
     /// With --rules acp, the server's endpoint
     #[arg(long, value_name = "PATH", default_value = ACP_PATH, requires = "rules")]
@@ -39,7 +39,7 @@ pub(super) struct Arguments {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Rules {
-    /// qwen's and ACP's
+    /// Those for qwen too
     All,
     /// Only those that hold for any ACP server
     Acp,

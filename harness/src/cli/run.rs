@@ -19,9 +19,6 @@ use crate::suite::{Plan, Suite};
 pub(super) struct Arguments {
     #[command(flatten)]
     subject: SubjectOptions,
-    /// The edition of the contract to check [default: the baseline's, or else the latest]
-    #[arg(long, value_name = "EDITION")]
-    contract: Option<Edition>,
     #[command(flatten)]
     cases: CaseOptions,
     /// Use this real daemon, and skip the scenarios that script the fake one
@@ -42,6 +39,9 @@ pub(super) struct CaseOptions {
     filter: Option<String>,
     #[command(flatten)]
     sources: Sources,
+    /// The edition of the contract to check [default: the baseline's, or else the latest]
+    #[arg(long, value_name = "EDITION")]
+    contract: Option<Edition>,
     /// Also run the cases that take real seconds, for about three minutes in all
     #[arg(long)]
     long: bool,
@@ -59,8 +59,8 @@ pub(super) struct CaseOptions {
 }
 
 pub(super) async fn run(arguments: Arguments) -> Result<bool, Error> {
-    let Arguments { subject, contract, cases, daemon, token, allow_prompts } = arguments;
-    let mut suite = Suite { contract: contract.map(Ok), allow_prompts, ..subject.suite()? };
+    let Arguments { subject, cases, daemon, token, allow_prompts } = arguments;
+    let mut suite = Suite { allow_prompts, ..subject.suite()? };
     if let Some(url) = daemon {
         suite = suite.daemon(url, token.as_deref());
     }
@@ -82,6 +82,7 @@ impl CaseOptions {
                 long: self.long,
                 ..suite.selection
             },
+            contract: self.contract.map(Ok),
             rounds: self.repeat.get(),
             show_values: self.show_values,
             baseline: self.files.baseline.clone(),
@@ -134,9 +135,7 @@ impl CaseOptions {
     fn rerun_options(&self, suite: &Suite, edition: Edition, subject_options: &str) -> String {
         let real = suite.real.iter().flatten().next();
         let acp = real.and_then(|real| real.acp.as_ref());
-        // `audit` has no `--contract`.
-        let names_edition = suite.selection.judged == Judged::Client
-            && (suite.contract.is_some() || edition < Edition::LATEST);
+        let names_edition = suite.contract.is_some() || edition < Edition::LATEST;
         let deadline = Some(suite.setup.deadline).filter(|it| *it != DEFAULT_DEADLINE);
         let shown = |path: &PathBuf| path.display().to_string();
         let options = [

@@ -82,6 +82,11 @@ async fn a_failure_cites_its_source_shows_the_wire_and_hides_the_token() {
     audit(&folder, &daemon, "--write-baseline b.yaml").exits(0);
     audit(&folder, &daemon, "--baseline b.yaml").exits(0);
     assert_eq!(folder.outcomes(), ["known"; 3]);
+
+    folder.write("s/0.yaml", format!("edition: 3\n{}", folder.read("s/0.yaml")));
+    folder.write("old.yaml", "edition: 2\nknown: []");
+    audit(&folder, &daemon, "--baseline old.yaml").exits(2).says("--contract 3 runs them");
+    audit(&folder, &daemon, "--baseline old.yaml --contract 3").exits(1);
 }
 
 #[tokio::test(flavor = "multi_thread")]

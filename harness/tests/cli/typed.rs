@@ -141,7 +141,11 @@ fn a_case_that_nobody_could_play_is_refused() {
         ("clause: auth", "call: {request: session/promt, status: any}", "`session/prompt`?"),
         ("clause: auth", "call: {request: GET /health, rpcError: {}}", "no subject can play"),
         ("clause: auth", "bystander: {request: session/list, status: any}", "has no route"),
-        ("clause: dispose\ntyped: 2", "call: {request: any, status: any}", "which is only for clients of qwen"),
+        (
+            "clause: dispose\ntyped: 2",
+            "call: {request: any, status: any}",
+            "which is only for clients of qwen",
+        ),
         ("clause: auth\ntyped: maybe", "call: {request: any, status: any}", "`never` or `only`"),
     ] {
         with(head, steps).run("").exits(2).says(complaint);
