@@ -34,7 +34,9 @@ def line(cells: list[object]) -> str:
 def row(name: str) -> str:
     report = json.loads((VERDICTS / f"{name}.json").read_text())
     outcomes = Counter(case["observed"] for case in report["cases"])
-    bases = Counter(it["basis"] for it in report["faults"] + report["knownFaults"])
+    faults = report["faults"] + report["knownFaults"]
+    broken_rules = {(fault["basis"], fault["rule"]) for fault in faults}
+    bases = Counter(basis for basis, _ in broken_rules)
     return line(
         [
             CLIENTS[name],

@@ -18,10 +18,20 @@ pub(super) struct Fault<'a> {
 
 /// The broken rules among `results`, in the order in which to mend them.
 pub(super) fn broken_rules<'a>(results: impl Iterator<Item = &'a CaseResult>) -> Vec<Fault<'a>> {
-    let broken = results.filter(|it| matches!(it.observed(), Outcome::Fail | Outcome::Warn));
-    ranked(broken, |result| {
+    ranked(results.filter(is_broken), |result| {
         (result.case.demand().0, result.case.basis, result.observed(), result.failure_kind())
     })
+}
+
+/// Grouped by the baseline's reasons, and not by the kind of failure, which a race can change from run to run.
+pub(super) fn by_known_reason<'a>(results: impl Iterator<Item = &'a CaseResult>) -> Vec<Fault<'a>> {
+    ranked(results.filter(is_broken), |result| {
+        (result.case.demand().0, result.case.basis, result.known.as_ref().map(|it| &it.reason))
+    })
+}
+
+fn is_broken(result: &&CaseResult) -> bool {
+    matches!(result.observed(), Outcome::Fail | Outcome::Warn)
 }
 
 /// Blocked and errored cases, grouped by kind of failure and step, since their rules are not the cause.

@@ -22,7 +22,7 @@ pub(crate) fn markdown(verdict: &Verdict) -> String {
         totals(verdict),
         sections(verdict, "Faults", &verdict.faults()),
         sections(verdict, "Rules that could not be checked", &verdict.obstacles()),
-        known(&verdict.known_faults()),
+        known(&verdict.known_by_reason()),
     ];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
 }

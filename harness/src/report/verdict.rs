@@ -144,6 +144,11 @@ impl Verdict<'_> {
         faults::broken_rules(self.firsts().filter(|result| result.known.is_some()))
     }
 
+    /// The same cases, with one group for each rule and reason.
+    pub(super) fn known_by_reason(&self) -> Vec<Fault<'_>> {
+        faults::by_known_reason(self.firsts().filter(|result| result.known.is_some()))
+    }
+
     /// The `blocked` and `error` results, grouped by cause.
     pub(super) fn obstacles(&self) -> Vec<Fault<'_>> {
         faults::obstacles(self.firsts())
