@@ -3,7 +3,7 @@ version: 1
 edition: 2
 known:
   - reason: In a web page, the WebSocket transport leaves the token out
-    outcome: [fail, blocked]
+    outcome: [fail, warn, blocked]
     cases:
       - auth/first-call/acp-ws
       - auth/header-case.*/acp-ws

@@ -104,7 +104,7 @@ known:
       - event-shape/unusual-data.stream-error/acp-*
       - event-shape/known.stream_error/acp-*
   - reason: Each subscription opens its own stream, which makes the daemon end the one before
-    outcome: [fail, blocked]
+    outcome: [fail, warn, blocked]
     cases:
       - event-delivery/every-subscriber/acp-http
       - replay/two-cursors.*/acp-http
@@ -125,7 +125,7 @@ known:
     outcome: fail
     cases: framing/unfinished-frame.envelope/rest
   - reason: An error in answer to `initialize` counts as success
-    outcome: [fail, blocked]
+    outcome: [fail, warn, blocked]
     cases:
       - subscribe-errors/refused-connection.initialize/acp-ws
       - negotiate/falls-back.initialize-refused/rest
