@@ -1,6 +1,6 @@
 # The verdict of `audit --allow-prompts --long --strict` on the pinned qwen-code. docs/audit-results.md explains it.
 version: 1
-edition: 2
+edition: 3
 known:
   - reason: "An unknown session gives -32602, and not -32002"
     outcome: warn

@@ -1,6 +1,6 @@
 # The faults of PyPI's agent-client-protocol 1.1.0. docs/acp-sdks.md presents them.
 version: 1
-edition: 2
+edition: 3
 known:
   - reason: A WebSocket message of over 1 MiB ends the connection, and no setting raises that limit
     outcome: warn
@@ -38,3 +38,6 @@ known:
   - reason: A BOM at the start of a stream costs its first message
     outcome: fail
     cases: framing/byte-order-mark.notification/acp-http
+  - reason: After a byte that isn't UTF-8, the stream's events don't arrive
+    outcome: fail
+    cases: framing/invalid-byte.*/acp-http

@@ -1,7 +1,7 @@
 # The faults of the crates agent-client-protocol 5.2.0 and agent-client-protocol-http 5.0.0.
 # docs/acp-sdks.md presents them.
 version: 1
-edition: 2
+edition: 3
 known:
   - reason: The end of one session's stream ends the whole connection, so `session/close` costs every session
     outcome: warn
@@ -40,3 +40,15 @@ known:
   - reason: A POST that is answered with 200 and a web page leaves its call hanging
     outcome: warn
     cases: middleboxes/sign-in-page.post/acp-http
+  - reason: After a byte that isn't UTF-8, the stream's events don't arrive
+    outcome: fail
+    cases: framing/invalid-byte.*/acp-http
+  - reason: Cookies are not returned
+    outcome: blocked
+    cases: acp-transport/cookies-on-reopening.*
+  - reason: A large message that comes in small pieces isn't read within the deadline
+    outcome: warn
+    cases: framing/finely-cut.*/acp-http
+  - reason: The end of one session's stream ends the whole connection
+    outcome: warn
+    cases: acp-transport/idle-stream-ends/acp-http

@@ -1,6 +1,6 @@
 # The faults of @agentclientprotocol/sdk 2.12.1. docs/acp-sdks.md presents them.
 version: 1
-edition: 2
+edition: 3
 known:
   - reason: A POST that is answered with 200 and a web page leaves its call hanging
     outcome: warn

@@ -1,6 +1,6 @@
 # The faults of server.ts, which are all in the transport of @agentclientprotocol/sdk 2.12.1.
 version: 1
-edition: 2
+edition: 3
 known:
   - reason: A request before `initialize` closes the WebSocket, and gets no response
     outcome: warn

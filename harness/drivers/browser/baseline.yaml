@@ -1,6 +1,6 @@
 # The faults of @qwen-code/sdk 0.1.14 in Chromium, with --no-token. docs/browser.md presents them.
 version: 1
-edition: 2
+edition: 3
 known:
   - reason: In a web page, the WebSocket transport leaves the token out
     outcome: [fail, warn, blocked]
@@ -183,3 +183,9 @@ known:
       - client-prompt/recycled-stream.*/rest
       - client-prompt/recycled-often/rest
       - client-prompt/outage.*/rest
+  - reason: A `prompt` that is aborted before its 202 stays in the queue
+    outcome: warn
+    cases: client-prompt/abort-queued-slowly.late-202/rest
+  - reason: Aborting a queued `prompt` cancels the turn that is running
+    outcome: warn
+    cases: client-prompt/abort-queued-slowly.late-stream/rest

@@ -1,6 +1,6 @@
 # The faults of @qwen-code/sdk 0.1.14. docs/sdk.md presents them.
 version: 1
-edition: 2
+edition: 3
 known:
   - reason: Every ACP result is reported as 200, so 201 and 204 are lost
     outcome: fail
@@ -279,3 +279,24 @@ known:
       - client-prompt/recycled-stream.*/rest
       - client-prompt/recycled-often/rest
       - client-prompt/outage.*/rest
+  - reason: A `prompt` that is aborted before its 202 stays in the queue
+    outcome: warn
+    cases: client-prompt/abort-queued-slowly.late-202/rest
+  - reason: Aborting a queued `prompt` cancels the turn that is running
+    outcome: warn
+    cases: client-prompt/abort-queued-slowly.late-stream/rest
+  - reason: "`dispose` misses a call that is waiting for `initialize` or for its 202"
+    outcome: warn
+    cases: dispose/as-a-call-starts.*/acp-http
+  - reason: A stream that a proxy ends during a turn is not opened again
+    outcome: warn
+    cases: resuming/recycled-often.*/acp-http
+  - reason: Cookies are not returned
+    outcome: blocked
+    cases: acp-transport/cookies-on-reopening.*
+  - reason: A lost connection gives a network error or a 404, not the closed error
+    outcome: blocked
+    cases: auto-reconnect/dropped-often/acp-http
+  - reason: "`prompt` fails when its stream is lost, though the turn runs on"
+    outcome: warn
+    cases: client-prompt/cut-often/rest

@@ -7,7 +7,7 @@ use daemon_transport::{
     AgentMessage, AutoReconnectTransport, CancellationToken, DaemonClient, Endpoint, NewSession,
     PromptRequest, PromptStart, Session, SubscribeOptions, TransportType,
 };
-use fake_daemon::{Channel, Cut, Event, FakeDaemon, Op, Order, Stage};
+use fake_daemon::{Channel, Cut, Event, FakeDaemon, Op, Stage};
 use futures::{FutureExt, StreamExt, TryStreamExt, future};
 use serde_json::json;
 use tokio::io::{self, AsyncReadExt, AsyncWriteExt};
