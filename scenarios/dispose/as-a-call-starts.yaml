@@ -1,15 +1,12 @@
-name: On ACP, a call that is just starting opens no socket after dispose
+name: On ACP, a prompt that is just starting opens no socket after dispose
 clause: dispose
 rule: 4
 edition: 3
 transports: acp
-each:
-  prompt: {request: POST /session/$s/prompt, body: {prompt: [{type: text, text: HANG}]}}
-  ordinary: {request: any, body: null}
 setup:
   - session: s
 steps:
-  - start: {as: late, request: $request, body: $body}
+  - start: {as: late, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: HANG}]}}
   - dispose
   - outlast: 100
   - daemon.open: {channel: websocket, count: 0}

@@ -15,6 +15,8 @@ use super::{ReadReceipt, Socket};
 use crate::journal::{Label, Trace};
 use crate::{Cut, Framing, lock};
 
+/// Chunks of this size or more may share a TCP segment. On a busy machine, thousands of flushes take many seconds.
+const BATCHED_CHUNK_BYTES: usize = 1024;
 /// Frames that are queued together leave in writes of about this size.
 const WRITE_BATCH_BYTES: usize = 128 << 10;
 
@@ -328,10 +330,10 @@ impl Outbox {
                         }
                     };
                 }
-                if chunk.is_some() {
+                let pause = chunk.and_then(|_| lock(&outbox.queue).framing.pause_ms);
+                if pause.is_some() || chunk.is_some_and(|size| size < BATCHED_CHUNK_BYTES) {
                     // Without this, hyper would put many chunks in one TCP segment.
                     outbox.socket.flushed().await;
-                    let pause = lock(&outbox.queue).framing.pause_ms;
                     if let Some(ms) = pause {
                         tokio::time::sleep(Duration::from_millis(ms)).await;
                     }

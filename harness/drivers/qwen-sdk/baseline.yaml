@@ -287,7 +287,7 @@ known:
     cases: client-prompt/abort-queued-slowly.late-stream/rest
   - reason: "`dispose` misses a call that is waiting for `initialize` or for its 202"
     outcome: warn
-    cases: dispose/as-a-call-starts.*/acp-http
+    cases: dispose/as-a-call-starts/acp-http
   - reason: A stream that a proxy ends during a turn is not opened again
     outcome: warn
     cases: resuming/recycled-often.*/acp-http

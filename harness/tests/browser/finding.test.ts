@@ -127,7 +127,7 @@ test('the keyboard leads from a cell to its cases and their command', async () =
   }
 
   await tab.press('Enter');
-  await tabTo(tab, '.case .command button', 2);
+  await tabTo(tab, '.case .command button', 3);
   await tab.press('Enter');
   await tab.until(() => (document.activeElement as HTMLElement).innerText === 'Copied');
   const [command = ''] = await tab.texts('.case .command pre');
