@@ -63,6 +63,7 @@
 mod config;
 mod core;
 mod daemon;
+mod delay;
 mod event;
 mod faults;
 mod http;
@@ -82,6 +83,7 @@ mod wire;
 
 pub use config::{Config, Framing, Gzip, LineEnd};
 pub use daemon::FakeDaemon;
+pub use delay::{BYSTANDER_HEADER, Direction, Flow};
 pub use event::Event;
 pub use journal::{Frame, Operation};
 pub use known_event::{KnownEvent, Scope};

@@ -50,7 +50,7 @@
 //! | Check a client in another language | [`Suite::for_driver`] |
 //! | Check a client that has a function for each method of the Agent Client Protocol | [`TypedClient`] |
 //! | Check a daemon | [`Suite::audit`] |
-//! | Try generated cases | [`Explorer`] |
+//! | Play the cases again on a slow network | [`Explorer`] |
 
 mod baseline;
 mod cli;

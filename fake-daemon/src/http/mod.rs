@@ -21,11 +21,11 @@ use hyper::upgrade::OnUpgrade;
 use tokio::sync::oneshot;
 
 use self::guard::RequestGuard;
-use crate::Cut;
 use crate::message::{Content, Exchange, HttpReply};
 use crate::net::{Socket, error_page};
 use crate::state::SharedState;
 use crate::wire::{self, HttpRequest, OpenWebSocket};
+use crate::{BYSTANDER_HEADER, Cut};
 
 /// Answers as the daemon, or as a gateway in its place. The gateway sends the daemon's CORS
 /// headers, or a web page could read neither its status nor its `Retry-After`.
@@ -57,6 +57,11 @@ async fn check_and_serve(
         return StatusCode::BAD_REQUEST.into_response();
     };
     let mut incoming = request::read(&shared, &head, &bytes);
+    let is_subjects =
+        incoming.caller.header(BYSTANDER_HEADER).is_none() && !origin::is_preflight(&head);
+    let open_path = || shared.network.delays.open_path(wire::op_of(&incoming), socket.number);
+    socket.set_path(is_subjects.then(open_path));
+    socket.arrival(bytes.len()).await;
     let (label, is_upgrade) = (("http", socket.number), incoming.is_upgrade);
     shared.trace.inbound(label, &[&request::summary(&head, &incoming.caller), " ", &incoming.text]);
     if incoming.refusal.is_some() {

@@ -56,7 +56,11 @@ async fn read(shared: &SharedState, link: &OpenWebSocket, reader: impl AsyncRead
     let mut frames = WebSocketStream::from_raw_socket(io, Role::Server, Some(config)).await;
     let stream = link.stream;
     let code = loop {
-        match frames.next().await {
+        let frame = frames.next().await;
+        if let Some(Ok(message @ (Frame::Text(_) | Frame::Binary(_)))) = &frame {
+            link.outbox.socket.arrival(message.len()).await;
+        }
+        match frame {
             Some(Ok(Frame::Text(text))) => link.receive(&mut shared.lock(), &text),
             Some(Ok(Frame::Binary(bytes))) => {
                 link.receive(&mut shared.lock(), &String::from_utf8_lossy(&bytes))

@@ -1,5 +1,6 @@
 //! Sockets that can be cut at a chosen point, and the queues that feed them.
 
+mod delays;
 mod encode;
 mod network;
 mod outbox;

@@ -8,6 +8,7 @@ use futures::FutureExt;
 use tokio::net::TcpStream;
 use tokio::sync::watch;
 
+use super::delays::Delays;
 use super::socket::{HttpPhase, Socket};
 use crate::journal::Trace;
 use crate::{Channel, Config, Cut, Framing, Reach, lock};
@@ -23,6 +24,7 @@ const MAX_RECORDED_ATTEMPTS: usize = 100_000;
 
 pub(crate) struct Network {
     pub(super) trace: Arc<Trace>,
+    pub(crate) delays: Arc<Delays>,
     max_sockets: Option<usize>,
     changes: watch::Sender<()>,
     state: Mutex<NetworkState>,
@@ -54,7 +56,8 @@ impl NetworkState {
 impl Network {
     pub(crate) fn new(config: &Config, trace: Arc<Trace>, changes: watch::Sender<()>) -> Self {
         let max_sockets = config.max_sockets.filter(|&most| most > 0);
-        Self { trace, max_sockets, changes, state: Mutex::default() }
+        let delays = Arc::new(Delays::new(trace.clone()));
+        Self { trace, delays, max_sockets, changes, state: Mutex::default() }
     }
 
     /// The open sockets of `Channel::All` or `Channel::Idle`. Other channels are made of streams.

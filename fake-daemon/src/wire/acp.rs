@@ -130,7 +130,7 @@ fn read_params(op: Op, wire: Wire, params: &Value) -> OpRequest {
     request
 }
 
-fn read_call(wire: Wire, method: &str, params: &Value) -> OpRequest {
+pub(super) fn read_call(wire: Wire, method: &str, params: &Value) -> OpRequest {
     let known = ROWS.iter().find(|row| row.method == Some(method));
     let mut request = read_params(known.map_or(Op::Unknown, |row| row.op), wire, params);
     if known.is_none() {

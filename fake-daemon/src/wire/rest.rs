@@ -11,10 +11,7 @@ use crate::state::DaemonState;
 use crate::{Op, Wire};
 
 pub(super) fn serve(state: &mut DaemonState, exchange: Exchange, mut incoming: HttpRequest) {
-    let mut routes = ROWS.iter().flat_map(|row| row.routes.iter().map(|&route| (row.op, route)));
-    let Some((op, in_path)) =
-        routes.find_map(|(op, route)| Some((op, incoming.match_route(route)?)))
-    else {
+    let Some((op, in_path)) = find_route(&incoming) else {
         let mut request = OpRequest::new(Op::Unknown, Wire::Rest);
         let line = state.host.trace.redact(&incoming.line);
         request.params.insert("route".into(), line.as_str().into());
@@ -52,6 +49,12 @@ pub(super) fn serve(state: &mut DaemonState, exchange: Exchange, mut incoming: H
             row.perform(state, &request, reply);
         }
     }
+}
+
+/// The operation that a request asks for, and the values in its path.
+pub(super) fn find_route(incoming: &HttpRequest) -> Option<(Op, Vec<(&str, &str)>)> {
+    let mut routes = ROWS.iter().flat_map(|row| row.routes.iter().map(|&route| (row.op, route)));
+    routes.find_map(|(op, route)| Some((op, incoming.match_route(route)?)))
 }
 
 fn read(incoming: &HttpRequest, op: Op, in_path: &[(&str, &str)]) -> OpRequest {

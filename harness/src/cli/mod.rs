@@ -37,7 +37,7 @@ enum Command {
     Run(Box<run::Arguments>),
     /// Judge a daemon by its own protocol
     Audit(Box<audit::Arguments>),
-    /// Run generated scenarios, and write each failure as a short scenario
+    /// Play the scenarios again under delays, and write each failure as a scenario
     Explore(explore::Arguments),
     /// Compare the shapes of events across transports, or a real daemon's with those on record
     Diff(diff::Arguments),

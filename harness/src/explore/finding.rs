@@ -1,16 +1,19 @@
 //! A failure, written as a scenario and run again as one.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use daemon_transport::TransportType;
-use futures::future::try_join_all;
+use futures::future::join_all;
 
-use super::trial::{FailedTrial, TrialRunner};
+use super::print::scenario_text;
 use crate::error::Error;
-use crate::run::{CaseResult, Outcome};
-use crate::scenario::Level;
+use crate::failure::{Blame, FailureKind};
+use crate::run::{CaseResult, Outcome, Runner};
+use crate::scenario::yaml::Source;
+use crate::scenario::{Case, expand};
 
-/// How often the written scenario is run, with the full deadline.
+/// How often a failure is played again, with its disturbances and without.
 pub(crate) const CONFIRMATIONS: usize = 4;
 
 /// One distinct way in which the subject breaks the contract.
@@ -18,7 +21,7 @@ pub(crate) const CONFIRMATIONS: usize = 4;
 pub struct Finding {
     /// How many of the [`CONFIRMATIONS`] failed in the same way.
     pub(crate) confirmed: usize,
-    /// A run of the scenario that failed, or else the run in which it was found.
+    /// A run of the scenario that failed.
     pub(crate) result: CaseResult,
 }
 
@@ -33,7 +36,8 @@ impl Finding {
         self.result.case.transport
     }
 
-    /// `Fail`, `Warn` for a broken SHOULD, or `Error` if the driver crashed or hung.
+    /// `Fail`, `Warn` for a broken SHOULD, `Blocked` if the subject failed in the set-up, or `Error` if the driver
+    /// crashed or hung.
     pub fn outcome(&self) -> Outcome {
         self.result.outcome
     }
@@ -58,29 +62,47 @@ impl Finding {
         &self.result.case.source.path
     }
 
+    /// Plays the case as `run` would from a file at `path`. `None` if it never shows the symptom.
     pub(super) async fn confirm(
-        trials: &TrialRunner,
-        failure: FailedTrial,
-        path: String,
-    ) -> Result<Self, Error> {
-        let blame = failure.step().blame;
-        let outcome = match blame.level {
-            _ if failure.broke_the_driver() => Outcome::Error,
-            Level::Must => Outcome::Fail,
-            Level::Should => Outcome::Warn,
-        };
-        let case = Arc::new(failure.script.ending_at(failure.failed_at).into_case(path)?);
-        let mut results =
-            try_join_all((0..CONFIRMATIONS).map(|_| trials.run(case.clone()))).await?;
-        results.retain(|result| result.outcome == outcome);
+        runner: &Arc<Runner>,
+        disturbed: &Case,
+        path: &Path,
+        symptom: &Symptom,
+    ) -> Result<Option<Self>, Error> {
+        let source = Source { path: path.display().to_string(), text: scenario_text(disturbed)? };
+        let Some(case) = expand(source, &[disturbed.clause])?.pop() else { return Ok(None) };
+        let mut results = rerun(runner, &Arc::new(case)).await;
+        results.retain(|result| Symptom::of(result).as_ref() == Some(symptom));
         let confirmed = results.len();
-        let result = results.pop().unwrap_or_else(|| {
-            let mut found = failure.result;
-            if let Some(it) = &mut found.evidence {
-                it.line = case.steps[failure.failed_at].line;
-            }
-            CaseResult { case, outcome, ..found }
-        });
-        Ok(Self { confirmed, result })
+        Ok(results.pop().map(|result| Self { confirmed, result }))
+    }
+}
+
+pub(super) async fn rerun(runner: &Arc<Runner>, case: &Arc<Case>) -> Vec<CaseResult> {
+    join_all((0..CONFIRMATIONS).map(|_| runner.run(case))).await
+}
+
+/// Failures with the same symptom are taken for one fault.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Symptom {
+    transport: TransportType,
+    /// The rule or the clause, if the case got as far as checking it.
+    demand: Option<&'static str>,
+    step: String,
+    kind: FailureKind,
+}
+
+impl Symptom {
+    /// `None` unless the subject or its driver failed. A disturbance may also keep a scripted mishap from striking, or
+    /// a step of the harness from working, which says nothing of either.
+    pub(super) fn of(result: &CaseResult) -> Option<Self> {
+        let kind = result.failure_kind()?;
+        let is_checked = matches!(result.outcome, Outcome::Fail | Outcome::Warn);
+        matches!(kind.blame(), Blame::Rule | Blame::Driver).then(|| Self {
+            transport: result.case.transport,
+            demand: is_checked.then(|| result.case.demand().0),
+            step: result.step_name().unwrap_or_default().into(),
+            kind,
+        })
     }
 }

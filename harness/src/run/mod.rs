@@ -1,6 +1,7 @@
 //! Runs cases: each with a driver to itself, and a fresh daemon.
 
 mod access;
+mod delays;
 #[cfg(test)]
 mod differential;
 mod drivers;
@@ -161,10 +162,6 @@ impl Runner {
         self.drivers.as_ref().map_or(transport != TransportType::AcpWs, |it| it.replays(transport))
     }
 
-    pub(crate) fn deadline(&self) -> Duration {
-        self.deadline
-    }
-
     /// How many cases can be open at once.
     pub(crate) fn capacity(&self) -> usize {
         self.scheduler.capacity()
@@ -322,8 +319,8 @@ impl Runner {
             None => CaseResult::passed(case),
             Some(stopped) => CaseResult::stopped(case, stopped, trace.unwrap_or_default(), stderr),
         };
-        let CaseOutput { variables, taken, notices } = play.clean_up().await;
-        let mut result = CaseResult { bound: variables, taken, memory, notices, ..result };
+        let CaseOutput { variables, taken, traffic, notices } = play.clean_up().await;
+        let mut result = CaseResult { bound: variables, taken, traffic, memory, notices, ..result };
         if let Some(real) = real {
             let mut reasons =
                 result.taken.iter().filter_map(|it| json::find(&it.value, "stopReason"));

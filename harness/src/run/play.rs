@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use fake_daemon::FakeDaemon;
 use serde_json::{Value, json};
 
+use super::delays;
 use super::early_errors::EarlyErrors;
+use super::result::Traffic;
 use super::timer_race::TimerRace;
 use crate::driver::EchoFailure;
 use crate::failure::{Actual, Blame, Checked, Failure, FailureKind};
@@ -34,6 +36,9 @@ pub(super) struct Play<'a> {
     deadline: Duration,
     /// The position of the step in progress.
     position: usize,
+    /// The position of the latest step that acts.
+    acted: usize,
+    traffic: Vec<Traffic>,
     race: TimerRace,
     /// Upper bounds that held when they were first checked.
     bounds: Vec<(usize, Step)>,
@@ -48,6 +53,7 @@ pub(super) struct Play<'a> {
 pub(super) struct CaseOutput {
     pub(super) variables: template::Variables,
     pub(super) taken: Vec<TakenMessage>,
+    pub(super) traffic: Vec<Traffic>,
     pub(super) notices: Vec<String>,
 }
 
@@ -69,6 +75,8 @@ impl<'a> Play<'a> {
             world,
             deadline,
             position: 0,
+            acted: 0,
+            traffic: Vec::new(),
             race,
             bounds,
             faults,
@@ -84,7 +92,14 @@ impl<'a> Play<'a> {
     ) -> Result<(), Stopped> {
         let (Some(workspace), Some(memory)) = (workspace, self.world.daemon.memory().cloned())
         else {
-            let played = self.steps(supports_replay).await;
+            let delayed_until = self.world.daemon.fake().ok().map(FakeDaemon::delayed_until);
+            let pausing = delays::pause_clock(self.world.clock.clone(), delayed_until);
+            let played = tokio::select! {
+                biased;
+                never = pausing => match never {},
+                played = self.steps(supports_replay) => played,
+            };
+            self.note_traffic();
             return played.map_err(|(position, failure)| (position, self.attribute(failure)));
         };
         let playing = async {
@@ -131,6 +146,11 @@ impl<'a> Play<'a> {
             (self.position, self.world.in_set_up) = (position, planned.setup);
             if planned.role.acts {
                 self.check_bounds_again().await?;
+                self.note_traffic();
+                self.acted = position;
+            }
+            if let Ok(fake) = self.world.daemon.fake() {
+                delays::wait_before(planned, fake, &self.world.clock).await;
             }
             let step = self.step(position, planned).await.map_err(|failure| (position, failure))?;
             self.bounds.extend(planned.role.bounds.then_some((position, step)));
@@ -140,6 +160,16 @@ impl<'a> Play<'a> {
         }
         self.check_bounds_again().await?;
         self.check_faults_fired().await
+    }
+
+    fn note_traffic(&mut self) {
+        let flows = self.world.daemon.fake().map(FakeDaemon::take_traffic).unwrap_or_default();
+        let position = self.acted;
+        self.traffic.extend(flows.into_iter().map(|(flow, bytes)| Traffic {
+            position,
+            flow,
+            bytes,
+        }));
     }
 
     fn filled(&self, planned: &PlannedStep) -> Result<Value, String> {
@@ -308,6 +338,6 @@ impl<'a> Play<'a> {
         let notices = self.world.daemon.clean_up().await;
         self.world.variables.remove("token");
         let taken = self.actors.clients.map(|clients| clients.taken).unwrap_or_default();
-        CaseOutput { variables: self.world.variables, taken, notices }
+        CaseOutput { variables: self.world.variables, taken, traffic: self.traffic, notices }
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use fake_daemon::Flow;
 use serde::Serialize;
 
 use crate::error::Error;
@@ -81,6 +82,8 @@ pub struct CaseResult {
     pub(crate) bound: Variables,
     /// What an audit's steps got from the daemon.
     pub(crate) taken: Vec<TakenMessage>,
+    /// What passed between the subject and the fake, in the order of the steps.
+    pub(crate) traffic: Vec<Traffic>,
     /// Keeps `bound` and `taken` counted against the run's memory limit.
     pub(crate) memory: Option<Arc<MemoryShare>>,
     /// Whether a taken message had the stop reason `end_turn`.
@@ -88,6 +91,15 @@ pub struct CaseResult {
     pub(crate) known: Option<Known>,
     /// How this result contradicts the baseline.
     pub(crate) stale: Option<String>,
+}
+
+/// Bytes that passed between one step that acts and the next.
+#[derive(Debug)]
+pub(crate) struct Traffic {
+    /// The position of the earlier step.
+    pub(crate) position: usize,
+    pub(crate) flow: Flow,
+    pub(crate) bytes: usize,
 }
 
 /// The real outcome of a `known` case, and the baseline's reason.
@@ -166,7 +178,7 @@ impl CaseResult {
     }
 
     pub(super) fn drop_messages(&mut self) {
-        (self.bound, self.taken, self.memory) = Default::default();
+        (self.bound, self.taken, self.traffic, self.memory) = Default::default();
     }
 
     /// Frees all that is large, in a result that only repeats another.
@@ -191,6 +203,7 @@ impl CaseResult {
             evidence: None,
             bound: Variables::new(),
             taken: Vec::new(),
+            traffic: Vec::new(),
             memory: None,
             completed_a_turn: false,
             known: None,

@@ -6,7 +6,6 @@ pub(crate) mod file;
 pub(crate) mod literal;
 mod load;
 pub(crate) mod many;
-mod outline;
 mod page_limit;
 pub(crate) mod pattern;
 pub(crate) mod schema;
@@ -24,7 +23,6 @@ use serde_json::Value;
 
 pub(crate) use self::expand::{MAX_WITHIN_MS, expand};
 pub(crate) use self::load::Sources;
-pub(crate) use self::outline::Outline;
 pub(crate) use self::selection::{Judged, LeftOut, Selection};
 use self::yaml::Source;
 use crate::contract::basis::Basis;

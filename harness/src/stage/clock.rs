@@ -34,6 +34,8 @@ struct Times {
     progressed: Instant,
     /// Time since `progressed` in which the harness or the driver was starved of CPU.
     excused: Duration,
+    /// The fake is keeping bytes back until then, so the deadline starts no sooner.
+    paused_until: Instant,
     sleeping: bool,
     driver: Option<u32>,
     /// The case moves megabytes inside this process, where computing can't be told from waiting.
@@ -52,6 +54,7 @@ impl Clock {
             began: None,
             progressed,
             excused,
+            paused_until: progressed,
             sleeping: false,
             driver: None,
             heavy: false,
@@ -88,6 +91,10 @@ impl Clock {
         (times.progressed, times.excused, times.working) = (Instant::now(), Duration::ZERO, false);
     }
 
+    pub(crate) fn pause_until(&self, end: Instant) {
+        self.times().paused_until = end;
+    }
+
     /// Does the harness's own work, such as writing out megabytes, which must not use up the subject's time.
     pub(crate) fn off_the_clock<T>(&self, work: impl FnOnce() -> T) -> T {
         let (began, done) = (Instant::now(), work());
@@ -103,9 +110,10 @@ impl Clock {
     pub(crate) fn is_waiting(&self, quiet: Duration) -> bool {
         let times = self.times();
         times.sleeping
+            || Instant::now() < times.paused_until
             || (times.began.is_some()
                 && !(times.working || times.heavy)
-                && times.progressed.elapsed() >= quiet)
+                && times.without_progress() >= quiet)
     }
 
     pub(crate) fn is_half_spent(&self) -> bool {
@@ -116,7 +124,7 @@ impl Clock {
     pub(crate) fn left(&self) -> Duration {
         let times = self.times();
         let for_progress =
-            (times.deadline + times.excused).saturating_sub(times.progressed.elapsed());
+            (times.deadline + times.excused).saturating_sub(times.without_progress());
         for_progress.min(times.left_below_ceiling())
     }
 
@@ -225,6 +233,10 @@ impl Clock {
 }
 
 impl Times {
+    fn without_progress(&self) -> Duration {
+        self.progressed.max(self.paused_until).elapsed()
+    }
+
     fn left_below_ceiling(&self) -> Duration {
         let spent = self.began.map(|began| began.elapsed()).unwrap_or_default();
         (self.deadline * MAX_DEADLINES).saturating_sub(spent)
@@ -279,6 +291,14 @@ mod tests {
             sleep(SECOND / 2).await;
         };
         clock.within("it", frozen).await.unwrap();
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn the_deadline_starts_when_a_pause_ends() {
+        let (clock, began) = begun();
+        clock.pause_until(began + 3 * SECOND);
+        clock.within("it", pending::<()>()).await.unwrap_err();
+        assert_eq!(began.elapsed().as_secs(), 4);
     }
 
     #[cfg(target_os = "linux")]

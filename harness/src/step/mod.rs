@@ -18,8 +18,9 @@ use serde::Deserialize;
 
 pub(crate) use self::bare::vacuity::check_expectations;
 use self::bare::{bystander, connecting, hearing};
+pub(crate) use self::daemon::delay::MAX_DELAY_MS;
 pub(crate) use self::daemon::injected_fault::InjectedFault;
-use self::daemon::{attempts, events, faults, journal, rules, validate};
+use self::daemon::{attempts, delay, events, faults, journal, rules, validate};
 pub(crate) use self::parse::name_in;
 pub(crate) use self::routes::any_call_variables;
 pub(crate) use self::scope::{Needs, RESERVED, Role, StepScope};
@@ -150,6 +151,8 @@ steps! {
         "daemon.finish" Finish(events::Finish),
         /// Changes how frames are written, and what a proxy does to them.
         "daemon.framing" Framing(fake_daemon::Framing),
+        /// Makes the next bytes of one request, response or stream late.
+        "daemon.delay" Delay(delay::Delay),
         /// Ends open sockets.
         "daemon.sever" Sever(faults::Sever) or "how",
         /// Begins or ends an outage.

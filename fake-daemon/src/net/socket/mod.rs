@@ -6,16 +6,18 @@ use std::future::poll_fn;
 use std::io::{self, IoSlice};
 use std::pin::Pin;
 use std::sync::Mutex;
-use std::task::{Context, Poll, Waker};
+use std::task::{Context, Poll, Waker, ready};
 use std::time::{Duration, Instant};
 
 use bytes::{Buf, BytesMut};
 use tokio::io::AsyncWrite;
 use tokio::net::TcpStream;
+use tokio::time::{Sleep, sleep_until};
 use tokio_util::sync::DropGuard;
 
 pub(super) use self::hyper_io::HyperIo;
-use crate::{Cut, lock};
+use super::delays::Path;
+use crate::{Cut, Direction, lock};
 
 /// A fault stops waiting for a peer with full buffers that reads nothing for this many checks.
 /// Counting checks, not time, keeps a starved process from being taken for such a peer.
@@ -62,6 +64,10 @@ struct Inner {
     /// The last write found the kernel's buffer full.
     blocked: bool,
     written: usize,
+    /// The path of the latest exchange, unless that is a bystander's.
+    path: Option<Path>,
+    /// The delay that the next write is waiting out.
+    late_write: Option<Pin<Box<Sleep>>>,
     /// If set, shutting down waits for the peer to close first. Dropped when the socket closes.
     lingering: Option<DropGuard>,
     reader: Option<Waker>,
@@ -86,6 +92,20 @@ impl Inner {
         if matches!(self.phase, HttpPhase::Idle) {
             self.phase = HttpPhase::Head(now);
         }
+    }
+
+    /// Ready once these bytes may be written.
+    fn poll_delay(&mut self, cx: &mut Context<'_>, bytes: usize) -> Poll<()> {
+        if self.late_write.is_none() {
+            let until = self.path.as_ref().and_then(|it| it.enter(Direction::Response, bytes));
+            self.late_write = until.map(|until| Box::pin(sleep_until(until)));
+        }
+        if let Some(delay) = self.late_write.as_mut().filter(|_| self.stream.is_some()) {
+            self.writer = Some(cx.waker().clone());
+            ready!(delay.as_mut().poll(cx));
+        }
+        self.late_write = None;
+        Poll::Ready(())
     }
 
     fn wake_all(&mut self) {
@@ -133,6 +153,19 @@ impl Socket {
     pub(super) fn quiet_for(&self) -> Duration {
         let inner = lock(&self.inner);
         inner.last_byte.filter(|_| !inner.blocked).map_or(Duration::ZERO, |last| last.elapsed())
+    }
+
+    pub(crate) fn set_path(&self, path: Option<Path>) {
+        lock(&self.inner).path = path;
+    }
+
+    /// Waits until a message of this size from the client has arrived, which is at once unless it
+    /// is late.
+    pub(crate) async fn arrival(&self, bytes: usize) {
+        let path = lock(&self.inner).path.clone();
+        if let Some(until) = path.and_then(|it| it.enter(Direction::Request, bytes)) {
+            sleep_until(until).await;
+        }
     }
 
     /// Writes directly, bypassing hyper, which must have nothing to write itself.
@@ -236,6 +269,7 @@ impl Socket {
             inner.blocked = false;
             return Poll::Ready(Ok(slices.iter().map(|slice| slice.len()).sum()));
         }
+        ready!(inner.poll_delay(cx, slices.iter().map(|slice| slice.len()).sum()));
         let poll = inner.stream()?.poll_write_vectored(cx, slices);
         inner.blocked = poll.is_pending();
         match poll {

@@ -30,7 +30,7 @@ use crate::failure::{Checked, Failure, FailureKind};
 use crate::util::lock::lock;
 
 /// Marks the harness's own requests, so that they aren't counted as the subject's.
-pub(crate) const BYSTANDER_HEADER: &str = "x-conformance-bystander";
+pub(crate) const BYSTANDER_HEADER: &str = fake_daemon::BYSTANDER_HEADER;
 
 /// The timeout of the harness's own requests. A busy daemon takes seconds to list or delete sessions.
 pub(super) const TIMEOUT: Duration = Duration::from_secs(30);

@@ -1,6 +1,7 @@
 //! Steps that act on the daemon, or ask what it has seen.
 
 pub(super) mod attempts;
+pub(super) mod delay;
 pub(super) mod events;
 pub(super) mod faults;
 pub(super) mod injected_fault;
