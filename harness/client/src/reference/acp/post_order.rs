@@ -80,8 +80,10 @@ impl QueuedPost {
         if let Some(overtaken) = overtaken {
             own.had_head_start.cancel();
             overtaken.settled.cancelled().await;
-            let turn_may_run = overtaken.prompt_replied.is_some_and(|it| !it.is_cancelled());
-            if matches!(kind, PostKind::Cancel) && turn_may_run {
+            // If only the 202 was late, the cancel has ended the turn, and the reply is on its way.
+            if let (PostKind::Cancel, Some(replied)) = (&kind, overtaken.prompt_replied)
+                && timeout(STALL_TIMEOUT, replied.cancelled()).await.is_err()
+            {
                 post().await;
             }
         }
