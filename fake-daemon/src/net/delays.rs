@@ -61,6 +61,11 @@ impl Delays {
 }
 
 impl Path {
+    pub(super) fn response_delay(&self) -> Duration {
+        let flow = Flow { op: self.op, nth: self.nth, direction: Direction::Response };
+        lock(&self.delays.state).waiting.get(&flow).copied().unwrap_or_default()
+    }
+
     /// Notes bytes that are about to pass. If they are late, returns when they may.
     pub(super) fn enter(&self, direction: Direction, bytes: usize) -> Option<Instant> {
         let Self { ref delays, socket, op, nth } = *self;

@@ -23,7 +23,7 @@ impl ReadReceipt {
     pub(crate) fn request(socket: &Socket) -> Self {
         let confirmed = CancellationToken::new();
         socket.linger(confirmed.clone().drop_guard());
-        Self { confirmed, deadline: Instant::now() + CLIENT_CLOSE_TIMEOUT }
+        Self { confirmed, deadline: Instant::now() + socket.coming_delay() + CLIENT_CLOSE_TIMEOUT }
     }
 
     pub(crate) fn is_confirmed(&self) -> bool {

@@ -160,7 +160,7 @@ impl Arguments {
             tally.failing,
         );
         text + &format!(
-            "seed {}: {} and {}: {}, {} of them, {} inconclusive\n",
+            "seed {}: {} and {}: {}, {}, {} inconclusive\n",
             self.seed,
             counted(tally.singles, "single disturbance"),
             counted(tally.pairs, "pair"),

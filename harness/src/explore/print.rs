@@ -82,14 +82,13 @@ impl Serialize for Inline<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         match self.0 {
             Value::Object(fields) => {
-                let inline = fields.iter().map(|(key, value)| (key, Inline(value)));
-                let mut fields = IndexMap::<_, _>::from_iter(inline);
+                let mut fields = IndexMap::<_, _>::from_iter(fields);
                 fields.sort_by_cached_key(|key, _| {
                     LEADING_KEYS.iter().take_while(|leading| leading != key).count()
                 });
                 FlowMap(fields).serialize(out)
             }
-            Value::Array(items) => FlowSeq(Vec::from_iter(items.iter().map(Inline))).serialize(out),
+            Value::Array(items) => FlowSeq(items).serialize(out),
             scalar => scalar.serialize(out),
         }
     }

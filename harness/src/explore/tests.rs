@@ -22,7 +22,9 @@ fn explorer(scenario: &str) -> (Explorer, tempfile::TempDir) {
     (Explorer::new(Subject::reference()).scenarios(folder.path()), folder)
 }
 
-fn check_printing(every: usize) {
+#[test]
+fn a_printed_case_reads_as_the_same_case() {
+    let every = if std::env::var_os("EXHAUSTIVE").is_some() { 1 } else { 23 };
     let meaning = |case: &Case| {
         let steps =
             case.steps.iter().map(|it| (&it.body, it.setup, it.only_if_replay, it.deadline));
@@ -37,12 +39,6 @@ fn check_printing(every: usize) {
         let forms = Vec::from_iter(read.iter().flat_map(Case::forms).map(meaning));
         assert_eq!(forms, [meaning(case)], "{}", case.name);
     }
-}
-
-#[test]
-fn a_printed_case_reads_as_the_same_case() {
-    let is_exhaustive = std::env::var_os("EXHAUSTIVE").is_some();
-    check_printing(if is_exhaustive { 1 } else { 23 });
 }
 
 #[tokio::test]
@@ -83,8 +79,7 @@ steps:
     std::fs::write(folder.path().join("a.yaml"), scenario).unwrap();
     let suite = crate::Suite::new(Subject::reference()).scenarios(folder.path());
     let suite = suite.deadline(Duration::from_secs(2));
-    // On `acp-http`, a reply may overtake a late 202.
-    for result in suite.run(|name| !name.ends_with("response/acp-http")).await.unwrap() {
+    for result in suite.run(|_| true).await.unwrap() {
         assert_eq!(
             result.outcome(),
             crate::Outcome::Pass,

@@ -159,6 +159,11 @@ impl Socket {
         lock(&self.inner).path = path;
     }
 
+    /// How late the next write will be.
+    pub(super) fn coming_delay(&self) -> Duration {
+        lock(&self.inner).path.as_ref().map_or(Duration::ZERO, Path::response_delay)
+    }
+
     /// Waits until a message of this size from the client has arrived, which is at once unless it
     /// is late.
     pub(crate) async fn arrival(&self, bytes: usize) {
