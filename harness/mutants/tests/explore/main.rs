@@ -76,13 +76,6 @@ async fn each_delay_mutant_is_found_with_a_written_scenario() {
     join_all(table.into_iter().map(check_is_found)).await;
 }
 
-/// The `prompt` that all variants share waits only 250 ms for the 202 of an aborted prompt, and then cancels the running
-/// turn. That breaks a SHOULD, and exploration is right to say so.
-fn is_about_a_late_202(finding: &Finding) -> bool {
-    finding.scenario().contains("rule: client-prompt.4")
-        && finding.scenario().contains("daemon.delay: {op: prompt, direction: response")
-}
-
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "takes minutes"]
 async fn nothing_is_found_in_a_sound_client() {
@@ -99,8 +92,7 @@ async fn nothing_is_found_in_a_sound_client() {
         if std::env::var_os("EXHAUSTIVE").is_none() {
             explorer = explorer.cases(runs);
         }
-        let mut findings = explorer.run().await.unwrap();
-        findings.retain(|finding| name == "Reference" || !is_about_a_late_202(finding));
+        let findings = explorer.run().await.unwrap();
         println!("{name}: {} findings", findings.len());
         for finding in findings {
             println!("{name}:\n{}{}\n", finding.scenario(), finding.message());
