@@ -43,28 +43,6 @@ pub struct Explorer {
 }
 
 impl Explorer {
-    /// The ids of the clauses to which exploration was once limited.
-    #[deprecated = "exploration can blame the clause of any scenario"]
-    pub const CLAUSES: &'static [&'static str] = &[
-        "status-fidelity",
-        "error-body",
-        "lazy-init",
-        "correlation",
-        "fetch-timeout",
-        "abort-prompt",
-        "abort-ordinary",
-        "permission-vote",
-        "monotonic-ids",
-        "event-delivery",
-        "framing",
-        "abort-subscription",
-        "replay",
-        "closed-fan-out",
-        "connected",
-        "dispose",
-        "fallback",
-    ];
-
     /// Explores Rust transports.
     pub fn new(subject: Subject) -> Self {
         Self { suite: Suite::new(subject), search: Search::default() }
