@@ -88,7 +88,7 @@ fn what_a_baseline_knows_is_kept_apart_from_what_is_new() {
     assert_eq!(cases(&report["faults"]), ["e", "g", "abc"]);
     assert_eq!(cases(&report["knownFaults"]), ["d", "f"]);
     let page = folder.read("r.md");
-    let row = page.lines().find(|row| row.ends_with("| Not yet |  | `rest` | `auth/f/rest` |"));
+    let row = page.lines().find(|row| row.ends_with("| Not yet |  | `rest` | `auth/d/rest` |"));
     assert!(row.is_some_and(|row| row.starts_with("| `auth` | MUST | 1. Every request")), "{page}");
 }
 

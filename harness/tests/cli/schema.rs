@@ -41,7 +41,7 @@ fn the_schema_refuses_mistakes() {
         ("clause: abort-prompt", "clause: abort-promt"),
         ("name:", "title:"),
         ("level: must", "rule: 0"),
-        ("level: must", "edition: 3"),
+        ("level: must", "edition: 4"),
         ("abort: turn", "{abort: turn, withinMs: 0}"),
         ("acp-ws]", "websocket]"),
         ("level: must", "level: may"),

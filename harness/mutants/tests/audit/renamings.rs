@@ -1,4 +1,4 @@
-//! A proxy that renames one word of the protocol fails the audit. `harness/tests/cli/drift.rs` shows the same of `diff`.
+//! A proxy that renames one word of the protocol breaks a rule of the audit. `harness/tests/cli/drift.rs` shows the same of `diff`.
 
 use daemon_conformance::{CaseResult, Outcome, Suite};
 use serde_json::{Value, json};
@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 use crate::relay::Relay;
 use crate::{TOKEN, fake};
 
-/// Each word to rename, and the prefix of the cases that should then fail.
-const RENAMINGS: [(&str, &str); 4] = [
-    ("toolCallId", "vote-request/shape"),
-    ("tool_call_update", "events-updates/"),
-    ("availableCommands", "qwen-session/commands"),
-    ("agentCapabilities", "qwen-acp/capabilities"),
+/// Each word to rename, the prefix of the cases that should notice, and the outcome that their rule's level gives.
+const RENAMINGS: [(&str, &str, Outcome); 4] = [
+    ("toolCallId", "agent-tools/asking.", Outcome::Fail),
+    ("tool_call_update", "events-updates/", Outcome::Warn),
+    ("availableCommands", "qwen-session/commands", Outcome::Fail),
+    ("agentCapabilities", "qwen-acp/capabilities", Outcome::Warn),
 ];
 
 async fn audit_behind(down: Value, (url, token): (&str, &str), cases: &str) -> Vec<CaseResult> {
@@ -22,7 +22,7 @@ async fn audit_behind(down: Value, (url, token): (&str, &str), cases: &str) -> V
 }
 
 async fn each_renaming_fails(daemon: (&str, &str)) {
-    for (word, cases) in RENAMINGS {
+    for (word, cases, expected) in RENAMINGS {
         let sound = audit_behind(json!({}), daemon, cases).await;
         let renaming = json!({format!(r#""{word}""#): r#""renamed""#});
         let renamed = audit_behind(renaming, daemon, cases).await;
@@ -30,8 +30,8 @@ async fn each_renaming_fails(daemon: (&str, &str)) {
             sound.iter().zip(&renamed).map(|(a, b)| (a.name(), a.outcome(), b.outcome()));
         let outcomes = Vec::from_iter(outcomes);
         assert!(
-            outcomes.iter().any(|outcome| matches!(outcome, (_, Outcome::Pass, Outcome::Fail))),
-            "no MUST misses `{word}`: {outcomes:#?}"
+            outcomes.iter().any(|&(_, before, after)| (before, after) == (Outcome::Pass, expected)),
+            "no case misses `{word}`: {outcomes:#?}"
         );
     }
 }
