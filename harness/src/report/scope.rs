@@ -37,7 +37,7 @@ impl Scope {
     pub(super) fn facts(&self, wires: BTreeSet<TransportType>) -> Facts {
         let Selection { edition, long, filter, transports, only_acp_rules, .. } = &self.selection;
         let with = |given| if given { "with" } else { "without" };
-        let rules = if *only_acp_rules { ", ACP's rules only" } else { "" };
+        let rules = if *only_acp_rules { ", only the rules for any ACP server" } else { "" };
         let chosen = if transports.is_empty() { "" } else { " (chosen by --transport)" };
         let wires = if wires.is_empty() { "none".into() } else { listed(wires) };
         let strict =
