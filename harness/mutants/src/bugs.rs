@@ -164,7 +164,7 @@ bugs! {
         NoStreamForReplies HTTP "Only a subscriber opens a session's stream", also "abort-prompt" "client-prompt" "closed-fan-out" "request-fidelity" "status-fidelity";
         ReaderWaitsForConsumer ACP "The reader waits when a consumer is 1000 events behind";
         ReaderWaitsForEachEvent WS "The reader waits for a busy consumer at once", also "event-delivery", may "replay" "closed-fan-out";
-        CancelWaitsItsTurn SSE "A cancel waits for the prompt's HTTP answer";
+        CancelWaitsItsTurn SSE "A cancel waits for the prompt's HTTP answer", also "client-prompt";
         OnePromptSlot ACP "A prompt's reply goes to the oldest prompt";
         SubscriberDropsPrompts ACP "A new subscriber resets the session's pending replies";
     }
@@ -364,7 +364,7 @@ bugs! {
         OnlyCallsNoticeDeath ACP "`connected` turns false only when a call fails";
         RestDisconnectsOnFailure REST "A failed call makes `connected` false";
         RestStartsDisconnected REST "`connected` is false until the first call";
-        WrongType HTTP "`type` says rest", also "negotiate";
+        WrongType HTTP "`type` says rest", also "negotiate" "client-prompt";
     }
     "dispose" {
         DisposeStrandsCalls ACP "Pending calls hang after dispose", also "auto-reconnect";
@@ -663,7 +663,7 @@ bugs! {
     }
     "acp-updates" {
         DropsEarlyUpdates WS "An update for a session that isn't yet known is dropped" for Typed;
-        DeafBetweenTurns ACP "Once a prompt is answered, updates are dropped until the next" for Typed;
+        DeafBetweenTurns ACP "Once a prompt is answered, updates are dropped until the next" for Typed, also "event-delivery";
     }
     "acp-permissions" {
         SetupHoldsRequests ACP "No request is handled while a session is being set up" for Typed;
