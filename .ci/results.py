@@ -16,14 +16,14 @@ TABLE = re.compile(r"(<!-- results: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 OUTCOMES = ["pass", "fail", "warn", "blocked", "skip"]
 BASES = {"spec": "Specification", "draft": "Draft", "advice": "Our advice"}
 CLIENTS = {
-    "reference": "[The reference client](client.md)",
+    "reference": "[The reference client](../guide/rust-client.md)",
     "typed-reference": "Its typed client",
-    "python-example": "[The Python example](drivers.md)",
-    "qwen-sdk": "[`@qwen-code/sdk`](sdk.md) in Node",
-    "browser": "[`@qwen-code/sdk`](browser.md) in Chromium",
-    "acp-typescript": "[ACP's TypeScript SDK](acp-sdks.md#typescript)",
-    "acp-python": "[ACP's Python SDK](acp-sdks.md#python)",
-    "acp-rust": "[ACP's Rust SDK](acp-sdks.md#rust)",
+    "python-example": "[The Python example](../guide/drivers.md)",
+    "qwen-sdk": "[`@qwen-code/sdk`](#qwen-codes-sdk) in Node",
+    "browser": "[`@qwen-code/sdk`](#in-a-browser) in Chromium",
+    "acp-typescript": "[ACP's TypeScript SDK](#typescript)",
+    "acp-python": "[ACP's Python SDK](#python)",
+    "acp-rust": "[ACP's Rust SDK](#rust)",
 }
 
 
@@ -66,7 +66,7 @@ def filled(table: re.Match[str]) -> str:
 
 def main() -> None:
     outdated = []
-    for page in sorted(Path("docs").glob("*.md")):
+    for page in sorted(Path("docs").rglob("*.md")):
         old = page.read_text()
         new = TABLE.sub(filled, old)
         if os.environ.get("UPDATE_DOCS"):

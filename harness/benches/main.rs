@@ -1,4 +1,4 @@
-//! All benchmarks, side by side in one run: `cargo bench`. `docs/benchmarks.md` has the method.
+//! All benchmarks, side by side in one run: `cargo bench`. `docs/reference/benchmarks.md` has the method.
 //!
 //! Each measurement gets fresh processes, so that peak memory means something: this program starts
 //! itself as a host with the fake daemon, and the host starts a consumer.

@@ -1,4 +1,4 @@
-# The verdict of `audit --allow-prompts --long --strict` on the pinned qwen-code. docs/audit-results.md explains it.
+# The verdict of `audit --allow-prompts --long --strict` on the pinned qwen-code. docs/reference/daemon-results.md explains it.
 version: 1
 edition: 3
 known:

@@ -1,4 +1,4 @@
-//! What comes on a stream, in one form for all three wires. `docs/audit-scenarios.md` lists a frame's keys.
+//! What comes on a stream, in one form for all three wires. `docs/reference/scenarios.md` lists a frame's keys.
 
 use bytes::Bytes;
 use futures::stream::{self, BoxStream};

@@ -28,7 +28,7 @@
 //!
 //! To write a transport of your own, implement the trait. `default-features = false` leaves out all else.
 //!
-// The manifest's `readme` is docs/client.md, and `cargo package` moves the file and its name alike.
+// The manifest's `readme` is docs/guide/rust-client.md, and `cargo package` moves the file and its name alike.
 #![cfg_attr(feature = "reference", doc = include_str!(concat!("../", env!("CARGO_PKG_README"))))]
 
 mod chunk;

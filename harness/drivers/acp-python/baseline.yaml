@@ -1,4 +1,4 @@
-# The faults of PyPI's agent-client-protocol 1.1.0. docs/acp-sdks.md presents them.
+# The faults of PyPI's agent-client-protocol 1.1.0. docs/reference/client-results.md presents them.
 version: 1
 edition: 3
 known:

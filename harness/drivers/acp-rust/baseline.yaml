@@ -1,5 +1,5 @@
 # The faults of the crates agent-client-protocol 5.2.0 and agent-client-protocol-http 5.0.0.
-# docs/acp-sdks.md presents them.
+# docs/reference/client-results.md presents them.
 version: 1
 edition: 3
 known:

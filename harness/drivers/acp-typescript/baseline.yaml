@@ -1,4 +1,4 @@
-# The faults of @agentclientprotocol/sdk 2.12.1. docs/acp-sdks.md presents them.
+# The faults of @agentclientprotocol/sdk 2.12.1. docs/reference/client-results.md presents them.
 version: 1
 edition: 3
 known:

@@ -1,6 +1,6 @@
 // Judges a module inside a page of headless Chromium. This process only carries lines to and from the page.
 //
-//   node driver.ts [MODULE]    The default is @qwen-code/sdk. docs/browser.md says what another module exports.
+//   node driver.ts [MODULE]    The default is @qwen-code/sdk. docs/guide/browser.md says what another module exports.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';

@@ -1,4 +1,4 @@
-# The faults of @qwen-code/sdk 0.1.14. docs/sdk.md presents them.
+# The faults of @qwen-code/sdk 0.1.14. docs/reference/client-results.md presents them.
 version: 1
 edition: 3
 known:

@@ -1,4 +1,4 @@
-//! Baselines: failures that are known, and don't fail the run. `docs/reports.md` describes them.
+//! Baselines: failures that are known, and don't fail the run. `docs/guide/ci.md` describes them.
 
 mod client;
 mod globs;

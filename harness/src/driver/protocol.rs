@@ -1,4 +1,4 @@
-//! The messages of the driver protocol, version 1. `docs/drivers.md` describes them.
+//! The messages of the driver protocol, version 1. `docs/guide/drivers.md` describes them.
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -129,7 +129,7 @@ impl Subject {
         Self { typed: Some(typed), ..self }
     }
 
-    /// After [`typed`](Self::typed), says which operations the client has, if not all. `docs/typed-drivers.md` names them. Cases that need others
+    /// After [`typed`](Self::typed), says which operations the client has, if not all. `docs/guide/drivers.md` names them. Cases that need others
     /// are skipped.
     #[must_use]
     pub fn operations(mut self, operations: impl IntoIterator<Item = impl Into<String>>) -> Self {

@@ -1,4 +1,4 @@
-//! Plays the written scenarios again on a network that is slow or odd. `docs/explore.md` describes it.
+//! Plays the written scenarios again on a network that is slow or odd. `docs/guide/scenarios.md` describes it.
 //!
 //! The [`search`] plays each case once, and derives each [`disturbance`] from its traffic. A case with one or two of them
 //! is a [`trial`]. If one fails, [`triage`] shrinks it, [`print`](mod@print)s it as a scenario, and confirms that as a [`finding`].

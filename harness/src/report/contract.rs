@@ -1,4 +1,4 @@
-//! The contract's rules as Markdown tables, which `docs/contract.md` ends with.
+//! The contract's rules as Markdown tables, which `docs/reference/contract.md` ends with.
 
 use super::{grounds, markdown};
 use crate::contract::built_in::{AUDIT_CLAUSES, CONTENTS};
@@ -25,7 +25,7 @@ pub(crate) fn contract(edition: Edition) -> String {
     sections.collect()
 }
 
-/// What `docs/audit-rules.md` ends with.
+/// What `docs/reference/audit-rules.md` ends with.
 pub(crate) fn audit_rules() -> String {
     let table = |clause: &&Clause| {
         let rows = clause.rules.values().map(|rule| {

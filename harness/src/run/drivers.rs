@@ -158,7 +158,7 @@ async fn echo_test(
 }
 
 fn notices(hello: &Hello, echo_failures: &[EchoFailure]) -> Vec<String> {
-    const UNTESTED: &str = "the driver doesn't declare `echo`, so a value that it changes would be blamed on the client; see docs/drivers.md";
+    const UNTESTED: &str = "the driver doesn't declare `echo`, so a value that it changes would be blamed on the client; see docs/guide/drivers.md";
     let mut notices = Vec::from_iter(echo_failures.iter().map(EchoFailure::to_string));
     notices.extend((!hello.echo).then(|| UNTESTED.into()));
     if let Some(listed) = &hello.operations {

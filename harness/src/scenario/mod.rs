@@ -1,4 +1,4 @@
-//! The scenario format: from YAML files to checked cases. `docs/scenarios.md` describes it.
+//! The scenario format: from YAML files to checked cases. `docs/reference/scenarios.md` describes it.
 
 mod check;
 mod expand;

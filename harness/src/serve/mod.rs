@@ -1,4 +1,4 @@
-//! How `serve` plays its script, which `docs/serve.md` describes.
+//! How `serve` plays its script, which `docs/guide/serve.md` describes.
 
 mod action;
 mod script;

@@ -263,7 +263,7 @@ async fn a_vote_approves_only_the_write_that_its_case_asked_for() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_documented_scenario_passes() {
-    let (folder, examples) = (Folder::new(), blocks("audit-scenarios", "yaml"));
+    let (folder, examples) = (Folder::new(), blocks("guide/audit", "yaml"));
     let starting = |word| examples.iter().find(|it| it.starts_with(word)).unwrap();
     folder.write("s/clauses.yaml", starting("clauses:"));
     folder.write("s/a.yaml", starting("name:"));
@@ -281,7 +281,7 @@ fn every_rule_has_a_case_and_its_row_on_the_page() {
     );
     assert_eq!(BTreeSet::from_iter(cases.iter().map(|it| it["rule"].as_str().unwrap())), rules);
 
-    assert_generated("docs/audit-rules.md", &tables);
+    assert_generated("docs/reference/audit-rules.md", &tables);
 }
 
 #[test]

@@ -104,5 +104,5 @@ fn every_case_has_its_rules_level_and_every_rule_a_case_in_its_edition() {
 fn the_page_ends_with_the_rules() {
     let generated = Folder::new().execute("list --markdown").exits(0).text;
     assert!(RULES.values().all(|rule| generated.contains(&rule.text.replace('|', "\\|"))));
-    assert_generated("docs/contract.md", &generated);
+    assert_generated("docs/reference/contract.md", &generated);
 }

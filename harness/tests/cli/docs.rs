@@ -12,16 +12,15 @@ fn every_documented_command_line_is_understood() {
     let folder = Folder::new();
     let pages = [
         "../README",
-        "tutorial",
-        "check-your-transport",
-        "drivers",
-        "reports",
-        "serve",
-        "ci",
-        "explore",
-        "audit",
-        "drift",
-        "scenarios",
+        "guide/tutorial",
+        "guide/check-a-client",
+        "guide/drivers",
+        "guide/browser",
+        "guide/serve",
+        "guide/ci",
+        "guide/audit",
+        "guide/diff",
+        "guide/scenarios",
     ];
     let scripts = pages.iter().flat_map(|page| blocks(page, "sh")).collect::<String>();
     let scripts = scripts.replace("\\\n", "");
@@ -37,10 +36,10 @@ fn every_documented_command_line_is_understood() {
 #[test]
 fn every_option_is_documented() {
     for (command, page) in [
-        ("run", "check-your-transport"),
-        ("serve", "serve"),
-        ("explore", "explore"),
-        ("audit", "audit"),
+        ("run", "guide/check-a-client"),
+        ("serve", "guide/serve"),
+        ("explore", "guide/scenarios"),
+        ("audit", "guide/audit"),
     ] {
         let page = std::fs::read_to_string(format!("docs/{page}.md")).unwrap();
         let help = Folder::new().execute(&format!("{command} -h")).exits(0).text;
@@ -59,7 +58,7 @@ fn the_documented_json_report_has_the_fields_of_a_real_one() {
             .map(|map| Vec::from_iter(map.as_object().unwrap().keys().cloned()))
     };
     assert_eq!(
-        fields(blocks("reports", "json")[0].parse().unwrap()),
+        fields(blocks("reference/reports", "json")[0].parse().unwrap()),
         fields(folder.json("r.json"))
     );
 }
@@ -67,7 +66,9 @@ fn the_documented_json_report_has_the_fields_of_a_real_one() {
 #[test]
 fn the_documented_scenarios_pass() {
     let folder = Folder::new();
-    let examples = [blocks("../README", "yaml"), blocks("scenarios", "yaml")].concat();
+    let examples = ["../README", "guide/scenarios", "reference/scenarios"]
+        .map(|page| blocks(page, "yaml"))
+        .concat();
     for (number, example) in examples.iter().enumerate() {
         let stem = if example.starts_with("clauses:") { "clauses" } else { &number.to_string() };
         folder.write(&format!("s/{stem}.yaml"), example);
@@ -79,7 +80,7 @@ fn the_documented_scenarios_pass() {
 #[test]
 fn the_documented_known_failures_name_real_cases() {
     let folder = Folder::new();
-    folder.write("b.yaml", &blocks("reports", "yaml")[0]);
+    folder.write("b.yaml", &blocks("guide/ci", "yaml")[0]);
     folder.execute("run connected/type --baseline b.yaml").exits(0);
 }
 
@@ -87,7 +88,7 @@ fn the_documented_known_failures_name_real_cases() {
 fn the_documented_test_target_is_the_examples() {
     let example =
         std::fs::read_to_string("harness/examples/rust-transport/tests/conformance.rs").unwrap();
-    assert_eq!(blocks("check-your-transport", "rust"), [example]);
+    assert_eq!(blocks("guide/check-a-client", "rust"), [example]);
 }
 
 #[test]
@@ -97,7 +98,7 @@ fn the_reference_driver_holds_the_documented_conversation() {
         folder.command("driver").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut requests = driver.stdin.take().unwrap();
     let mut replies = BufReader::new(driver.stdout.take().unwrap()).lines();
-    for line in blocks("drivers", "text")[0].lines() {
+    for line in blocks("guide/drivers", "text")[0].lines() {
         match line.split_once(' ').unwrap() {
             (">", request) => writeln!(requests, "{request}").unwrap(),
             (_, reply) => assert_eq!(
@@ -130,7 +131,9 @@ fn the_readme_links_to_every_page() {
 }
 
 fn pages() -> impl Iterator<Item = PathBuf> {
-    let files = std::fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
+    let folders = ["docs", "docs/guide", "docs/reference", "docs/contributing"].into_iter();
+    let entries = folders.flat_map(|folder| std::fs::read_dir(folder).unwrap());
+    let files = entries.map(|entry| entry.unwrap().path());
     files.filter(|file| file.extension().is_some_and(|it| it == "md")).chain(["README.md".into()])
 }
 

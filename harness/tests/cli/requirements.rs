@@ -1,4 +1,4 @@
-//! Makes the table of `docs/requirements.md`: each MUST of the documents, with the rules that check it.
+//! Makes the table of `docs/reference/requirements.md`: each MUST of the documents, with the rules that check it.
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -42,5 +42,5 @@ fn each_must_of_the_documents_has_a_rule_or_a_reason() {
     let checked = all.iter().filter(|it| it.reason.is_none()).count();
     let head = "| Document | Section | Demand | Rules, or why there is none |\n|---|---|---|---|";
     let count = format!("Rules check {checked} of these {} demands.", all.len());
-    assert_generated("docs/requirements.md", &format!("\n{count}\n\n{head}\n{table}"));
+    assert_generated("docs/reference/requirements.md", &format!("\n{count}\n\n{head}\n{table}"));
 }

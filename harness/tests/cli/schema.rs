@@ -61,12 +61,13 @@ fn the_schema_refuses_mistakes() {
 
 #[test]
 fn the_other_schemas_accept_their_pages_examples() {
-    for (kind, page, key) in [("baseline", "reports", "reason"), ("script", "serve", "say")] {
+    for (kind, page, key) in [("baseline", "guide/ci", "reason"), ("script", "guide/serve", "say")]
+    {
         let (validate, example) = (validator(kind), &blocks(page, "yaml")[0]);
         validate(example).unwrap();
         assert!(validate(&example.replace(key, "other")).is_err());
     }
-    let (validate, faults) = (validator("script"), &blocks("serve", "yaml")[1]);
+    let (validate, faults) = (validator("script"), &blocks("guide/serve", "yaml")[1]);
     validate(faults).unwrap();
     assert!(validate(&faults.replace("daemon.kill", "dispose")).is_err());
 }

@@ -128,7 +128,7 @@ async fn a_prompt_is_answered_word_by_word_at_a_pace() {
 #[tokio::test]
 async fn the_documented_script_plays_on_every_wire() {
     let server =
-        Server::start(&blocks("serve", "yaml")[0].replace("paceMs: 30", "paceMs: 0"), "-q");
+        Server::start(&blocks("guide/serve", "yaml")[0].replace("paceMs: 30", "paceMs: 0"), "-q");
     for mut session in [
         server.session(RestSseTransport::new).await,
         server.session(AcpHttpTransport::new).await,
@@ -228,7 +228,7 @@ async fn text_that_looks_like_a_number_or_a_variable_is_said_as_it_is() {
 
 #[tokio::test]
 async fn the_documented_faults_occur() {
-    let server = Server::start(&blocks("serve", "yaml")[1].replace("2000", "0"), "-q");
+    let server = Server::start(&blocks("guide/serve", "yaml")[1].replace("2000", "0"), "-q");
     let get =
         async |path: &str| http_client().get(format!("{}{path}", server.url)).send().await.unwrap();
     assert_eq!(get("/team/widgets").await.text().await.unwrap(), r#"{"widgets":[]}"#);

@@ -1,4 +1,4 @@
-//! An nginx of the test's own, on a free loopback port, configured as `docs/proxies.md` says.
+//! An nginx of the test's own, on a free loopback port, configured as `docs/guide/nginx.md` says.
 
 use std::fs::{self, Permissions};
 use std::net::TcpListener;
@@ -10,7 +10,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
-const DOCS: &str = include_str!("../../../docs/proxies.md");
+const DOCS: &str = include_str!("../../../docs/guide/nginx.md");
 const DOCUMENTED_LISTEN: &str = "127.0.0.1:8080";
 const DOCUMENTED_DAEMON: &str = "http://127.0.0.1:4170";
 
@@ -24,7 +24,7 @@ impl Config {
     /// The configuration in the docs.
     pub(crate) fn tuned() -> Self {
         let block = DOCS.split("```nginx").nth(1).and_then(|rest| rest.split("```").next());
-        Self { main: "", site: block.expect("docs/proxies.md has an nginx block").into() }
+        Self { main: "", site: block.expect("docs/guide/nginx.md has an nginx block").into() }
     }
 
     /// Nothing but `proxy_pass`.

@@ -9,7 +9,7 @@ import { createRequire } from 'node:module';
 import { provokeAll } from './provoke.ts';
 import { heard, WIRES, type Heard, type Json, type Wire } from './wires.ts';
 
-/** docs/snapshots.md describes the fields. */
+/** docs/contributing/fake.md describes the fields. */
 interface Row {
   name: string;
   scope: 'session' | 'workspace' | 'stream';

@@ -82,7 +82,7 @@ export function readRest(session: string, stream: Response): Promise<void> {
   return readSse(stream, ({ type, data }, id) => note({ wire: 'rest', type, data, id, session }));
 }
 
-/** Turns an ACP message into its REST event: the inverse of the table in docs/wire.md. */
+/** Turns an ACP message into its REST event: the inverse of the table in docs/reference/wires.md. */
 function eventOf({ method, params }: Json): { type: string; data: Json } {
   if (method === 'session/update') return { type: 'session_update', data: params };
   const { kind, _meta: meta, ...rest } = params;

@@ -1,4 +1,4 @@
-# The fake's own tests, which `cargo test` plays. Each rule stands for a section of docs/fake.md.
+# The fake's own tests, which `cargo test` plays. Each rule stands for one way to script the fake.
 # `daemon: {}` marks a scenario that scripts nothing as one for the fake, and not for `audit`.
 clauses:
   - id: x-scripting

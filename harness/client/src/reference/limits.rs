@@ -1,4 +1,4 @@
-//! Every bound on memory and on waiting. `docs/client.md` states them for users.
+//! Every bound on memory and on waiting. `docs/reference/client-limits.md` states them for users.
 
 use std::time::Duration;
 

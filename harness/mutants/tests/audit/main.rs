@@ -1,4 +1,4 @@
-//! Shows that `audit` can tell a broken daemon from a sound one. `docs/audit-scenarios.md` says how.
+//! Shows that `audit` can tell a broken daemon from a sound one. `docs/contributing/mutants.md` says how.
 
 mod breakages;
 mod harmless;

@@ -1,4 +1,4 @@
-# Edits that make the daemon meet the rules that it breaks. docs/audit-scenarios.md explains the keys.
+# Edits that make the daemon meet the rules that it breaks. docs/contributing/mutants.md explains the keys.
 # They work on the fake, which sorts the keys of its JSON, and on the real daemon, which doesn't.
 mendings:
   - rules: [agent-errors.1]

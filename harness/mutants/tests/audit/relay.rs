@@ -1,4 +1,4 @@
-//! A proxy in front of a daemon, which rewrites traffic as text. `docs/audit-scenarios.md` gives the forms.
+//! A proxy in front of a daemon, which rewrites traffic as text. `docs/contributing/mutants.md` gives the forms.
 
 use std::collections::BTreeMap;
 use std::io::Cursor;

@@ -1,4 +1,4 @@
-//! Tests of the suite itself. `docs/mutants.md` describes them.
+//! Tests of the suite itself. `docs/contributing/mutants.md` describes them.
 
 mod blame;
 mod caught;

@@ -13,7 +13,7 @@ const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/mutants/witnesses
 const HEADING: &str = "\
 # Mutant, case, and how the case fails: the step's number and name, and the kind of failure.
 # A mutant with `+typed` is judged as a typed client.
-# `|` stands between the ways of a fault that is a race. docs/mutants.md says how to update this file.
+# `|` stands between the ways of a fault that is a race. docs/contributing/mutants.md says how to update this file.
 ";
 /// No transport in Rust can fail this, since `Endpoint` drops the slash. The published SDK does, as `.ci/sdk` asserts.
 const EXEMPT_ROW: &str = "request-fidelity/trailing-slash";

@@ -40,7 +40,7 @@ const TYPE_ONLY_FIELDS: &[&str] = &[
     "recovery",
 ];
 
-/// Fields that the fake leaves out. docs/wire.md gives the reasons.
+/// Fields that the fake leaves out. docs/reference/wires.md gives the reasons.
 const IGNORED_FIELDS: &[&str] = &[
     "hint",
     "imageCapability",

@@ -1,4 +1,4 @@
-//! The steps of the harness's own clients, which speak bare HTTP, SSE and WebSocket. `docs/audit-scenarios.md` describes them.
+//! The steps of the harness's own clients, which speak bare HTTP, SSE and WebSocket. `docs/reference/scenarios.md` describes them.
 
 mod answer;
 pub(super) mod bystander;

@@ -1,4 +1,4 @@
-//! Tracks whether each fault that a step injects ever fires. `docs/scenarios.md` calls these faults mishaps.
+//! Tracks whether each mishap that a step injects ever fires. `docs/reference/scenarios.md` lists them.
 
 use fake_daemon::{Answer, Channel, FakeDaemon, Op, Reach, Target, Wire};
 

@@ -181,14 +181,14 @@ mod tests {
 
     #[test]
     fn every_route_is_reachable_and_in_the_manual() {
-        let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/routes.md");
+        let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/reference/routes.md");
         let manual = std::fs::read_to_string(manual).unwrap();
         for route in ROUTES {
             let (verb, path) = route.verb_and_path();
             assert_eq!(call(verb, path, "").method, route.method);
             let row =
                 format!("| `{}` | `{}` | {}", route.rest, route.method, route.status.as_str());
-            assert!(manual.contains(&row), "docs/routes.md lacks {row}");
+            assert!(manual.contains(&row), "docs/reference/routes.md lacks {row}");
             for rule in route.rules {
                 let fields = match rule {
                     ParamRule::Ignores(fields, _) => *fields,
@@ -199,7 +199,10 @@ mod tests {
                 for field in fields.iter().map(|field| format!("`{field}`")) {
                     let listed =
                         |row: &str| row.contains(&format!("{name}`")) && row.contains(&field);
-                    assert!(manual.lines().any(listed), "docs/routes.md lacks {field} of {path}");
+                    assert!(
+                        manual.lines().any(listed),
+                        "docs/reference/routes.md lacks {field} of {path}"
+                    );
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Every REST route that has an ACP method. `docs/routes.md` says how each was checked.
+//! Every REST route that has an ACP method. `docs/reference/routes.md` says how each was checked.
 
 use http::StatusCode;
 
