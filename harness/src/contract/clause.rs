@@ -41,6 +41,13 @@ pub(crate) struct Rule {
     pub(crate) id: String,
     /// The demand, as a sentence.
     pub(crate) text: String,
+    /// What went wrong if it is broken, as a short phrase. Reports use it as the fault's title.
+    pub(crate) breach: Option<String>,
+    /// How to mend a breach, as a sentence.
+    pub(crate) fix: Option<String>,
+    /// What a breach costs. Reports list such faults first.
+    #[serde(default, deserialize_with = "in_any_case")]
+    pub(crate) harm: Option<Harm>,
     /// `must` by default.
     #[serde(default, deserialize_with = "word_or_default")]
     #[schemars(with = "Option<Level>")]
@@ -95,6 +102,14 @@ pub(crate) enum Level {
     #[default]
     Must,
     Should,
+}
+
+/// `data` is lost, leaked or wrong data. `hang` is a wait without end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Harm {
+    Data,
+    Hang,
 }
 
 impl Clause {

@@ -23,6 +23,8 @@ struct WrittenClause {
 #[serde(rename_all = "camelCase")]
 struct WrittenRule {
     text: String,
+    breach: Option<String>,
+    fix: Option<String>,
     level: Option<String>,
     edition: Option<u32>,
     from: Option<String>,
@@ -45,8 +47,11 @@ struct TypedForm {
     level: String,
 }
 
-static RULES: LazyLock<BTreeMap<String, WrittenRule>> = LazyLock::new(|| {
-    let folders = std::fs::read_dir("scenarios").unwrap().map(|entry| entry.unwrap().path());
+/// The rules for clients.
+static RULES: LazyLock<BTreeMap<String, WrittenRule>> = LazyLock::new(|| rules_in("scenarios"));
+
+fn rules_in(parent: &str) -> BTreeMap<String, WrittenRule> {
+    let folders = std::fs::read_dir(parent).unwrap().map(|entry| entry.unwrap().path());
     let folders =
         folders.filter(|it| !["audit", "fake", "tours"].iter().any(|name| it.ends_with(name)));
     let rules = folders.flat_map(|folder| {
@@ -61,7 +66,7 @@ static RULES: LazyLock<BTreeMap<String, WrittenRule>> = LazyLock::new(|| {
         })
     });
     rules.collect()
-});
+}
 
 fn cases() -> Vec<ListedCase> {
     let listed = Folder::new().execute("list --json").exits(0);
@@ -73,6 +78,15 @@ fn a_rule_is_one_sentence_that_says_its_level() {
     for (id, WrittenRule { text, level, .. }) in &*RULES {
         assert!(text.ends_with('.') && !text.contains(". "), "`{id}` is not one sentence");
         assert_eq!(text.contains("SHOULD"), level.as_deref() == Some("should"), "`{id}`");
+    }
+}
+
+#[test]
+fn every_rule_has_a_breach_of_its_own_and_a_fix() {
+    let mut breaches = BTreeSet::new();
+    for (id, WrittenRule { breach, fix, .. }) in RULES.iter().chain(&rules_in("scenarios/audit")) {
+        assert!(breach.is_some() && fix.is_some(), "`{id}` needs `breach` and `fix`");
+        assert!(breaches.insert(breach.clone()), "`{id}` has the `breach` of another rule");
     }
 }
 
