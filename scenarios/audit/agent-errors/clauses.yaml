@@ -4,6 +4,10 @@ clauses:
     rules:
       1:
         text: A request about a session that doesn't exist SHOULD get -32002, with that `sessionId` in its `data`.
+        breach: An unknown session doesn't get error -32002 with its id
+        fix: >-
+          When a request names a session that doesn't exist, answer with error -32002, and put that `sessionId` in the
+          error's `data`.
         level: should
         basis: advice
         note: >-
@@ -11,6 +15,10 @@ clauses:
           holds. With this code a client can tell a lost session from a mistake in its own request.
       2:
         text: Malformed parameters SHOULD get -32602.
+        breach: Malformed parameters don't get error -32602
+        fix: >-
+          Validate parameters such as `cwd`, `cursor` and each prompt block before acting on them, and answer bad ones
+          with -32602.
         level: should
         basis: advice
         note: >-
@@ -18,6 +26,10 @@ clauses:
           this code a client knows that the fault is its own, and that trying again won't help.
       3:
         text: A method whose capability the agent doesn't advertise SHOULD get -32601.
+        breach: A method that isn't advertised doesn't get error -32601
+        fix: >-
+          Advertise `list`, `resume` and `close` in `sessionCapabilities` if you serve them, and otherwise answer them
+          with -32601.
         level: should
         basis: advice
         note: >-
