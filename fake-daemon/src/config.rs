@@ -60,6 +60,9 @@ pub struct Config {
     /// fails at random. To learn when it has been read, the 202 says `Connection: close`.
     #[serde(skip)]
     pub replies_follow_202: bool,
+    /// Makes an emitted event a part of its session's running turn, whose `promptId` it then has.
+    #[serde(skip)]
+    pub emits_in_turn: bool,
 }
 
 impl Default for Config {
@@ -83,6 +86,7 @@ impl Default for Config {
             permission_timeout_ms: 0,
             initialize: None,
             replies_follow_202: false,
+            emits_in_turn: false,
         }
     }
 }
@@ -118,6 +122,7 @@ impl fmt::Debug for Config {
             .field("permission_timeout_ms", &self.permission_timeout_ms)
             .field("initialize", &self.initialize)
             .field("replies_follow_202", &self.replies_follow_202)
+            .field("emits_in_turn", &self.emits_in_turn)
             .finish()
     }
 }

@@ -96,7 +96,7 @@ impl FakeDaemon {
             state.publish_everywhere(&event, &Origin::default());
             return Ok(None);
         };
-        state.try_publish(session, event, Origin::default(), None)
+        state.emit(session, event, None)
     }
 
     /// Publishes an event whole in the ring, but gives live streams only part of its frame. Those
@@ -107,7 +107,7 @@ impl FakeDaemon {
         event: Event,
         keep: Keep,
     ) -> Result<Option<u64>, ScriptError> {
-        self.shared.lock().try_publish(session, event, Origin::default(), Some(keep))
+        self.shared.lock().emit(session, event, Some(keep))
     }
 
     /// Starts the session's events on each WebSocket that owns it, as a request that names it would.

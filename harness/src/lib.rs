@@ -47,6 +47,7 @@
 //!
 //! | To | Use |
 //! |---|---|
+//! | Check a program as it is, with no driver | [`Suite::for_program`] |
 //! | Check a client in another language | [`Suite::for_driver`] |
 //! | Check a client that has a function for each method of the Agent Client Protocol | [`TypedClient`] |
 //! | Check a daemon | [`Suite::audit`] |

@@ -11,7 +11,18 @@ use crate::state::{DaemonState, ResumePoint, Subscriber};
 use crate::{Cut, Event, Keep, ScriptError};
 
 impl DaemonState {
-    pub(crate) fn try_publish(
+    /// Publishes an event of the script.
+    pub(crate) fn emit(
+        &mut self,
+        id: &str,
+        event: Event,
+        cut_short: Option<Keep>,
+    ) -> Result<Option<u64>, ScriptError> {
+        let origin = self.host.config.emits_in_turn.then(|| self.running_origin(id));
+        self.try_publish(id, event, origin.unwrap_or_default(), cut_short)
+    }
+
+    fn try_publish(
         &mut self,
         id: &str,
         event: Event,

@@ -49,6 +49,13 @@ impl Client {
                 (AbilityKind::Operations, operations.into_iter().collect()),
             ]);
         }
+        if let Some(program) = runner.program() {
+            let features = program.prints_the_answer().then(|| "prints-the-answer".into());
+            abilities.extend([
+                (AbilityKind::Transports, program.wires().map(|wire| name_of(&wire)).collect()),
+                (AbilityKind::Features, features.into_iter().collect()),
+            ]);
+        }
         Self { abilities, unchosen: unchosen.map(name_of).collect() }
     }
 

@@ -21,6 +21,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn diff(Arguments { subject, contract, real }: Arguments) -> Result<bool, Error> {
+    if subject.program.is_some() {
+        return Err(Error::new("a program shows no events, so `diff` needs a --driver"));
+    }
     if let Some(daemon) = real.real_daemon()? {
         return drift(daemon, real, &subject.pace).await;
     }

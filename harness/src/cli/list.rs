@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::show;
+use crate::contract::built_in::{AUDIT_CLAUSES, PROGRAM_CLAUSES};
 use crate::contract::clause::Clause;
 use crate::contract::edition::Edition;
 use crate::error::Error;
@@ -24,6 +25,9 @@ pub(super) struct Arguments {
     /// The rules and cases of `audit`, which judge a daemon
     #[arg(long, conflicts_with = "routes")]
     audit: bool,
+    /// The rules and cases of `run --program`
+    #[arg(long, conflicts_with_all = ["routes", "audit"])]
+    programs: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -40,11 +44,19 @@ pub(super) fn list(arguments: &Arguments) -> Result<bool, Error> {
         return super::routes::list(arguments.filter.as_deref(), arguments.json);
     }
     let edition = arguments.contract;
+    let judged = match (arguments.audit, arguments.programs) {
+        (true, _) => Judged::Daemon,
+        (_, true) => Judged::Program,
+        _ => Judged::Client,
+    };
     if arguments.markdown {
-        show(&if arguments.audit { report::audit_rules() } else { report::contract(edition) });
+        show(&match judged {
+            Judged::Client => report::contract(edition),
+            Judged::Program => report::rule_tables(&PROGRAM_CLAUSES),
+            Judged::Daemon => report::rule_tables(&AUDIT_CLAUSES),
+        });
         return Ok(true);
     }
-    let judged = if arguments.audit { Judged::Daemon } else { Judged::Client };
     let selection =
         Selection { edition, filter: arguments.filter.clone(), ..Selection::all(judged) };
     let mut cases = arguments.sources.load(judged)?;
@@ -68,6 +80,7 @@ fn with_subjects(case: &Case) -> Value {
     let mut fields = report::case_fields(case);
     let kind = |form: &Case| match (form.judges(), form.needs.typed) {
         (Judged::Daemon, _) => "daemon",
+        (Judged::Program, _) => "program",
         (_, true) => "typed",
         _ => "fetch",
     };

@@ -22,7 +22,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     cases: CaseOptions,
     /// Use this real daemon, and skip the scenarios that script the fake one
-    #[arg(long, value_name = "URL", conflicts_with = "no_token")]
+    #[arg(long, value_name = "URL", conflicts_with_all = ["no_token", "program"])]
     daemon: Option<String>,
     /// The real daemon's token
     #[arg(long, env = "DAEMON_TOKEN", hide_env_values = true)]
@@ -64,7 +64,7 @@ pub(super) async fn run(arguments: Arguments) -> Result<bool, Error> {
     if let Some(url) = daemon {
         suite = suite.daemon(url, token.as_deref());
     }
-    cases.run(suite, subject.driver_files(), &subject.rerun_options()).await
+    cases.run(suite, subject.files(), &subject.rerun_options()).await
 }
 
 impl CaseOptions {
@@ -196,7 +196,11 @@ fn left_out_counts(suite: &Suite, plan: &Plan) -> String {
 fn nothing_to_run(plan: &Plan, left_out: &str) -> Error {
     let own = plan.left_out_notes(&[]);
     let own: String = own.iter().map(|line| format!("left out: {line}\n")).collect();
-    let list = if plan.selection.judged == Judged::Daemon { "list --audit" } else { "list" };
+    let list = match plan.selection.judged {
+        Judged::Client => "list",
+        Judged::Program => "list --programs",
+        Judged::Daemon => "list --audit",
+    };
     let head = match left_out {
         "" => format!("no case matches; `daemon-conformance {list}` shows their names"),
         _ => "no case is left to run".into(),

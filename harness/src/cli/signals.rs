@@ -15,6 +15,8 @@ mod unix {
     use rustix::process::Signal;
     use tokio::signal::unix::{SignalKind, signal};
 
+    use crate::util::process::is_ignored;
+
     const STOP_SIGNALS: [Signal; 3] = [Signal::INT, Signal::TERM, Signal::QUIT];
 
     /// Completes when the user or the system asks this process to stop, or its terminal closes. It listens at once,
@@ -38,13 +40,5 @@ mod unix {
             let received = handlers.iter_mut().any(|handler| handler.poll_recv(context).is_ready());
             if received { std::task::Poll::Ready(()) } else { std::task::Poll::Pending }
         })
-    }
-
-    /// Whether the signal is ignored, as under `nohup`. Only Linux tells this without unsafe code.
-    fn is_ignored(signal: Signal) -> bool {
-        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-        let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-        let mask = mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
-        mask.is_some_and(|mask| mask >> (signal.as_raw() - 1) & 1 == 1)
     }
 }

@@ -20,6 +20,10 @@ pub(super) struct SubjectOptions {
     /// The subject's driver, split into words as a shell would [default: the reference client]
     #[arg(long, value_name = "COMMAND")]
     driver: Option<String>,
+    /// A program to judge as it is. It gets DAEMON_URL, DAEMON_TOKEN and DAEMON_PROMPT, holds one turn, prints the
+    /// answer, and exits with 0 if the turn ended well
+    #[arg(long, value_name = "COMMAND", conflicts_with = "driver")]
+    pub(super) program: Option<String>,
     #[command(flatten)]
     pub(super) pace: PaceOptions,
     /// The subject is a web page from this origin, which the fakes then let in. May be repeated
@@ -32,7 +36,7 @@ pub(super) struct SubjectOptions {
 
 #[derive(clap::Args)]
 pub(super) struct PaceOptions {
-    /// Only this transport. May be repeated
+    /// Only this transport, which a program gets as DAEMON_TRANSPORT. May be repeated
     #[arg(long = "transport", value_name = "TYPE", value_delimiter = ',', value_parser = transport_names())]
     pub(super) transports: Vec<TransportType>,
     /// The most cases at once [default: as cores and memory allow]
@@ -58,16 +62,18 @@ impl SubjectOptions {
         origin::check_wildcard_has_token(&self.allow_origin, !self.no_token)?;
         let access =
             Access { origins: self.allow_origin.clone(), no_token: self.no_token, is_open: false };
-        let launcher = self
-            .driver
-            .clone()
-            .map_or_else(|| Launcher::Local(Subject::reference()), Launcher::Command);
-        Ok(self.pace.suite(Setup { access, ..Setup::new(launcher) }))
+        let setup = match (self.program.clone(), self.driver.clone()) {
+            (Some(program), _) => Setup::for_program(program),
+            (_, Some(driver)) => Setup::new(Launcher::Command(driver)),
+            _ => Setup::new(Launcher::Local(Subject::reference())),
+        };
+        Ok(self.pace.suite(Setup { access, ..setup }))
     }
 
-    /// Every part of the driver's command that could name a file, also within `sh -c '…'` or after `--script=`.
-    pub(super) fn driver_files(&self) -> Vec<PathBuf> {
-        let words = self.driver.as_deref().and_then(shlex::split).unwrap_or_default();
+    /// Every part of the subject's command that could name a file, also within `sh -c '…'` or after `--script=`.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        let command = self.driver.as_deref().or(self.program.as_deref());
+        let words = command.and_then(shlex::split).unwrap_or_default();
         let parts = words.iter().flat_map(|word| word.split([' ', '=', ';']).chain([&**word]));
         parts.map(PathBuf::from).collect()
     }
@@ -83,9 +89,17 @@ impl SubjectOptions {
     /// The options that say who is run and who may call, each after a space, for a command that runs a case again.
     pub(super) fn rerun_options(&self) -> String {
         let driver = self.driver.iter().map(|driver| format!(" --driver {}", shell_word(driver)));
+        let program = self.program.iter().map(|program| {
+            let wires = self.pace.transports.iter().map(|wire| format!(" --transport {wire}"));
+            format!(" --program {}{}", shell_word(program), String::from_iter(wires))
+        });
         let origins = self.allow_origin.iter();
         let origins = origins.map(|origin| format!(" --allow-origin {}", shell_word(origin)));
-        driver.chain(origins).chain(self.no_token.then(|| " --no-token".into())).collect()
+        driver
+            .chain(program)
+            .chain(origins)
+            .chain(self.no_token.then(|| " --no-token".into()))
+            .collect()
     }
 }
 

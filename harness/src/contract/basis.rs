@@ -54,7 +54,7 @@ mod tests {
     use daemon_transport::TransportType;
 
     use super::*;
-    use crate::contract::built_in::{AUDIT_CLAUSES, CLIENT_CLAUSES};
+    use crate::contract::built_in::{AUDIT_CLAUSES, CLIENT_CLAUSES, PROGRAM_CLAUSES};
     use crate::contract::clause::{Level, Origin, Rule};
 
     /// Why a built-in rule may not claim what it does.
@@ -84,7 +84,7 @@ mod tests {
 
     #[test]
     fn every_built_in_rule_stands_on_its_basis() {
-        let clauses = CLIENT_CLAUSES.iter().chain(&*AUDIT_CLAUSES);
+        let clauses = CLIENT_CLAUSES.iter().chain(&*AUDIT_CLAUSES).chain(&*PROGRAM_CLAUSES);
         let rules = clauses.flat_map(|clause| clause.rules.values());
         let unfounded = Vec::from_iter(rules.filter_map(|it| Some((&it.id, objection(it)?))));
         assert!(unfounded.is_empty(), "{unfounded:#?}");

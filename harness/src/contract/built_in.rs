@@ -11,9 +11,10 @@ use crate::scenario::yaml::Source;
 static ROOT: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 
 pub(crate) const AUDIT_FOLDER: &str = "audit";
+pub(crate) const PROGRAM_FOLDER: &str = "programs";
 pub(crate) const TOURS_FOLDER: &str = "tours";
 /// The folders that hold no clause for clients. The scenarios in `fake` test the fake daemon.
-const OTHER_FOLDERS: [&str; 3] = [AUDIT_FOLDER, TOURS_FOLDER, "fake"];
+const OTHER_FOLDERS: [&str; 4] = [AUDIT_FOLDER, PROGRAM_FOLDER, TOURS_FOLDER, "fake"];
 
 /// The clauses for clients under their headings, in the order of the docs and the reports. Each has a folder of its name.
 pub(crate) const CONTENTS: [(&str, &[&str]); 7] = [
@@ -73,6 +74,7 @@ pub(crate) static CLIENT_CLAUSES: Clauses = LazyLock::new(|| {
     CONTENTS.iter().flat_map(|(_, ids)| *ids).flat_map(|id| clauses(id)).collect()
 });
 pub(crate) static AUDIT_CLAUSES: Clauses = LazyLock::new(|| clauses(AUDIT_FOLDER));
+pub(crate) static PROGRAM_CLAUSES: Clauses = LazyLock::new(|| clauses(PROGRAM_FOLDER));
 pub(crate) static TOUR_CLAUSES: Clauses = LazyLock::new(|| clauses(TOURS_FOLDER));
 
 /// The scenarios in one folder, and in those below it.

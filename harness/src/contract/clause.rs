@@ -105,7 +105,9 @@ pub(crate) enum Level {
 }
 
 /// `data` is lost, leaked or wrong data. `hang` is a wait without end.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Harm {
     Data,

@@ -8,7 +8,7 @@ use std::time::Duration;
 use futures::{FutureExt, StreamExt, future};
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
@@ -19,6 +19,7 @@ use super::protocol::{MAX_LINE_BYTES, Request};
 use super::{Driver, DriverReply, RequestError, reply};
 use crate::error::Error;
 use crate::util::lock::lock;
+use crate::util::process::{self, ProcessGroup};
 
 const STDERR_KEPT_BYTES: usize = 16 << 10;
 const MAX_WORD_BYTES: usize = 2 << 10;
@@ -31,8 +32,10 @@ pub(super) struct ProcessDriver {
     _supervisor: AbortOnDropHandle<()>,
 }
 
-#[derive(Default)]
-struct SharedProcess(Mutex<ProcessState>);
+struct SharedProcess {
+    state: Mutex<ProcessState>,
+    group: ProcessGroup,
+}
 
 #[derive(Default)]
 struct ProcessState {
@@ -40,8 +43,6 @@ struct ProcessState {
     pending: HashMap<u64, oneshot::Sender<Result<Value, RequestError>>>,
     broken: Option<String>,
     stderr: VecDeque<u8>,
-    /// The id of the driver's process group, until that is ended.
-    group: Option<u32>,
 }
 
 impl ProcessDriver {
@@ -49,30 +50,16 @@ impl ProcessDriver {
         let unusable = |cause: &dyn std::fmt::Display| {
             Error::new(format!("the driver `{command_line}` won't start: {cause}"))
         };
-        let words = shlex::split(command_line)
-            .ok_or_else(|| unusable(&"a quote or an escape is left open"))?;
-        let (program, arguments) =
-            words.split_first().ok_or_else(|| unusable(&"the command is empty"))?;
-        let mut command = Command::new(program);
-        command
-            .args(arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .kill_on_drop(true);
-        #[cfg(unix)]
-        command.process_group(0);
-        let mut child = command.spawn().map_err(|cause| unusable(&cause))?;
+        let mut command = process::command(command_line).map_err(|cause| unusable(&cause))?;
+        let mut child = command.stdin(Stdio::piped()).spawn().map_err(|cause| unusable(&cause))?;
         let (Some(stdin), Some(stdout), Some(stderr)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
             return Err(unusable(&"it has no pipes"));
         };
 
-        let shared = Arc::new(SharedProcess(Mutex::new(ProcessState {
-            group: child.id(),
-            ..ProcessState::default()
-        })));
+        let shared =
+            Arc::new(SharedProcess { state: Mutex::default(), group: ProcessGroup::of(&child) });
         let (requests, outbox) = mpsc::unbounded_channel();
         tokio::spawn(write_requests(stdin, outbox));
         let logging = tokio::spawn(keep_stderr(stderr, shared.clone()));
@@ -103,7 +90,7 @@ impl Driver for ProcessDriver {
     }
 
     fn process(&self) -> Option<u32> {
-        self.shared.lock().group
+        self.shared.group.id()
     }
 
     fn take_stderr(&self) -> String {
@@ -114,22 +101,13 @@ impl Driver for ProcessDriver {
 
 impl Drop for ProcessDriver {
     fn drop(&mut self) {
-        self.shared.end_process_tree();
+        self.shared.group.kill();
     }
 }
 
 impl SharedProcess {
     fn lock(&self) -> MutexGuard<'_, ProcessState> {
-        lock(&self.0)
-    }
-
-    fn end_process_tree(&self) {
-        let _group = self.lock().group.take();
-        #[cfg(unix)]
-        if let Some(group) = _group.and_then(|id| rustix::process::Pid::from_raw(id as i32)) {
-            // The kill fails only if the whole group has exited already.
-            let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
-        }
+        lock(&self.state)
     }
 
     fn deliver(&self, line: &str) -> Result<(), String> {
@@ -183,7 +161,7 @@ async fn supervise(
         // A child of the driver may keep the pipe open.
         status = child.wait() => timeout(EXIT_GRACE, reading).await.ok().and_then(Result::err).unwrap_or_else(|| exited(status)),
     };
-    shared.end_process_tree();
+    shared.group.kill();
     let _ = timeout(EXIT_GRACE, logging).await;
     let mut state = shared.lock();
     for (_, answer) in state.pending.drain() {

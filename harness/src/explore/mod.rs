@@ -48,6 +48,11 @@ impl Explorer {
         Self { suite: Suite::new(subject), search: Search::default() }
     }
 
+    /// Explores a program, as [`Suite::for_program`] runs it.
+    pub fn for_program(command: impl Into<String>) -> Self {
+        Self { suite: Suite::for_program(command), search: Search::default() }
+    }
+
     /// Decides the order of the runs, and so which are made if not all are; 0 by default.
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
@@ -91,9 +96,8 @@ impl Explorer {
 
     /// Explores only this transport, and any others named in the same way.
     #[must_use]
-    pub fn transport(mut self, transport: TransportType) -> Self {
-        self.suite.selection.transports.push(transport);
-        self
+    pub fn transport(self, transport: TransportType) -> Self {
+        Self { suite: self.suite.transport(transport), ..self }
     }
 
     /// Leaves out the cases of a clause.

@@ -121,7 +121,9 @@ impl Search {
         cases.retain(|case| can_disturb(case));
         tally.timed = playable - cases.len();
         let complaint = match () {
-            () if !runner.has_fetch() => "exploring needs a subject with `fetch`",
+            () if !runner.has_fetch() && runner.program().is_none() => {
+                "exploring needs a subject with `fetch`"
+            }
             () if self.runs == Some(0) => "the number of cases is 0",
             () if selected == 0 => "none is selected",
             () if playable == 0 => "the subject can play none of those that are selected",

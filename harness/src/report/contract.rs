@@ -1,7 +1,7 @@
 //! The contract's rules as Markdown tables, which `docs/reference/contract.md` ends with.
 
 use super::{grounds, markdown};
-use crate::contract::built_in::{AUDIT_CLAUSES, CONTENTS};
+use crate::contract::built_in::CONTENTS;
 use crate::contract::clause::{Clause, Origin, Rule};
 use crate::contract::edition::Edition;
 use crate::util::json::name_of;
@@ -25,8 +25,8 @@ pub(crate) fn contract(edition: Edition) -> String {
     sections.collect()
 }
 
-/// What `docs/reference/audit-rules.md` ends with.
-pub(crate) fn audit_rules() -> String {
+/// What the pages of rules for daemons and for programs end with.
+pub(crate) fn rule_tables(clauses: &[&Clause]) -> String {
     let table = |clause: &&Clause| {
         let rows = clause.rules.values().map(|rule| {
             let [id, level, subjects, _, demand, grounds] = cells(rule);
@@ -35,7 +35,7 @@ pub(crate) fn audit_rules() -> String {
         let head = "| Rule | Level | For | Demand | Grounds |\n|---|---|---|---|---|";
         format!("\n## `{}`\n\n{head}\n{}", clause.id, String::from_iter(rows))
     };
-    AUDIT_CLAUSES.iter().map(table).collect()
+    clauses.iter().map(table).collect()
 }
 
 fn row(rule: &Rule) -> String {

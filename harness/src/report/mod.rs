@@ -16,7 +16,7 @@ mod summary;
 mod text;
 mod verdict;
 
-pub(crate) use self::contract::{audit_rules, contract};
+pub(crate) use self::contract::{contract, rule_tables};
 pub(crate) use self::failure::failure;
 pub(crate) use self::html::html;
 pub(crate) use self::json::{case_fields, json};

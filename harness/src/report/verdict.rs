@@ -61,9 +61,13 @@ impl Verdict<'_> {
     pub(super) fn headline(&self) -> (String, Outcome) {
         let has = |outcome| self.results.iter().any(|result| result.outcome == outcome);
         let is_skipped = |result: &&CaseResult| result.outcome == Outcome::Skip;
-        // Skipping a case that is for another kind of client is no gap in coverage.
+        // Skipping a case that is for another kind of client, or for a program on another wire, is no gap in coverage.
+        let wires = self.wires();
         let mut gaps = self.results.iter().filter(is_skipped);
-        let has_gaps = gaps.any(|result| result.case.needs.wrong_kind.is_none());
+        let has_gaps = gaps.any(|CaseResult { case, .. }| {
+            case.needs.wrong_kind.is_none()
+                && (!case.needs.program || wires.contains(&case.transport))
+        });
         let cases = self.results.len() / self.scope.rounds;
         let played = cases - self.results.iter().filter(is_skipped).count() / self.scope.rounds;
         let (words, tone) = match () {

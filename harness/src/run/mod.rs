@@ -9,6 +9,7 @@ mod early_errors;
 mod fit;
 mod model_usage;
 mod play;
+mod program;
 mod result;
 mod retries;
 mod scheduler;
@@ -26,6 +27,7 @@ use uuid::Uuid;
 pub(crate) use self::access::Access;
 use self::drivers::Drivers;
 use self::play::{CaseOutput, Play};
+pub(crate) use self::program::ProgramProfile;
 pub use self::result::{CaseResult, Outcome};
 pub(crate) use self::result::{Evidence, Known};
 use self::retries::Retries;
@@ -35,8 +37,8 @@ use crate::driver::protocol::operation;
 use crate::error::Error;
 use crate::failure::{Blame, Checked, FailureKind};
 use crate::safety::text;
-use crate::scenario::Case;
 use crate::scenario::template::Variables;
+use crate::scenario::{Case, Judged};
 pub(crate) use crate::stage::{ACP_PATH, Lane, PlainAcp, RealDaemon, TraceLine};
 use crate::stage::{
     AGENT, Actors, CAPABILITIES, Clients, Clock, Daemon, DriverLink, Identity, Tracer, UnderTest,
@@ -49,6 +51,8 @@ pub(crate) const DEFAULT_DEADLINE: Duration = Duration::from_secs(5);
 const SLOW_DEADLINE_FACTOR: u32 = 3;
 /// Scales the deadline on a real daemon, which takes seconds to make a session when busy.
 const REAL_DEADLINE_FACTOR: u32 = 6;
+/// Scales the deadline for a program, which may start a JVM, and pause before it tries again.
+const PROGRAM_DEADLINE_FACTOR: u32 = 6;
 /// The most concurrent cases on a real daemon. Fewer run if it has few free sessions.
 const CASES_ON_A_REAL_DAEMON: usize = 8;
 /// What `$timer` is multiplied by after each race that is lost.
@@ -57,8 +61,9 @@ const TIMER_SCALES: [u64; 2] = [4, 16];
 /// How to run cases.
 #[derive(Debug, Clone)]
 pub(crate) struct Setup {
-    /// `None` in an audit, whose subject is the real daemon.
+    /// `None` for a program, and in an audit, whose subject is the real daemon.
     pub(crate) launcher: Option<Launcher>,
+    pub(crate) program: Option<ProgramProfile>,
     /// A real daemon to use in place of a fake for each case.
     pub(crate) real: Option<RealDaemon>,
     pub(crate) access: Access,
@@ -76,9 +81,22 @@ impl Setup {
         Self::of(None)
     }
 
+    pub(crate) fn for_program(command: String) -> Self {
+        Self { program: Some(ProgramProfile::new(command)), ..Self::of(None) }
+    }
+
+    pub(crate) fn judged(&self) -> Judged {
+        match (&self.launcher, &self.program) {
+            (Some(_), _) => Judged::Client,
+            (_, Some(_)) => Judged::Program,
+            _ => Judged::Daemon,
+        }
+    }
+
     fn of(launcher: Option<Launcher>) -> Self {
         Self {
             launcher,
+            program: None,
             real: None,
             access: Access::default(),
             deadline: DEFAULT_DEADLINE,
@@ -86,8 +104,11 @@ impl Setup {
         }
     }
 
-    /// Starts the first driver, and looks at the real daemon if there is one.
+    /// Starts the first driver or plays a program's first turn, and looks at the real daemon if there is one.
     pub(crate) async fn start(mut self) -> Result<Arc<Runner>, Error> {
+        if self.program.is_some() && self.real.is_some() {
+            return Err(Error::new("a program is judged only on the fake daemon"));
+        }
         runtime::spawn(async move {
             let workspace = OptionFuture::from(self.real.clone().map(Workspace::connect));
             let workspace = workspace.await.transpose()?.map(Arc::new);
@@ -99,7 +120,13 @@ impl Setup {
             let drivers = self.launcher.map(|it| Drivers::start(it, self.deadline, &self.access));
             let drivers = OptionFuture::from(drivers).await.transpose()?;
             let (access, deadline, retries) = (self.access, self.deadline, Retries::default());
-            Ok(Arc::new(Runner { drivers, scheduler, workspace, retries, access, deadline, http }))
+            let program = self.program;
+            let mut runner =
+                Runner { drivers, program, scheduler, workspace, retries, access, deadline, http };
+            if let Some(program) = &runner.program {
+                runner.program = Some(program.after_first_turns(&runner).await?);
+            }
+            Ok(Arc::new(runner))
         })
         .await?
     }
@@ -109,7 +136,9 @@ impl Setup {
             self.jobs.or(workspace.map(|it| it.room_for_cases().min(CASES_ON_A_REAL_DAEMON)));
         let fixed = fixed.or((!self.access.origins.is_empty()).then(machine::browsers));
         let open = fixed.unwrap_or_else(|| {
-            machine::open_cases(matches!(self.launcher, Some(Launcher::Command(_))))
+            machine::open_cases(
+                self.program.is_some() || matches!(self.launcher, Some(Launcher::Command(_))),
+            )
         });
         let open = open.min(machine::cases_within_descriptors());
         Limits { busy: fixed.unwrap_or_else(machine::busy_cases), open }
@@ -117,8 +146,9 @@ impl Setup {
 }
 
 pub(crate) struct Runner {
-    /// `None` in an audit.
+    /// `None` for a program, and in an audit.
     drivers: Option<Drivers>,
+    program: Option<ProgramProfile>,
     scheduler: Arc<Scheduler>,
     workspace: Option<Arc<Workspace>>,
     retries: Retries,
@@ -131,7 +161,8 @@ pub(crate) struct Runner {
 impl Runner {
     pub(crate) fn subject_name(&self) -> &str {
         let daemon = || Some(&self.workspace.as_ref()?.daemon().address.url);
-        self.drivers.as_ref().map(|it| &it.hello().name).or_else(daemon).map_or("", String::as_str)
+        let program = self.program.as_ref().map(|program| &program.command);
+        self.hello().map(|hello| &hello.name).or(program).or_else(daemon).map_or("", String::as_str)
     }
 
     /// The real daemon's name and version, if there is one.
@@ -147,6 +178,10 @@ impl Runner {
     /// What the client says of itself. `None` in an audit.
     pub(crate) fn hello(&self) -> Option<&crate::driver::protocol::Hello> {
         self.drivers.as_ref().map(Drivers::hello)
+    }
+
+    pub(crate) fn program(&self) -> Option<&ProgramProfile> {
+        self.program.as_ref()
     }
 
     /// What is worth knowing about the driver. Unless this takes them, the first result does.
@@ -182,6 +217,12 @@ impl Runner {
     /// The form of the case that this subject and this daemon can play, or why there is none.
     fn fit<'a>(&self, case: &'a Arc<Case>) -> Result<&'a Arc<Case>, String> {
         let real = self.workspace.as_deref().map(Workspace::daemon);
+        if let Some(program) = &self.program {
+            return program
+                .skip_reason(case)
+                .or_else(|| self.access.skip_reason(case))
+                .map_or(Ok(case), Err);
+        }
         let Some(drivers) = self.drivers_for(case) else {
             return real.and_then(|real| fit::daemon_skip_reason(case, real)).map_or(Ok(case), Err);
         };
@@ -279,9 +320,11 @@ impl Runner {
         if real.is_none() && case.needs.bare_clients && case.needs.capabilities {
             world.variables.insert(CAPABILITIES.into(), clients.capabilities().await);
         }
-        let actors = Actors { subject, clients: Some(clients) };
+        let program = self.program.as_ref().map(|program| program.actor(case, tracer.clone()));
+        let actors = Actors { subject, program, clients: Some(clients) };
         let factor = match self.workspace {
             Some(_) => REAL_DEADLINE_FACTOR,
+            None if case.needs.program => PROGRAM_DEADLINE_FACTOR,
             None if case.slow => SLOW_DEADLINE_FACTOR,
             None => 1,
         };
@@ -292,6 +335,7 @@ impl Runner {
             play.all_steps(!case.needs.typed && self.replays(case.transport), real).await.err();
         let mut lost_race =
             stopped.as_ref().is_some_and(|(_, failure)| play.lost_timer_race(failure));
+        let blamed = stopped.as_mut().and_then(|stopped| play.case_to_blame(stopped));
         let mut trace = stopped.as_ref().map(|_| play.trace());
 
         // A missed deadline is the transport's fault only if the driver still answers.
@@ -302,6 +346,7 @@ impl Runner {
             (stopped, lost_race) = (Some((position, failure)), false);
         }
         let mut stderr = driver.as_ref().map(|driver| driver.take_stderr()).unwrap_or_default();
+        stderr.extend(play.actors.program.take().map(|program| program.stderr_tail()));
         if let (Some(drivers), Some(driver)) = (drivers, driver) {
             drivers.check_in(driver, stopped.as_ref().map(|(_, failure)| failure.kind));
         }
@@ -317,7 +362,12 @@ impl Runner {
         }
         let result = match stopped {
             None => CaseResult::passed(case),
-            Some(stopped) => CaseResult::stopped(case, stopped, trace.unwrap_or_default(), stderr),
+            Some(stopped) => CaseResult::stopped(
+                blamed.as_ref().unwrap_or(case),
+                stopped,
+                trace.unwrap_or_default(),
+                stderr,
+            ),
         };
         let CaseOutput { variables, taken, traffic, notices } = play.clean_up().await;
         let mut result = CaseResult { bound: variables, taken, traffic, memory, notices, ..result };
@@ -342,6 +392,7 @@ impl Runner {
             None => {
                 let mut config = self.access.config(case.daemon.clone());
                 config.token = self.access.token_for(case);
+                config.emits_in_turn = case.needs.program;
                 config.use_real_limits();
                 Daemon::start_fake(config).await?
             }

@@ -1,21 +1,22 @@
 //! Plays one case's steps, in order, and decides who is to blame if one fails.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fake_daemon::FakeDaemon;
 use serde_json::{Value, json};
 
-use super::delays;
 use super::early_errors::EarlyErrors;
 use super::result::Traffic;
 use super::timer_race::TimerRace;
+use super::{delays, program};
 use crate::driver::EchoFailure;
 use crate::failure::{Actual, Blame, Checked, Failure, FailureKind};
 use crate::safety::redact::Redactor;
 use crate::scenario::{Case, PlannedStep, literal, template};
 use crate::stage::{
-    AGENT, Actors, Clients, Lane, TakenMessage, TraceLine, Tracer, UnderTest, Workspace, World,
-    over_limit,
+    AGENT, Actors, Clients, Lane, Program, TakenMessage, TraceLine, Tracer, UnderTest, Workspace,
+    World, over_limit,
 };
 use crate::step::{Actor, InjectedFault, Step};
 use crate::util::machine;
@@ -197,8 +198,12 @@ impl<'a> Play<'a> {
         let began = Instant::now();
         let (changes, clock) =
             (self.world.daemon.fake().ok().map(FakeDaemon::changes), self.world.clock.clone());
+        let program_ended = self.actors.program.as_ref().map(Program::ended);
         let shorten_deadline = async {
-            self.errors.until_doomed(position).await;
+            match program_ended {
+                Some(ended) => _ = ended.await,
+                None => self.errors.until_doomed(position).await,
+            }
             clock.begin_step(clock.deadline().min(DOOMED_STEP_DEADLINE));
             std::future::pending().await
         };
@@ -213,7 +218,14 @@ impl<'a> Play<'a> {
             }
         }
         self.race.note_step(planned, began, played.is_ok());
-        played.map(|()| step).map_err(|failure| self.spare_the_subject(planned, failure))
+        match played {
+            // A program may give up its turn or its session. How it then ends is for a later step to judge.
+            Err(failure) if self.case.needs.program && failure.kind == FailureKind::LostSession => {
+                Ok(step)
+            }
+            Err(failure) => Err(self.spare_the_subject(planned, failure)),
+            Ok(()) => Ok(step),
+        }
     }
 
     /// A step of the harness's own clients judges the client under test only by an expectation, once that has acted.
@@ -222,7 +234,8 @@ impl<'a> Play<'a> {
         if !self.case.needs.client || !is_by(planned, Actor::BareClient) {
             return failure;
         }
-        let has_acted = self.case.steps[..self.position].iter().any(|it| is_by(it, Actor::Subject));
+        let under_test = if self.case.needs.program { Actor::Program } else { Actor::Subject };
+        let has_acted = self.case.steps[..self.position].iter().any(|it| is_by(it, under_test));
         let verifies = has_acted && planned.role.asserts && !planned.setup;
         if failure.kind == FailureKind::Unconnected || (failure.blames_the_rule() && !verifies) {
             let why =
@@ -307,6 +320,10 @@ impl<'a> Play<'a> {
             ),
             None => failure,
         }
+    }
+
+    pub(super) fn case_to_blame(&self, stopped: &mut Stopped) -> Option<Arc<Case>> {
+        program::case_to_blame(self.case, stopped, self.world.daemon.fake().ok()?)
     }
 
     pub(super) fn lost_timer_race(&self, failure: &Failure) -> bool {

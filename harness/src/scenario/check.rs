@@ -17,6 +17,7 @@ impl Checker {
         let needs = Needs {
             typed: case.needs.typed,
             client: case.needs.client,
+            program: case.needs.program,
             bare_clients: case.needs.bare_clients,
             audits: case.needs.audits,
             transports: [case.transport].into(),

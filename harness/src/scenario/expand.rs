@@ -122,7 +122,13 @@ impl Expander<'_> {
         let rule = settings.rule(clause, transport)?;
         let edition = settings.edition(rule)?;
         let bare_clients = file.uses(Actor::BareClient);
-        let client = file.uses(Actor::Subject) || !bare_clients;
+        let program = file.uses(Actor::Program);
+        if program && file.uses(Actor::Subject) {
+            let cause =
+                "a scenario with a `program.*` step can't have the steps of a transport too";
+            return Err((line_of(&file.clause), cause.into()));
+        }
+        let client = program || file.uses(Actor::Subject) || !bare_clients;
         let scripts_the_fake = file.uses(Actor::Fake) || file.daemon.is_some();
         let audits = !client && !scripts_the_fake && Clause::named(&clause.id).is_none();
         let unplanned = |rule, typed| {
@@ -142,7 +148,7 @@ impl Expander<'_> {
                 timer_ms: file.timer_ms,
                 slow: file.slow,
                 page_limit: settings.page_limit(transport),
-                needs: Needs { typed, client, bare_clients, audits, ..Needs::default() },
+                needs: Needs { typed, client, program, bare_clients, audits, ..Needs::default() },
                 steps: Vec::new(),
                 typed: Err(String::new()),
             }
@@ -151,6 +157,7 @@ impl Expander<'_> {
         let asserts = self.plan(&mut case, variables)?;
         case.typed = match settings.typed_rule(clause)?.or(rule) {
             _ if !client => Err("it judges the daemon".into()),
+            _ if program => Err("it judges a program".into()),
             _ if transport == TransportType::Rest => Err("it needs `fetch`, for `rest`".into()),
             Some(Rule { from: Origin::Qwen, .. }) => {
                 Err("its rule is only for clients of qwen".into())

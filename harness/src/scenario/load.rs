@@ -10,7 +10,10 @@ use walkdir::WalkDir;
 
 use super::yaml::Source;
 use super::{Case, Judged, expand};
-use crate::contract::built_in::{self, AUDIT_CLAUSES, AUDIT_FOLDER, CLIENT_CLAUSES, TOUR_CLAUSES};
+use crate::contract::built_in::{
+    self, AUDIT_CLAUSES, AUDIT_FOLDER, CLIENT_CLAUSES, PROGRAM_CLAUSES, PROGRAM_FOLDER,
+    TOUR_CLAUSES,
+};
 use crate::contract::clause::Clause;
 use crate::contract::file::{FILE_NAMES, declare, declares_clauses};
 use crate::error::Error;
@@ -36,23 +39,27 @@ impl Sources {
     /// A user's cases for the other command are among them, so that a run can name them as left out.
     pub(crate) fn load(&self, judged: Judged) -> Result<Vec<Arc<Case>>, Error> {
         let (scenarios, reserved) = self.built_in(judged);
-        let (clauses, own) = self.read(reserved)?;
+        let (clauses, own) = self.read(&reserved)?;
         let cases = cases_of(scenarios.into_iter().map(Ok).chain(own).collect(), &clauses)?;
         match cases.first().map(|case| case.judges()) {
             Some(other) if cases.iter().all(|case| case.judges() != judged) => Err(Error::new(
-                format!("these scenarios judge a {other}, so they are for `{}`", other.command()),
+                format!("these scenarios judge a {other}, so they are for `{}`", other.usage()),
             )),
             _ => Ok(cases),
         }
     }
 
     /// The built-in scenarios that are wanted, and the clauses that a user's files must therefore leave alone.
-    fn built_in(&self, judged: Judged) -> (Vec<Source>, &'static [&'static Clause]) {
+    fn built_in(&self, judged: Judged) -> (Vec<Source>, Vec<&'static Clause>) {
         match (self.built_in_folder, judged) {
-            _ if self.scenarios.is_some() => (Vec::new(), &[]),
-            (Some(folder), _) => (built_in::scenarios(folder), &[]),
-            (None, Judged::Client) => (built_in::client_scenarios(), &CLIENT_CLAUSES),
-            (None, Judged::Daemon) => (built_in::scenarios(AUDIT_FOLDER), &AUDIT_CLAUSES),
+            _ if self.scenarios.is_some() => (Vec::new(), Vec::new()),
+            (Some(folder), _) => (built_in::scenarios(folder), Vec::new()),
+            (None, Judged::Client) => (built_in::client_scenarios(), CLIENT_CLAUSES.clone()),
+            (None, Judged::Program) => (
+                built_in::scenarios(PROGRAM_FOLDER),
+                [&CLIENT_CLAUSES[..], &PROGRAM_CLAUSES].concat(),
+            ),
+            (None, Judged::Daemon) => (built_in::scenarios(AUDIT_FOLDER), AUDIT_CLAUSES.clone()),
         }
     }
 
@@ -105,8 +112,9 @@ impl Sources {
             }
         }
         // A copy of a built-in folder brings its own clause, which takes the place of the built-in one.
-        let all =
-            [&*CLIENT_CLAUSES, &*AUDIT_CLAUSES, &*TOUR_CLAUSES, &declared].into_iter().flatten();
+        let all = [&*PROGRAM_CLAUSES, &*CLIENT_CLAUSES, &*AUDIT_CLAUSES, &*TOUR_CLAUSES, &declared]
+            .into_iter()
+            .flatten();
         let by_id: IndexMap<_, _> = all.map(|&clause| (&clause.id, clause)).collect();
         Ok((by_id.into_values().collect(), files))
     }

@@ -12,6 +12,7 @@ use crate::contract::edition::Edition;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Judged {
     Client,
+    Program,
     Daemon,
 }
 
@@ -19,9 +20,14 @@ impl Judged {
     /// The command that gives such a verdict.
     pub(crate) fn command(self) -> &'static str {
         match self {
-            Self::Client => "run",
+            Self::Client | Self::Program => "run",
             Self::Daemon => "audit",
         }
+    }
+
+    /// That command, with the option that it needs.
+    pub(crate) fn usage(self) -> &'static str {
+        if self == Self::Program { "run --program" } else { self.command() }
     }
 }
 
@@ -29,6 +35,7 @@ impl fmt::Display for Judged {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Client => "client",
+            Self::Program => "program",
             Self::Daemon => "daemon",
         })
     }
@@ -60,7 +67,7 @@ impl fmt::Display for LeftOut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Filtered => f.write_str("not chosen by the filter or --transport"),
-            Self::Judges(other) => write!(f, "for `{}`, which judges a {other}", other.command()),
+            Self::Judges(other) => write!(f, "for `{}`, which judges a {other}", other.usage()),
             Self::NotAcpRule => f.write_str("--rules acp checks only rules that have `from: acp`"),
             Self::NewerThan(edition) => write!(f, "newer than edition {edition}"),
             Self::Long => f.write_str("long"),
@@ -108,7 +115,11 @@ impl Selection {
 
 impl Case {
     pub(crate) fn judges(&self) -> Judged {
-        if self.needs.audits { Judged::Daemon } else { Judged::Client }
+        match &self.needs {
+            needs if needs.audits => Judged::Daemon,
+            needs if needs.program => Judged::Program,
+            _ => Judged::Client,
+        }
     }
 
     pub(crate) fn checks_rule(&self, id: &str) -> bool {

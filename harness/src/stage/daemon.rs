@@ -271,6 +271,11 @@ impl Daemon {
         }
     }
 
+    /// A program has prompted this session.
+    pub(crate) fn note_turn(&mut self, session: &str) {
+        self.sessions.insert(session.into(), AssumedState { loaded: true, prompted: true });
+    }
+
     /// The scenario has made the daemon drop its sessions.
     pub(crate) fn note_unloading(&mut self) {
         self.sessions.values_mut().for_each(|state| *state = AssumedState::default());

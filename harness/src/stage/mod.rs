@@ -5,6 +5,7 @@ mod clock;
 mod daemon;
 mod link;
 pub(crate) mod notes;
+mod program;
 mod real;
 mod subscription;
 mod trace;
@@ -16,6 +17,7 @@ pub(crate) use self::clients::{AskedCall, Clients, Member, PendingAnswer, TakenM
 pub(crate) use self::clock::Clock;
 pub(crate) use self::daemon::{AGENT, CAPABILITIES, DAEMON_VARIABLES, Daemon, PermittedRequest};
 pub(crate) use self::link::{DriverLink, new_handle};
+pub(crate) use self::program::{Ending, Program};
 pub(crate) use self::real::address::Address;
 pub(crate) use self::real::busy::Busy;
 pub(crate) use self::real::footprint::{Effect, Footprint};
@@ -33,5 +35,6 @@ pub(crate) use self::world::{Bind, World};
 #[derive(Default)]
 pub(crate) struct Actors {
     pub(crate) subject: Option<UnderTest>,
+    pub(crate) program: Option<Program>,
     pub(crate) clients: Option<Clients>,
 }

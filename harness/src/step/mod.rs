@@ -7,6 +7,7 @@ mod daemon;
 mod flow;
 mod outcome;
 mod parse;
+mod program;
 mod request;
 mod routes;
 mod scope;
@@ -22,10 +23,11 @@ pub(crate) use self::daemon::delay::MAX_DELAY_MS;
 pub(crate) use self::daemon::injected_fault::InjectedFault;
 use self::daemon::{attempts, delay, events, faults, journal, rules, validate};
 pub(crate) use self::parse::name_in;
+pub(crate) use self::program::prompted_sessions;
 pub(crate) use self::routes::any_call_variables;
 pub(crate) use self::scope::{Needs, RESERVED, Role, StepScope};
 use self::subject::{calls, reading, subscribing, transport};
-use self::traits::{BareStep, SubjectStep, WorldStep};
+use self::traits::{BareStep, ProgramStep, SubjectStep, WorldStep};
 use crate::failure::Checked;
 use crate::stage::{Actors, World};
 
@@ -34,6 +36,8 @@ use crate::stage::{Actors, World};
 pub(crate) enum Actor {
     /// The client under test.
     Subject,
+    /// The program under test.
+    Program,
     /// One of the harness's own clients.
     BareClient,
     /// The fake daemon.
@@ -119,6 +123,16 @@ steps! {
         "ids" Ids(reading::Ids),
         /// Asserts that the transport has told a subscription's epoch.
         "epoch" Epoch(reading::Epoch) or "from",
+    }
+    ProgramStep by Some(Actor::Program) => {
+        /// Starts the program, and goes on.
+        "program.start" StartProgram(program::StartProgram) or "prompt",
+        /// Waits until the program has sent its prompt and has a stream open, and binds this variable to its session.
+        "program.listens" Listens(program::Listens),
+        /// Sends SIGINT to the program and its children.
+        "program.interrupt" Interrupt(program::Interrupt),
+        /// Waits until the program ends, and asserts on its exit status and its output.
+        "program.ends" ProgramEnds(program::ProgramEnds) or "with",
     }
     WorldStep by None => {
         /// Asserts on a value that was bound earlier.

@@ -52,6 +52,10 @@ pub(crate) struct Needs {
     pub(crate) typed: bool,
     /// Whether the client under test takes part. If not, the case judges the daemon, be it real or the fake.
     pub(crate) client: bool,
+    /// Whether that client is a program, and not one behind a driver.
+    pub(crate) program: bool,
+    /// Whether the program must print the agent's answer.
+    pub(crate) printed_answer: bool,
     /// Whether the harness's own clients take part, other than as a `bystander`.
     pub(crate) bare_clients: bool,
     /// Whether it reads `$capabilities`, which takes a request to the fake.
@@ -225,6 +229,10 @@ impl StepScope {
             let reason = || format!("it needs a typed client, for {what}");
             self.needs.wrong_kind.get_or_insert_with(reason);
         }
+    }
+
+    pub(super) fn need_printed_answer(&mut self) {
+        self.needs.printed_answer = true;
     }
 
     pub(super) fn need_operation(&mut self, name: &str) {

@@ -1,8 +1,8 @@
-//! The three kinds of step, by what each can reach.
+//! The kinds of step, by what each can reach.
 
 use super::scope::{Role, StepScope};
 use crate::failure::{Checked, Failure};
-use crate::stage::{Actors, Clients, UnderTest, World};
+use crate::stage::{Actors, Clients, Program, UnderTest, World};
 
 /// A step that acts on the client under test, or judges it.
 pub(crate) trait SubjectStep {
@@ -13,6 +13,18 @@ pub(crate) trait SubjectStep {
 
     async fn play_with(&self, actors: &mut Actors, world: &mut World) -> Checked {
         self.play(actors.subject.as_mut().ok_or_else(absent)?, world).await
+    }
+}
+
+/// A step that acts on the program under test, or judges it.
+pub(crate) trait ProgramStep {
+    /// As [`SubjectStep::check`].
+    fn check(&self, scope: &mut StepScope) -> Result<Role, String>;
+
+    async fn play(&self, program: &mut Program, world: &mut World) -> Checked;
+
+    async fn play_with(&self, actors: &mut Actors, world: &mut World) -> Checked {
+        self.play(actors.program.as_mut().ok_or_else(absent)?, world).await
     }
 }
 

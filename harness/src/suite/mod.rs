@@ -7,6 +7,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use daemon_transport::TransportType;
+
 pub(crate) use self::plan::{FinishedRun, Plan};
 use crate::contract::edition::Edition;
 use crate::driver::Launcher;
@@ -15,7 +17,7 @@ use crate::error::Error;
 use crate::report;
 use crate::run::{CaseResult, RealDaemon, Setup};
 use crate::safety::text;
-use crate::scenario::{Judged, Selection, Sources};
+use crate::scenario::{Selection, Sources};
 
 /// Scenarios, and a subject to run them on.
 #[derive(Debug, Clone)]
@@ -48,13 +50,19 @@ impl Suite {
         Self::of(Setup::new(Launcher::Command(command.into())))
     }
 
+    /// The built-in scenarios for a program that holds one turn, as `docs/guide/programs.md` describes. The command is split
+    /// into words as a shell would.
+    pub fn for_program(command: impl Into<String>) -> Self {
+        Self::of(Setup::for_program(command.into()))
+    }
+
     /// The scenarios of `audit`, which judge the daemon at `url`. The run changes only what it has made.
     pub fn audit(url: impl Into<String>, token: Option<&str>) -> Self {
         Self::of(Setup::audit()).daemon(url, token)
     }
 
     pub(crate) fn of(setup: Setup) -> Self {
-        let judged = if setup.launcher.is_some() { Judged::Client } else { Judged::Daemon };
+        let judged = setup.judged();
         Self {
             setup,
             real: None,
@@ -80,6 +88,13 @@ impl Suite {
     #[must_use]
     pub fn add_scenarios(mut self, path: impl Into<PathBuf>) -> Self {
         self.sources.add_scenarios.push(path.into());
+        self
+    }
+
+    /// Runs only this transport, and any others named in the same way. A program gets it as `DAEMON_TRANSPORT`.
+    #[must_use]
+    pub fn transport(mut self, transport: TransportType) -> Self {
+        self.selection.transports.push(transport);
         self
     }
 

@@ -62,7 +62,10 @@ impl Plan {
         let edition = suite.contract.transpose()?.unwrap_or(baseline.edition());
         let selection = Selection { edition, ..suite.selection };
         let cases = loaded.iter().filter(|case| selection.includes(case)).cloned().collect();
-        let setup = Setup { real, ..suite.setup };
+        let mut setup = Setup { real, ..suite.setup };
+        if let Some(program) = &mut setup.program {
+            program.asked.clone_from(&selection.transports);
+        }
         Ok(Self { selection, cases, loaded, sources, setup, rounds, baseline, write_baseline })
     }
 

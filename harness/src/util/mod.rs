@@ -3,4 +3,5 @@
 pub(crate) mod json;
 pub(crate) mod lock;
 pub(crate) mod machine;
+pub(crate) mod process;
 pub(crate) mod runtime;

@@ -52,8 +52,8 @@ static RULES: LazyLock<BTreeMap<String, WrittenRule>> = LazyLock::new(|| rules_i
 
 fn rules_in(parent: &str) -> BTreeMap<String, WrittenRule> {
     let folders = std::fs::read_dir(parent).unwrap().map(|entry| entry.unwrap().path());
-    let folders =
-        folders.filter(|it| !["audit", "fake", "tours"].iter().any(|name| it.ends_with(name)));
+    let folders = folders
+        .filter(|it| !["audit", "fake", "programs", "tours"].iter().any(|name| it.ends_with(name)));
     let rules = folders.flat_map(|folder| {
         let text = std::fs::read_to_string(folder.join("clauses.yaml")).unwrap();
         let WrittenFile { clauses: [WrittenClause { id, from, rules }] } =

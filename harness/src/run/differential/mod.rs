@@ -86,7 +86,7 @@ async fn play(
     variables.insert("unique".into(), unique.into());
     let (clock, notes) = (Clock::new(), Default::default());
     let world = World { daemon, clock, variables, notes, excused: false, in_set_up: false };
-    let actors = Actors { subject: None, clients };
+    let actors = Actors { clients, ..Actors::default() };
     let mut play = Play::new(case, actors, Tracer::new(), world, DEADLINE, &[]);
 
     let mut failure = None;

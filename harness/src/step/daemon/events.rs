@@ -8,12 +8,13 @@ use serde_json::{Value, json};
 use crate::driver::protocol::operation;
 use crate::error::suggestion;
 use crate::failure::Checked;
+use crate::scenario::many::Many;
 use crate::stage::notes::{self, SentNote};
 use crate::stage::{Bind, World};
 use crate::step::arguments::Notes;
 use crate::step::{Role, StepScope, WorldStep};
 
-/// Either notes, or one event with a `type`.
+/// Notes, chunks, or one event with a `type`.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(crate) struct Emit {
@@ -21,6 +22,9 @@ pub(crate) struct Emit {
     session: Option<String>,
     #[serde(flatten)]
     notes: Notes,
+    /// Pieces of the agent's answer, each sent as it is.
+    #[serde(default)]
+    chunks: Many<String>,
     /// For notes, `session_update` by default, or `agent_changed` without a session.
     #[serde(rename = "type")]
     kind: Option<String>,
@@ -67,7 +71,11 @@ impl Emit {
 impl WorldStep for Emit {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         self.notes.check()?;
-        match (self.notes.is_empty(), &self.kind, &self.data) {
+        let has_chunks = !self.chunks.0.is_empty();
+        if has_chunks && (self.session.is_none() || self.kind.is_some()) {
+            return Err("`chunks` needs a `session`, and takes no `type`".into());
+        }
+        match (self.notes.is_empty() && !has_chunks, &self.kind, &self.data) {
             (true, Some(kind), None) => self.check_sample(kind)?,
             (false, _, None) | (true, Some(_), Some(_)) if self.bind.is_empty() => {}
             (false, _, None) | (true, Some(_), Some(_)) => {
@@ -75,7 +83,7 @@ impl WorldStep for Emit {
             }
             _ => {
                 return Err(
-                    "`daemon.emit` takes either `notes` or `count`, or a `type` and any `data`"
+                    "`daemon.emit` takes `notes`, `count` or `chunks`, or a `type` and any `data`"
                         .into(),
                 );
             }
@@ -119,6 +127,9 @@ impl WorldStep for Emit {
         };
         let sampled = sample.map(|known| known.data(session.unwrap_or_default()));
         let mut id = sampled.clone().or(self.data.clone()).map(send).transpose()?.flatten();
+        for text in &self.chunks.0 {
+            id = send(notes::data(kind, session, text))?;
+        }
         for name in self.notes.names() {
             let text = notes::note_text(&name, &self.text, self.size);
             id = send(notes::data(kind, session, &text))?;
