@@ -8,7 +8,7 @@ each:
   only-a-space: {chunks: [left, " ", right], text: left right}
   empty-chunk: {chunks: [left, "", right], text: leftright}
   equal-chunks: {chunks: ["say ", ha, ha, ha, "!"], text: say hahaha!}
-  growing-chunks: {chunks: [do, dodo, dodos], text: dodododododos}
+  growing-chunks: {chunks: [do, dodo, dodos], text: dododododos}
   lines: {chunks: ["one\n", "\n", "  two\n\tthree"], text: "one\n\n  two\n\tthree"}
   quotes: {chunks: ['say "a\n', '" and \\'], text: 'say "a\n" and \\'}
   formats: {chunks: ["100%s {0} ", "$$HOME <b>&amp;"], text: "100%s {0} $$HOME <b>&amp;"}
