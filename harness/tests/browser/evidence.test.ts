@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { test } from 'node:test';
-import { mixedReport, Project } from './reports.ts';
+import { builtIn, mixedReport, Project, WEAK } from './reports.ts';
 import { openReport, type Script } from './tab.ts';
 
 const MIXED = mixedReport();
@@ -20,6 +20,39 @@ test('a passing case shows its rule and its steps', async () => {
   assert.deepEqual(lines.slice(4), ['each:', '…', 'row12: {code: 200}', '…', 'steps:', step]);
   // Its twenty cases share one copy.
   assert.equal(readFileSync(MIXED, 'utf8').split(step).length - 1, 1);
+});
+
+test('a case shows its own row, however far from the failure', async () => {
+  const rows = Array.from({ length: 60 }, (_, index) => `  row${index}: {code: ${index ? 200 : 418}}\n`);
+  const body = `each:\n${rows.join('')}steps:\n  - call: {request: GET /health, status: $code}`;
+  const tab = await openReport(new Project().scenario('a', 'auth.1', 'rest', body).report('run row0'));
+  await tab.click('.case summary');
+  await tab.reads('.steps span', ['…', 'each:', 'row0: {code: 418}', '…', 'steps:', '- call: {request: GET /health, status: $code}']);
+});
+
+test('a message that two traces have is stored once, and is whole in both', async () => {
+  const body = `${'All of this is said twice. '.repeat(4)}<&amp;>`;
+  const steps = `steps:\n  - daemon.answer: {op: health, with: {http: {body: '${body}'}}}\n  - call: {request: GET /health, status: 418}`;
+  const report = new Project().scenario('a', 'auth.1', 'rest', `each: {one: {}, two: {}}\n${steps}`).report('run');
+  assert.equal(readFileSync(report, 'utf8').split('>200 All of this').length - 1, 1);
+  const tab = await openReport(report);
+  for (const row of ['one', 'two']) await tab.shows(`${await tab.openCase(`auth/a.${row}/rest`)} .far.left`, `200 ${body}`);
+});
+
+test("the link to a rule's source is left to the browser", async () => {
+  const rule = '{text: It holds., basis: spec, cites: {rfc9110: "15"}}';
+  const project = new Project().with('s/clauses.yaml', `clauses: [{id: x-own, rules: {1: ${rule}}}]`);
+  const tab = await openReport(project.scenario('a', 'x-own.1', 'rest', WEAK).report('run'));
+  await tab.click('.fault summary');
+  // The last listener sees whether the page took the click, and keeps the browser from leaving.
+  await tab.eval(() =>
+    addEventListener('click', (event) => {
+      document.title = event.defaultPrevented ? 'taken' : 'left alone';
+      event.preventDefault();
+    }),
+  );
+  await tab.click('.source a');
+  assert.equal(await tab.page.title(), 'left alone');
 });
 
 test('a trace marks the failing step and what did not come', async () => {
@@ -72,6 +105,12 @@ test("an event's missing field is marked in red", async () => {
   }
   const marks = await tab.eval(({ all, isRed }) => all('.diff span').filter(isRed).map((it) => getComputedStyle(it, '::before').content));
   assert.deepEqual(marks, ['"missing"', '"missing"', '"missing"']);
+});
+
+test('a shape names the wires on which it was checked', async () => {
+  const project = new Project().with('s/known.yaml', builtIn('event-shape/known.yaml'));
+  const tab = await openReport(project.report('run known.turn_complete --transport acp-ws'));
+  await tab.reads('.shape .badge', ['matches on acp-ws']);
 });
 
 test("an audit's failure shows its rule's source, and a trace of two", async (context) => {

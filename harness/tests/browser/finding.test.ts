@@ -1,7 +1,7 @@
 // Getting to a case: by its address, the filters, a search and the keyboard.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { mixedReport, Project, WEAK } from './reports.ts';
+import { mixedReport, Project, SOUND, WEAK } from './reports.ts';
 import { caseNamed, openReport, openTab, type Tab } from './tab.ts';
 
 const MIXED = mixedReport();
@@ -70,8 +70,50 @@ test('an address shows its case whatever the filters, or says why not', async ()
   const page = await (await openReport(MIXED)).address();
   const found = await openTab(`${page}#case=auth/sound/rest`);
   await found.reads('.case[open] .name', ['auth/sound/rest']);
-  const gone = await openTab(`${page}#case=auth/gone/rest`);
-  await gone.shows('output', 'no case named “auth/gone/rest”');
+  await found.shows('.case[open] .linked', 'The filters would hide this case');
+  await found.click('[name=clear]');
+  await found.reads('.linked', []);
+
+  for (const [kind, name] of [['case', 'auth/gone/rest'], ['fault', 'fault 99'], ['shape', 'gone']]) {
+    const gone = await openTab(`${page}#${kind}=${name}`);
+    await gone.reads('#unknown', [`This run has no ${kind} named “${name}”.`]);
+    assert.ok(await focusIsInView(gone));
+    await gone.click('nav a');
+    await gone.reads('#unknown', []);
+  }
+});
+
+test('Back returns the focus to the link that was followed', async () => {
+  const tab = await openReport(MIXED);
+  await tab.click('.fault summary');
+  await tab.click('.example');
+  await tab.page.goBack();
+  await tab.until(() => document.activeElement!.matches('.fault[open] .example'));
+  await tabTo(tab, '.fault[open] button', 1);
+  await tab.page.goForward();
+  await tab.until(() => document.activeElement!.matches('.case[open] summary'));
+});
+
+test('an open case stays in the address while it is listed, and has a link to copy', async () => {
+  const tab = await openReport(MIXED);
+  const [page, name] = [await tab.address(), 'connected/after-death/acp-http'];
+  await tab.click(`${caseNamed(name)} summary`);
+  await tab.click('[value=warn]');
+  assert.equal(await tab.address(), `${page}#outcome=fail,blocked&case=${name}`);
+  assert.equal(await tab.copy('.copy-link'), `${page}#case=${name}`);
+  await tab.click('[value=blocked]');
+  await tab.click('[value=fail]');
+  assert.equal(await tab.address(), `${page}#outcome=none`);
+});
+
+test('a clause that passed lists its cases, or says how they ended', async () => {
+  const project = new Project().scenario('sound', 'auth.1', 'rest', SOUND).scenario('weak', 'error-body.1', 'acp-ws', WEAK);
+  const tab = await openReport(project.report('run'));
+  const page = await tab.address();
+  await tab.page.select('[name=clause]', 'auth');
+  assert.deepEqual(await tab.listed(), ['auth/sound/rest']);
+  await (await openTab(`${page}#clause=auth&outcome=warn`)).reads('output', ['0 of 2 cases shown. Those here ended in pass.']);
+  await (await openTab(`${page}#clause=auth&wire=acp-ws`)).reads('output', ['0 of 2 cases shown. This run has none of “auth” on “acp-ws”.']);
 });
 
 test('a search finds cases, or says why not', async () => {
@@ -127,10 +169,10 @@ test('the keyboard leads from a cell to its cases and their command', async () =
   }
 
   await tab.press('Enter');
-  await tabTo(tab, '.case .command button', 3);
+  await tabTo(tab, '.case .rerun button', 4);
   await tab.press('Enter');
   await tab.until(() => (document.activeElement as HTMLElement).innerText === 'Copied');
-  const [command = ''] = await tab.texts('.case .command pre');
+  const [command = ''] = await tab.texts('.case .command');
   assert.match(command, /^daemon-conformance run auth\/stuck\/rest/);
   await tab.click('[name=search]');
   await tab.press('v', 'Control');

@@ -40,12 +40,16 @@ test('a filtered run does not look like a full pass', async () => {
   assert.deepEqual(await tab.listed(), ['auth/sound/rest']);
 });
 
-test('known faults are off the list and have their reasons', async () => {
-  const project = new Project().scenario('weak', 'auth.1', 'rest', WEAK).with('b.yaml', 'known: [{cases: auth/weak/rest, reason: Not <b>yet</b>}]');
-  const tab = await openReport(project.report('run --baseline b.yaml'));
-  assert.deepEqual((await tab.texts('h2')).slice(0, 2), ['Faults', 'Known faults 1']);
-  await tab.click('.fault summary');
-  await tab.shows('.fault[open]', 'The baseline says: Not <b>yet</b>');
+test('skips take one line of the heading, which leads to their reasons', async () => {
+  const project = new Project().scenario('played', 'auth.1', 'acp-ws', 'steps: [{call: {request: session/list, reply: {}}}]');
+  for (const status of [200, 201, 202]) project.scenario(`s${status}`, 'auth.1', 'acp-ws', `steps: [{call: {request: POST /session, status: ${status}}}]`);
+  const tab = await openReport(project.report("run --driver 'daemon-conformance driver --typed'"));
+  await tab.resize(360);
+  assert.deepEqual((await tab.texts('#coverage dd')).filter((text) => /reason|needs/.test(text)), ['3, for 3 reasons']);
+  assert.ok(await tab.eval(({ one, inView }) => inView(one('#totals li'))));
+  await tab.click('#coverage a');
+  assert.ok(await tab.eval(({ one, inView }) => inView(one('#skips dd'))));
+  await tab.shows('#skips dd', 'status 202');
 });
 
 test('titles are readable in a narrow window', async () => {
@@ -61,7 +65,7 @@ test('titles are readable in a narrow window', async () => {
       narrow: all('.title').filter((it) => it.getBoundingClientRect().width < innerWidth * 0.6).length,
       tall: all('.what').filter((it) => it.getBoundingClientRect().height > 4 * 21).length,
       clipped: all('body *').filter((it) => it.getBoundingClientRect().right > innerWidth).length,
-      cutOff: all('.title, .card, td button').filter((it) => it.scrollWidth > it.clientWidth).length,
+      cutOff: all('.title, .card, td button, .diff span').filter((it) => it.scrollWidth > it.clientWidth).length,
     }));
     assert.deepEqual(seen, { width, titles: 17, narrow: 0, tall: 0, clipped: 0, cutOff: 0 });
   }
@@ -78,7 +82,7 @@ test('counts agree over rounds, and a strict command fails again', async () => {
 
   await tab.click('.fault summary');
   await tab.click('.example');
-  const commands = await tab.texts('.command pre');
+  const commands = await tab.texts('.command');
   assert.deepEqual(commands.map((command) => project.shell(command)), [1, 1], commands.join('\n'));
 });
 

@@ -42,12 +42,17 @@ export class Project {
 
   /** Returns the report's path. `command` is `run` or `audit`, with its options. */
   report(command: string): string {
-    this.shell(`daemon-conformance ${command} --scenarios s --html report.html`);
-    return join(this.#folder, 'report.html');
+    return this.reportOf(`daemon-conformance ${command} --scenarios s`, 'report.html');
+  }
+
+  /** The same for a whole command line. A driver finds the run's process id in `run.pid`. */
+  reportOf(line: string, file: string): string {
+    this.shell(`echo $$ >run.pid; exec ${line} --html ${file}`);
+    return join(this.#folder, file);
   }
 }
 
-function builtIn(path: string): string {
+export function builtIn(path: string): string {
   return readFileSync(join(import.meta.dirname, '../../../scenarios', path), 'utf8');
 }
 

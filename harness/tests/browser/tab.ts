@@ -109,6 +109,17 @@ export class Tab {
     await this.page.keyboard.type(text);
   }
 
+  /** Clicks a button, and returns what that put on the clipboard. */
+  async copy(button: string): Promise<string> {
+    await this.click(button);
+    await this.until(({ one }, wanted) => one(wanted).innerText === 'Copied', button);
+    await this.eval(() => document.body.append(Object.assign(document.createElement('textarea'), { id: 'pasted' })));
+    await this.page.focus('#pasted');
+    await this.press('v', 'Control');
+    await this.until(({ one }) => one<HTMLTextAreaElement>('#pasted').value !== '');
+    return this.eval(({ one }) => document.body.removeChild(one<HTMLTextAreaElement>('#pasted')).value);
+  }
+
   /** Opens a case, which need not be in the list. Returns its selector. */
   async openCase(name: string): Promise<string> {
     const selector = caseNamed(name);

@@ -2,6 +2,10 @@
 
 const LINES_AROUND_A_FAILURE = 40;
 const template = (id) => document.getElementById(id);
+const hashOf = (view) => `#${new URLSearchParams(Object.entries(view).filter(([, value]) => value))}`.replaceAll('%2F', '/').replaceAll('%2C', ',');
+
+// The file holds a long text of a trace only once.
+for (const copy of document.querySelectorAll('q[cite]')) copy.append(document.querySelector(copy.getAttribute('cite')).textContent);
 
 function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -9,7 +13,7 @@ function make(tag, properties, ...children) {
   return element;
 }
 
-/** The lines of a case's scenario. Those of other rows of `each`, and those far from a failure, are `aside`. */
+/** The lines of a case's scenario. Other rows of `each` are `aside`, and so is what is far from a failure, except its own row. */
 function scenarioLines({ dataset }) {
   const lines = template(`scenario-${dataset.scenario}`).content.textContent.trimEnd().split('\n');
   const failed = Number(dataset.line);
@@ -19,7 +23,8 @@ function scenarioLines({ dataset }) {
     if (indent === '') [inEach, inOtherRow] = [key === 'each', false];
     else if (inEach && key && indent === (rowIndent ??= indent)) inOtherRow = !dataset.case.includes(`.${key}/`);
     const number = index + 1;
-    return { number, text, failed: number === failed, aside: inOtherRow || Math.abs(number - failed) > LINES_AROUND_A_FAILURE };
+    const aside = inEach ? inOtherRow : Math.abs(number - failed) > LINES_AROUND_A_FAILURE;
+    return { number, text, failed: number === failed, aside };
   });
 }
 
@@ -35,17 +40,16 @@ function scenario(element) {
   return make('section', {}, make('h3', {}, `Steps, from ${place}`), make('pre', { className: 'steps' }, ...lines));
 }
 
-function copyButton(command) {
-  const button = make('button', { ariaLive: 'polite' }, 'Copy');
-  button.onblur = () => (button.textContent = 'Copy');
+function copyButton(label, text, className = '') {
+  const button = make('button', { ariaLive: 'polite', className }, label);
+  button.onblur = () => (button.textContent = label);
   button.onclick = async () => {
     try {
-      await navigator.clipboard.writeText(command.textContent);
+      await navigator.clipboard.writeText(text);
       button.textContent = 'Copied';
     } catch {
       // A page that is served over plain HTTP has no clipboard.
-      getSelection().selectAllChildren(command);
-      button.textContent = 'Selected';
+      prompt(label, text);
     }
   };
   return button;
@@ -65,14 +69,19 @@ function unfoldButton(trace) {
 const furnished = new WeakSet();
 
 function furnish(element) {
-  if (furnished.has(element)) return;
+  if (furnished.has(element) || element.dataset.shape) return;
   furnished.add(element);
   const find = (selector) => element.querySelector(selector);
-  find('.command')?.append(copyButton(find('.command pre')));
-  find('.trace-heading')?.append(unfoldButton(find('.trace')));
+  const [command, row] = [find('.command'), make('div', { className: 'rerun' })];
+  const heading = make('h3', {}, 'Run it again');
+  command.before(heading, row);
+  row.append(command, copyButton('Copy', command.textContent));
   if (!element.dataset.case) return;
-  find('.body').prepend(template(`rule-${element.dataset.rule}`).content.cloneNode(true));
-  find('.columns').prepend(scenario(element));
+  // The diff, if there is one, stands beside the steps.
+  heading.before(make('div', { className: 'columns' }, scenario(element), find('section') ?? ''));
+  find('.trace-heading')?.append(unfoldButton(find('.trace')));
+  const link = new URL(hashOf({ case: element.dataset.case }), location).href;
+  find('.body').prepend(copyButton('Copy link', link, 'copy-link'), template(`rule-${element.dataset.rule}`).content.cloneNode(true));
 }
 
 const searchTexts = new WeakMap();
@@ -80,7 +89,7 @@ const searchTexts = new WeakMap();
 /** What a search looks through: all that the case shows, except the words that every case has. */
 function searchText(element) {
   if (!searchTexts.has(element)) {
-    const parts = [...element.querySelectorAll('.title, .notice, .diff, .trace p, .body > pre'), template(`rule-${element.dataset.rule}`).content];
+    const parts = [...element.querySelectorAll('.title, .notice, .diff, .trace p, .stderr'), template(`rule-${element.dataset.rule}`).content];
     const steps = scenarioLines(element).filter(({ aside }) => !aside);
     const texts = [...parts.map((part) => part.textContent), ...steps.map(({ text }) => text)];
     searchTexts.set(element, texts.join('\n').toLowerCase());

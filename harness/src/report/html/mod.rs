@@ -2,6 +2,7 @@
 
 mod faults;
 mod markup;
+mod repeats;
 mod shapes;
 mod trace;
 
@@ -12,9 +13,10 @@ use indexmap::{IndexMap, IndexSet};
 
 use self::faults::FaultList;
 use self::markup::{diff, in_address, prose};
+use self::repeats::Repeats;
 use self::shapes::EventKind;
 use super::grounds;
-use super::verdict::{Matrix, Tally, Verdict};
+use super::verdict::{Matrix, Tally, Verdict, skips};
 use crate::contract::basis::Basis;
 use crate::run::{CaseResult, Outcome};
 use crate::scenario::Case;
@@ -47,6 +49,7 @@ struct Page<'a> {
     /// Each scenario's path and text.
     scenarios: IndexSet<(&'a str, &'a str)>,
     kinds: Vec<EventKind>,
+    skips: IndexMap<&'a str, usize>,
 }
 
 struct ListedCase<'a> {
@@ -57,6 +60,7 @@ struct ListedCase<'a> {
     /// Indices into the page's `rules` and `scenarios`.
     rule: usize,
     scenario: usize,
+    trace: Vec<trace::Row<'a>>,
 }
 
 pub(crate) fn html(verdict: &Verdict) -> String {
@@ -74,6 +78,7 @@ impl<'a> Page<'a> {
         let mut results: Vec<_> = verdict.distinct().collect();
         results.sort_by_key(|(result, _)| BY_URGENCY.iter().position(|it| *it == result.outcome));
         let (mut rules, mut scenarios) = (IndexMap::new(), IndexSet::new());
+        let mut repeats = Repeats::default();
         let cases = results.iter().map(|&(result, rounds)| {
             let case = &*result.case;
             ListedCase {
@@ -82,6 +87,7 @@ impl<'a> Page<'a> {
                 fault: faults.remove(&(result.name(), result.outcome)),
                 rule: rules.insert_full((case.demand().0, case.basis), case).0,
                 scenario: scenarios.insert_full((&*case.source.path, &*case.source.text)).0,
+                trace: trace::rows(result, &mut repeats),
             }
         });
         let cases = cases.collect();
@@ -109,6 +115,7 @@ impl<'a> Page<'a> {
             rules,
             scenarios,
             kinds: EventKind::among(verdict),
+            skips: skips(verdict.results),
         }
     }
 

@@ -1,4 +1,4 @@
-// The address holds the filters and the place, and the history entry holds what is open. `show` makes the page match.
+// The address holds the filters and the place, and the history entry holds what is open and the focus. `show` makes the page match.
 
 const FILTERS = ['search', 'clause', 'wire', 'outcome'];
 /** Each is also the `data-` attribute of what it names. */
@@ -12,43 +12,60 @@ const urgent = outcomes.filter((outcome) => !['pass', 'skip'].includes(outcome))
 const folds = [...document.querySelectorAll('details')];
 const cases = folds.filter(({ dataset }) => dataset.case);
 const unit = cases.some(({ dataset }) => dataset.rounds) ? 'result' : 'case';
+/** What the keyboard can be on when the reader leaves a history entry. */
+const stops = [...document.querySelectorAll('a, summary, button, input, select')];
+const unknown = document.getElementById('unknown');
+const linked = make('p', { className: 'linked' }, 'The filters would hide this case. It is listed because the address names it.');
 
 const address = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 const filtersOf = (view) => Object.fromEntries(FILTERS.map((name) => [name, view[name]]));
-const kindOf = (fold) => PLACES.find((kind) => fold.dataset[kind]);
+const kindIn = (names) => PLACES.find((kind) => names[kind]);
+const kindOf = (fold) => kindIn(fold.dataset);
 // Not its position, because a reload may bring the report of a newer run.
 const nameOf = (fold) => `${kindOf(fold)} ${fold.dataset[kindOf(fold)]}`;
 const openFolds = (opening) => folds.filter((fold) => fold.open || fold === opening).map(nameOf);
 const count = (list) => list.reduce((sum, { dataset }) => sum + Number(dataset.rounds ?? 1), 0);
 
 function placeOf(view) {
-  const kind = PLACES.find((kind) => view[kind]);
+  const kind = kindIn(view);
   return kind && [...document.querySelectorAll(`[data-${kind}]`)].find(({ dataset }) => dataset[kind] === view[kind]);
 }
 
-/** Until outcomes are chosen, the list has what needs attention, but a search finds everything. */
+const inCell = (view) => ({ dataset }) => ['clause', 'wire'].every((name) => !view[name] || view[name] === dataset[name]);
+
+/** Until outcomes are chosen, the list has what needs attention, if anything does. A search finds everything. */
 function outcomesOf(view) {
-  if (view.outcome === 'all') return outcomes;
-  return view.outcome?.split(',') ?? (view.search || !urgent.length ? outcomes : urgent);
+  if (view.outcome) return view.outcome === 'all' ? outcomes : view.outcome.split(',');
+  const needsAttention = cases.filter(inCell(view)).some(({ dataset }) => urgent.includes(dataset.outcome));
+  return needsAttention && !view.search ? urgent : outcomes;
 }
 
 /** The cases that have the search's words, and those of them that the other filters let through. */
 function select(view) {
   const [words, wanted] = [view.search?.toLowerCase().match(/\S+/g) ?? [], outcomesOf(view)];
   const found = cases.filter((element) => words.every((word) => searchText(element).includes(word)));
-  const fits = ({ dataset }) =>
-    wanted.includes(dataset.outcome) && ['clause', 'wire'].every((name) => !view[name] || view[name] === dataset[name]);
-  return { found, chosen: found.filter(fits) };
+  return { found, chosen: found.filter(inCell(view)).filter(({ dataset }) => wanted.includes(dataset.outcome)) };
 }
 
 function status(view, found, visible) {
   const [total, hidden] = [count(cases), count(found.filter((element) => element.hidden))];
   const rows = unit === 'result' ? `, in ${visible.length} row${visible.length === 1 ? '' : 's'}` : '';
   const text = `${count(visible)} of ${total} ${unit}${total === 1 ? '' : 's'} shown${rows}.`;
-  if (view.case && !placeOf(view)) return `${text} This run has no case named “${view.case}”.`;
-  if (!found.length) return `${text} No name, rule, step or trace has “${view.search.trim()}”.`;
+  if (view.search && !found.length) return `${text} No name, rule, step or trace has “${view.search.trim()}”.`;
   if (view.search && hidden) return `${text} The other filters hide ${hidden} that match${hidden === 1 ? 'es' : ''}.`;
-  return visible.length ? text : `${text} The filters hide them all.`;
+  if (visible.length) return text;
+  const unticked = new Set(cases.filter(inCell(view)).map(({ dataset }) => dataset.outcome));
+  if (unticked.size) return `${text} Those here ended in ${[...unticked].join(' or ')}.`;
+  return `${text} This run has none${view.clause ? ` of “${view.clause}”` : ''}${view.wire ? ` on “${view.wire}”` : ''}.`;
+}
+
+/** Says so if the address names what the page lacks, or a case that the filters would hide. */
+function explainPlace(view, chosen) {
+  const [kind, place] = [kindIn(view), placeOf(view)];
+  unknown.hidden = !kind || Boolean(place);
+  if (!unknown.hidden) unknown.textContent = `This run has no ${kind} named “${view[kind]}”.`;
+  if (kind === 'case' && place && !chosen.includes(place)) place.querySelector('.body').before(linked);
+  else linked.remove();
 }
 
 function show(open) {
@@ -58,7 +75,8 @@ function show(open) {
     const value = view[control.name] ?? '';
     if (control.value !== value) control.value = value;
   }
-  for (const box of boxes) box.checked = outcomesOf(view).includes(box.value);
+  const wanted = outcomesOf(view);
+  for (const box of boxes) box.checked = wanted.includes(box.value);
 
   const kept = new Set([place, ...chosen]);
   for (const element of cases) element.hidden = !kept.has(element);
@@ -66,6 +84,7 @@ function show(open) {
     fold.open = open.includes(nameOf(fold));
     if (fold.open) furnish(fold);
   }
+  explainPlace(view, chosen);
 
   const visible = cases.filter((element) => !element.hidden);
   shown.value = status(view, found, visible);
@@ -75,33 +94,44 @@ function show(open) {
 
 /** Makes `view` the page's address, in a new history entry unless it `amends` the current one. */
 function go(view, { open, amends = false }) {
-  const query = new URLSearchParams(Object.entries(view).filter(([, value]) => value));
-  const hash = `#${query}`.replaceAll('%2F', '/').replaceAll('%2C', ',');
-  history[amends ? 'replaceState' : 'pushState']({ open }, '', hash);
+  if (!amends) history.replaceState({ ...history.state, focus: stops.indexOf(document.activeElement) }, '');
+  history[amends ? 'replaceState' : 'pushState']({ open }, '', hashOf(view));
   show(open);
 }
 
+/** A case that is open and still listed stays in the address. */
 function filter(view, amends) {
   const { chosen } = select(view);
-  go(view, { open: openFolds(chosen.length === 1 && chosen[0]), amends });
+  const opened = chosen.length === 1 ? chosen : chosen.filter((element) => element.open);
+  const named = opened.find(({ dataset }) => dataset.case === address().case) ?? opened[0];
+  go({ ...view, case: named?.dataset.case }, { open: openFolds(named), amends });
 }
 
-function reveal(element) {
-  element.scrollIntoView();
-  const start = element.firstElementChild;
+function focusOn(place) {
+  const start = place.firstElementChild ?? place;
   if (start.tagName === 'H2') start.tabIndex = -1;
   start.focus({ preventScroll: true });
 }
 
+function reveal(place) {
+  place.scrollIntoView();
+  focusOn(place);
+}
+
 function arrive() {
+  const place = placeOf(address());
   // On Back and on reload, the browser restores the scroll position once the page is as it was.
-  if (history.state) return show(history.state.open);
-  const view = address();
-  const place = placeOf(view);
+  if (history.state) {
+    show(history.state.open);
+    const left = stops[history.state.focus];
+    if (left) left.focus({ preventScroll: true });
+    else if (place) focusOn(place);
+    return;
+  }
   const open = openFolds(place);
   history.replaceState({ open }, '');
   show(open);
-  if (place || location.hash) reveal(place ?? placeOf({ section: 'cases' }));
+  if (location.hash) reveal(place ?? (unknown.hidden ? placeOf({ section: 'cases' }) : unknown));
 }
 
 let typing = false;
@@ -132,12 +162,13 @@ for (const cell of cells) {
 }
 
 document.addEventListener('click', (event) => {
-  const link = event.target.closest('a');
+  const link = event.target.closest('a[href^="#"]');
   if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     // A link that names only a place keeps the filters.
     const target = Object.fromEntries(new URLSearchParams(link.hash.slice(1)));
     const view = target.outcome ? target : { ...filtersOf(address()), ...target };
     event.preventDefault();
+    link.focus({ preventScroll: true });
     go(view, { open: openFolds(placeOf(view)) });
     return reveal(placeOf(view));
   }

@@ -1,5 +1,7 @@
 //! A failure's trace, as the rows of a sequence diagram.
 
+use super::markup::prose;
+use super::repeats::Repeats;
 use crate::run::{CaseResult, Evidence, Lane, TraceLine};
 use crate::util::json;
 
@@ -13,25 +15,23 @@ pub(super) struct Row<'a> {
     /// CSS classes that place it between two lifelines, or across all.
     pub(super) classes: &'static str,
     pub(super) channel: &'a str,
-    pub(super) text: String,
-    /// Whether the text is the harness's wording, and not a message as it was sent.
-    pub(super) is_prose: bool,
+    pub(super) html: String,
 }
 
 /// A long trace keeps its start, its end and the step that failed.
-pub(super) fn rows<'a>(result: &CaseResult, evidence: &'a Evidence) -> Vec<Row<'a>> {
+pub(super) fn rows<'a>(result: &'a CaseResult, repeats: &mut Repeats) -> Vec<Row<'a>> {
+    let Some(evidence) = &result.evidence else { return Vec::new() };
     let (trace, failed) = (&evidence.trace, failed_step(result, evidence));
     let is_kept = |at: usize| at < HEAD || at + TAIL >= trace.len() || Some(at) == failed;
     let places = Vec::from_iter(0..trace.len());
     let rows = places.chunk_by(|&a, &b| !is_kept(a) && !is_kept(b)).map(|run| match *run {
-        [at] if Some(at) == failed => Row { classes: "note failed", ..row(&trace[at]) },
-        [at] => row(&trace[at]),
+        [at] if Some(at) == failed => Row { classes: "note failed", ..row(&trace[at], repeats) },
+        [at] => row(&trace[at], repeats),
         _ => Row {
             at: String::new(),
             classes: "note",
             channel: "…",
-            text: "Some lines are left out here".into(),
-            is_prose: true,
+            html: "Some lines are left out here".into(),
         },
     });
     rows.collect()
@@ -45,7 +45,10 @@ fn failed_step(result: &CaseResult, evidence: &Evidence) -> Option<usize> {
     evidence.trace.iter().rposition(|line| line.channel == channel && line.text.starts_with(start))
 }
 
-fn row(line: &TraceLine) -> Row<'_> {
+fn row<'a>(line: &'a TraceLine, repeats: &mut Repeats) -> Row<'a> {
+    let text = line.text.trim_end();
+    // The harness's wording, and not a message as it was sent.
+    let is_prose = line.lane == Lane::FromTransport && !text.starts_with('{');
     Row {
         at: format!("{:.1}", line.at.as_secs_f64() * 1e3),
         classes: match line.lane {
@@ -56,7 +59,6 @@ fn row(line: &TraceLine) -> Row<'_> {
             Lane::FromDaemon => "far left",
         },
         channel: &line.channel,
-        text: line.text.trim_end().into(),
-        is_prose: line.lane == Lane::FromTransport && !line.text.starts_with('{'),
+        html: if is_prose { prose(text).to_string() } else { repeats.markup(text) },
     }
 }
