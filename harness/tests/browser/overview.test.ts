@@ -45,7 +45,7 @@ test('skips take one line of the heading, which leads to their reasons', async (
   for (const status of [200, 201, 202]) project.scenario(`s${status}`, 'auth.1', 'acp-ws', `steps: [{call: {request: POST /session, status: ${status}}}]`);
   const tab = await openReport(project.report("run --driver 'daemon-conformance driver --typed'"));
   await tab.resize(360);
-  assert.deepEqual((await tab.texts('#coverage dd')).filter((text) => /reason|needs/.test(text)), ['3, for 3 reasons']);
+  assert.deepEqual((await tab.texts('#coverage dd')).filter((text) => /reason|skipped/.test(text)), ['3, for 3 reasons']);
   assert.ok(await tab.eval(({ one, inView }) => inView(one('#totals li'))));
   await tab.click('#coverage a');
   assert.ok(await tab.eval(({ one, inView }) => inView(one('#skips dd'))));
