@@ -59,7 +59,7 @@ def follow(session: str, cursor: int) -> Iterator[Any]:
         time.sleep(failures / 2)
 
 
-def read_answer(session: str, receipt: Any) -> str:
+def read_answer(session: str, receipt: dict[str, Any]) -> str:
     """Waits for the end of the turn that the receipt names. Other clients may have turns too."""
     chunks = []
     for event in follow(session, receipt["lastEventId"]):

@@ -82,9 +82,16 @@ fn describe(flags: &str, result: &CaseResult) -> String {
 /// Plays the first `most` cases of each mutant whose rule is wanted.
 async fn assert_caught(most: usize, is_wanted: impl Fn(&str) -> bool) {
     let (all, mutants) = (all_cases().await, catalogue().mutants);
-    let runs = mutants.iter().filter(|mutant| is_wanted(&mutant.breaks));
-    let runs = runs.map(|it| it.escapes(it.cases(&all).into_iter().take(most).collect()));
-    let escapes = stream::iter(runs).buffer_unordered(MUTANTS_AT_ONCE).concat().await;
+    let wanted = mutants.iter().filter(|mutant| is_wanted(&mutant.breaks));
+    // A tight loop shows only if it gets a core, so its cases come last, and one by one.
+    let (loops, others): (Vec<_>, Vec<_>) = wanted.partition(|it| it.breaks == "program-retry.1");
+    let runs = others.iter().map(|it| it.escapes(it.cases(&all).into_iter().take(most).collect()));
+    let mut escapes = stream::iter(runs).buffer_unordered(MUTANTS_AT_ONCE).concat().await;
+    for mutant in loops {
+        for case in mutant.cases(&all).into_iter().take(most) {
+            escapes.extend(mutant.escapes(vec![case]).await);
+        }
+    }
     assert!(escapes.is_empty(), "{}", escapes.concat());
 }
 

@@ -11,7 +11,7 @@ variants:
 
 # Each of these must fail, under its rule, every case whose name one of its regular expressions finds.
 mutants:
-  - {flags: chunk-per-line, breaks: program-answer.1, cases: [program-answer/text]}
+  - {flags: chunk-per-line, breaks: program-answer.1, cases: ["program-answer/text.[^h]"]}
   - {flags: trims-chunks, breaks: program-answer.1, cases: [only-a-space, spaces-at-the-ends]}
   - {flags: skips-equal-chunks, breaks: program-answer.1, cases: [equal-chunks]}
   - {flags: splits-surrogates, breaks: program-answer.1, cases: [half-an-emoji]}
@@ -31,10 +31,11 @@ mutants:
   - {flags: always-succeeds, breaks: program-outcome.3, cases: [outcome/lost-turn, lost-unseen]}
   - {flags: always-succeeds, breaks: program-outcome.4, cases: [outcome/cancelled]}
   - {flags: stream-end-is-success, breaks: program-outcome.5, cases: [lost-connection]}
+  - {flags: fails-at-other-event, breaks: program-outcome.6, cases: [unknown-type]}
   - {flags: drops-url-path, breaks: program-outcome.6, cases: [path-prefix]}
   - {flags: impatient never-resumes, breaks: program-outcome.6, cases: [silent-agent]}
 
-  - {flags: starts-over never-resumes, breaks: program-prompt.1, cases: [prompt/lost-, cut-stream.reset]}
+  - {flags: starts-over never-resumes, breaks: program-prompt.1, cases: [prompt/lost-, prompt/gateway, cut-stream.reset]}
   - {flags: starts-over never-resumes impatient, breaks: program-prompt.1, cases: [slow-reply]}
   - {flags: strips-prompt, breaks: program-prompt.2, cases: [program-prompt/text]}
 
@@ -44,7 +45,7 @@ mutants:
   - {flags: cancels-without-token, breaks: auth.1, cases: [program-cancels]}
   - {flags: redirects-token, breaks: auth.3, cases: [program-redirected]}
 
-  - {flags: never-pauses, breaks: program-retry.1, cases: [away-, flapping]}
+  - {flags: never-pauses, breaks: program-retry.1, cases: [flapping, away-]}
   - {flags: ignores-retry-after, breaks: program-retry.2, cases: [retry-after]}
   - {flags: retries-unauthorized, breaks: program-retry.3, cases: [refused-token, expired-token]}
   - {flags: retries-unauthorized never-gives-up, breaks: program-retry.3, cases: [wrong-token]}

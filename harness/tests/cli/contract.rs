@@ -52,8 +52,8 @@ static RULES: LazyLock<BTreeMap<String, WrittenRule>> = LazyLock::new(|| rules_i
 
 fn rules_in(parent: &str) -> BTreeMap<String, WrittenRule> {
     let folders = std::fs::read_dir(parent).unwrap().map(|entry| entry.unwrap().path());
-    let folders = folders
-        .filter(|it| !["audit", "fake", "programs", "tours"].iter().any(|name| it.ends_with(name)));
+    // Some folders hold only other folders, or cases for a clause of clients. `tours` judges nothing.
+    let folders = folders.filter(|it| it.join("clauses.yaml").exists() && !it.ends_with("tours"));
     let rules = folders.flat_map(|folder| {
         let text = std::fs::read_to_string(folder.join("clauses.yaml")).unwrap();
         let WrittenFile { clauses: [WrittenClause { id, from, rules }] } =
@@ -75,7 +75,8 @@ fn cases() -> Vec<ListedCase> {
 
 #[test]
 fn a_rule_is_one_sentence_that_says_its_level() {
-    for (id, WrittenRule { text, level, .. }) in &*RULES {
+    for (id, WrittenRule { text, level, .. }) in RULES.iter().chain(&rules_in("scenarios/programs"))
+    {
         assert!(text.ends_with('.') && !text.contains(". "), "`{id}` is not one sentence");
         assert_eq!(text.contains("SHOULD"), level.as_deref() == Some("should"), "`{id}`");
     }
@@ -84,9 +85,10 @@ fn a_rule_is_one_sentence_that_says_its_level() {
 #[test]
 fn every_rule_has_a_breach_of_its_own_and_a_fix() {
     let mut breaches = BTreeSet::new();
-    for (id, WrittenRule { breach, fix, .. }) in RULES.iter().chain(&rules_in("scenarios/audit")) {
+    let folders = ["scenarios", "scenarios/audit", "scenarios/programs"];
+    for (id, WrittenRule { breach, fix, .. }) in folders.into_iter().flat_map(rules_in) {
         assert!(breach.is_some() && fix.is_some(), "`{id}` needs `breach` and `fix`");
-        assert!(breaches.insert(breach.clone()), "`{id}` has the `breach` of another rule");
+        assert!(breaches.insert(breach), "`{id}` has the `breach` of another rule");
     }
 }
 

@@ -14,6 +14,7 @@ fn every_documented_command_line_is_understood() {
         "../README",
         "guide/tutorial",
         "guide/check-a-client",
+        "guide/programs",
         "guide/drivers",
         "guide/browser",
         "guide/serve",

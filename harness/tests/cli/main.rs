@@ -22,6 +22,7 @@ mod limits;
 mod mixed;
 mod origins;
 mod privacy;
+mod programs;
 mod reports;
 mod requirements;
 mod samples;

@@ -23,8 +23,8 @@ use crate::util::process;
 
 /// The end of the answer in `first-turn.yaml`, and its start.
 const FIRST_ANSWER: [&str; 2] = ["first-answer.", "Hello,"];
-const SHOWN_LINES: usize = 30;
-const SHOWN_LINE_BYTES: usize = 200;
+const SHOWN_MESSAGES: usize = 30;
+const SHOWN_LINE_BYTES: usize = 300;
 
 #[derive(Debug, Clone)]
 pub(crate) struct ProgramProfile {
@@ -120,16 +120,18 @@ impl ProgramProfile {
             Lane::FromDaemon => Some(format!("<- {}", line.text)),
             _ => None,
         });
-        message += &section("Its stderr", evidence.stderr.lines().map(Into::into).collect());
-        Error::new(message + &section("Its traffic with the daemon", traffic.collect()))
+        let traffic = Vec::from_iter(traffic);
+        let latest = &traffic[traffic.len().saturating_sub(SHOWN_MESSAGES)..];
+        message += &section("Its stderr", evidence.stderr.lines());
+        Error::new(
+            message + &section("Its traffic with the daemon", latest.iter().map(String::as_str)),
+        )
     }
 }
 
-/// A heading, and the last of these lines under it.
-fn section(heading: &str, lines: Vec<String>) -> String {
-    let last = lines[lines.len().saturating_sub(SHOWN_LINES)..].iter();
-    let last = last.map(|line| text::cut(&text::one_line(line), SHOWN_LINE_BYTES));
-    let body = String::from_iter(last.map(|line| format!("\n    {line}")));
+fn section<'a>(heading: &str, lines: impl Iterator<Item = &'a str>) -> String {
+    let lines = lines.map(|line| text::cut(&text::one_line(line), SHOWN_LINE_BYTES));
+    let body = String::from_iter(lines.map(|line| format!("\n    {line}")));
     format!("\n  {heading}:{}", if body.is_empty() { " none" } else { &body })
 }
 

@@ -40,6 +40,7 @@ pub(crate) enum Flag {
     // Bugs in how it ends.
     AlwaysSucceeds,
     StreamEndIsSuccess,
+    FailsAtOtherEvent,
     /// Gives up after 3 s of silence.
     Impatient,
     WaitsForEndTurn,

@@ -10,7 +10,7 @@ pub(crate) fn sse_messages(response: reqwest::Response) -> impl Stream<Item = Me
         let piece = String::from_utf8_lossy(&piece.unwrap_or_default()).into_owned();
         let frames = piece.split_inclusive("\n\n").filter(|frame| frame.ends_with("\n\n"));
         let data =
-            frames.filter_map(|frame| frame.lines().find_map(|it| it.strip_prefix("data: ")));
+            frames.filter_map(|frame| frame.lines().rev().find_map(|it| it.strip_prefix("data: ")));
         stream::iter(Vec::from_iter(data.map(Message::text)))
     })
 }

@@ -139,6 +139,9 @@ impl Turn {
             "state_resync_required" if !IgnoresGap.is_on() => return Err("events are lost".into()),
             "permission_request" if is_own => self.vote(frame).await?,
             _ if EndsAtOtherEvent.is_on() && self.answer.has_begun() => return Ok(Break(())),
+            _ if FailsAtOtherEvent.is_on() && self.answer.has_begun() => {
+                return Err("unexpected event".into());
+            }
             "permission_resolved" => self.has_heard_a_vote = true,
             _ if message["method"].is_string()
                 && message.get("id").is_some()
