@@ -10,6 +10,7 @@ use futures::{Sink, SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::io;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Error;
 use tokio_tungstenite::tungstenite::protocol::Role;
@@ -75,7 +76,7 @@ impl Link {
                 }
             };
             self.send(rpc(2, "session/new", params), None).await?;
-            self.reply().await?
+            timeout(silence_limit(), self.reply()).await??
         };
         Ok(session["sessionId"].as_str().ok_or("the session has no id")?.into())
     }
@@ -86,7 +87,7 @@ impl Link {
         if self.wire == Wire::AcpWs {
             self.upgrade().await?;
             self.send(message, None).await?;
-            return self.reply().await.map(drop);
+            return timeout(silence_limit(), self.reply()).await?.map(drop);
         }
         let mut headers = self.http(Request::new("POST /acp").body(message), true).await?.headers;
         self.connection = Some(headers.remove(CONNECTION_ID).ok_or("got no connection")?);
@@ -138,7 +139,7 @@ impl Link {
     fn read(&self, mut frames: BoxStream<'static, Value>, stream: &'static str) {
         let inbox = self.inbox.clone();
         tokio::spawn(async move {
-            while let Ok(Some(frame)) = tokio::time::timeout(silence_limit(), frames.next()).await
+            while let Ok(Some(frame)) = timeout(silence_limit(), frames.next()).await
                 && frame["type"] != "end"
             {
                 let _ = inbox.send(frame);
