@@ -168,8 +168,11 @@ impl Plan {
     }
 }
 
-/// Long and slow cases start first, so that none is left to run alone at the end.
+/// Long and slow cases start first, so that none is left to run alone at the end. For the same reason, a program's
+/// cases in which nothing goes wrong start last: it is in the others that it may hang.
 pub(super) fn in_starting_order(mut cases: Vec<Arc<Case>>) -> Vec<Arc<Case>> {
-    cases.sort_by_key(|case| (!case.long, !case.slow));
+    let is_quiet =
+        |case: &Case| case.steps.iter().any(|it| it.body["program.ends"]["with"] == "success");
+    cases.sort_by_cached_key(|case| (!case.long, !case.slow, is_quiet(case)));
     cases
 }

@@ -12,8 +12,8 @@ clauses:
         observed: The turn waits for a vote, by default for ever
       2:
         text: Another client's vote SHOULD NOT be taken for the program's own.
-        breach: Another client's vote is taken for the program's own
-        fix: Match each `permission_resolved` to a request by its `requestId`.
+        breach: After another client's vote, the program's own is missing
+        fix: Answer each request of your own turn, and match a `permission_resolved` to one by its `requestId`.
         harm: hang
         level: should
         basis: advice

@@ -18,7 +18,7 @@ clauses:
         note: RFC 9110 10.2.3 says what `Retry-After` means, and doesn't require a client to obey it.
       3:
         text: A program SHOULD give up at a 401.
-        breach: The program keeps retrying after a 401
+        breach: The program doesn't give up at a 401
         fix: Retry only after a network error, a 429 or a 5xx, and exit with an error at any other refusal.
         harm: hang
         level: should
