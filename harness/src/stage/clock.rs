@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::failure::{Actual, Checked, Failure, FailureKind};
 use crate::util::lock::lock;
-use crate::util::machine::{CpuTime, has_work};
+use crate::util::machine::{CpuTime, has_work, own_run_queue_time};
 
 /// However steady its progress, a step ends after this many deadlines.
 const MAX_DEADLINES: u32 = 60;
@@ -38,8 +38,8 @@ struct Times {
     paused_until: Instant,
     sleeping: bool,
     driver: Option<u32>,
-    /// The case moves megabytes inside this process, where computing can't be told from waiting.
-    heavy: bool,
+    /// The case moves megabytes, so the harness has much to compute too.
+    slow: bool,
     /// The case must end before a timer of its transport fires, so it can't wait for the driver to catch up.
     raced: bool,
     /// Whether the driver was running or runnable between the last two polls.
@@ -57,7 +57,7 @@ impl Clock {
             paused_until: progressed,
             sleeping: false,
             driver: None,
-            heavy: false,
+            slow: false,
             raced: false,
             working: false,
         };
@@ -67,7 +67,7 @@ impl Clock {
     /// Names the process of the case's driver, and says whether its scenario is `slow`.
     pub(crate) fn follow(&self, driver: Option<u32>, slow: bool) {
         let mut times = self.times();
-        (times.driver, times.heavy) = (driver, slow && driver.is_none());
+        (times.driver, times.slow) = (driver, slow);
     }
 
     pub(crate) fn set_racing_timer(&self) {
@@ -109,10 +109,12 @@ impl Clock {
     /// Whether the case only waits: on purpose, or with an idle driver and no progress for this long.
     pub(crate) fn is_waiting(&self, quiet: Duration) -> bool {
         let times = self.times();
+        // Inside this process, computing can't be told from waiting.
+        let may_compute = times.slow && times.driver.is_none();
         times.sleeping
             || Instant::now() < times.paused_until
             || (times.began.is_some()
-                && !(times.working || times.heavy)
+                && !(times.working || may_compute)
                 && times.without_progress() >= quiet)
     }
 
@@ -131,12 +133,14 @@ impl Clock {
     /// Waits for `work` until the deadline.
     pub(crate) async fn until_deadline<T>(&self, work: impl Future<Output = T>) -> Option<T> {
         let (mut work, mut pause, mut earlier) = (pin!(work), FIRST_POLL, None);
+        let mut own_earlier = None;
         loop {
             let wake_at = Instant::now() + self.left().min(pause);
             let done = timeout_at(wake_at, &mut work).await.ok();
             let mut lost = Some(wake_at.elapsed()).filter(|late| *late >= FIRST_POLL);
             if done.is_none() {
                 lost = lost.max(self.run_queue_delay(&mut earlier));
+                lost = lost.max(self.own_run_queue_delay(&mut own_earlier));
             }
             self.times().excused += lost.unwrap_or_default();
             if done.is_some() || self.left().is_zero() {
@@ -155,6 +159,13 @@ impl Clock {
             (now.ran.saturating_sub(before.ran), now.queued.saturating_sub(before.queued));
         self.times().working = ran + queued >= then.elapsed() / 2;
         Some(queued.min(then.elapsed()))
+    }
+
+    /// The same for the harness, in a slow case. Its timers may well fire on time while its work crawls.
+    fn own_run_queue_delay(&self, earlier: &mut Option<Duration>) -> Option<Duration> {
+        let slow = self.times().slow;
+        let now = slow.then(own_run_queue_time)?;
+        Some(now.saturating_sub(earlier.replace(now)?).min(MAX_POLL_INTERVAL))
     }
 
     pub(crate) async fn within<T>(
@@ -314,6 +325,17 @@ mod tests {
         let began = Instant::now();
         clock.window().await;
         assert!(began.elapsed() < MAX_CATCH_UP);
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn time_in_which_the_harness_waited_for_a_core_does_not_count_in_a_slow_case() {
+        let clock = Clock::new();
+        assert_eq!(clock.own_run_queue_delay(&mut Some(Duration::ZERO)), None);
+
+        clock.follow(None, true);
+        // Every thread has waited for a core at least once, to start.
+        assert!(clock.own_run_queue_delay(&mut Some(Duration::ZERO)) > Some(Duration::ZERO));
     }
 
     #[test]

@@ -85,8 +85,12 @@ pub(crate) struct CpuTime {
 impl CpuTime {
     /// Includes the process's descendants. Zero except on Linux.
     pub(crate) fn of_process(id: u32) -> Self {
+        Self::of_threads(threads(id))
+    }
+
+    fn of_threads(threads: impl IntoIterator<Item = PathBuf>) -> Self {
         let mut time = Self::default();
-        for thread in threads(id) {
+        for thread in threads {
             if let [ran, queued, ..] = numbers(&thread.join("schedstat"))[..] {
                 time.ran += Duration::from_nanos(ran);
                 time.queued += Duration::from_nanos(queued);
@@ -94,6 +98,12 @@ impl CpuTime {
         }
         time
     }
+}
+
+/// How long this process has waited for a core, on average over its workers, of which each core has one.
+pub(crate) fn own_run_queue_time() -> Duration {
+    let threads = fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
+    CpuTime::of_threads(threads.map(|thread| thread.path())).queued / cores() as u32
 }
 
 /// Whether a thread of this process or of a descendant is running, or waits for a core. Only Linux tells.
