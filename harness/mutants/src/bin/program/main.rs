@@ -40,8 +40,14 @@ async fn main() -> ExitCode {
 async fn run() -> Result<()> {
     let mut interrupts = signal(SignalKind::interrupt())?;
     let mut turn = Turn::new(Link::new()?);
+    tokio::select! {
+        opened = turn.open() => opened?,
+        _ = interrupts.recv(), if !IgnoresSigint.is_on() => return Err("interrupted".into()),
+    }
+    // SIGINT waits for this, since only the 202 tells which prompt to cancel.
+    turn.prompt().await?;
     let outcome = tokio::select! {
-        outcome = turn.hold() => outcome,
+        outcome = turn.follow() => outcome,
         _ = interrupts.recv(), if !IgnoresSigint.is_on() => {
             if !NeverCancels.is_on() {
                 tokio::time::timeout(Duration::from_secs(2), turn.cancel()).await??;

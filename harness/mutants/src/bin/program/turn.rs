@@ -30,16 +30,18 @@ impl Turn {
         Self { link, answer, session, prompt_id, cursor, has_resumed, has_heard_a_vote }
     }
 
-    pub(crate) async fn hold(&mut self) -> Result<()> {
+    pub(crate) async fn open(&mut self) -> Result<()> {
         self.session = self.link.open_session().await?;
-        let listens_first = ![ListensLate, ListensAfterPrompt, Polls].iter().any(|it| it.is_on());
-        if listens_first {
+        if listens_first() {
             self.link.listen(Some(&self.session), ReplaysTheSession.is_on().then_some(0)).await?;
         }
-        self.prompt().await?;
+        Ok(())
+    }
+
+    pub(crate) async fn follow(&mut self) -> Result<()> {
         if Polls.is_on() {
             return self.poll().await;
-        } else if !listens_first {
+        } else if !listens_first() {
             self.link
                 .listen(Some(&self.session), ListensAfterPrompt.is_on().then_some(self.cursor))
                 .await?;
@@ -62,7 +64,7 @@ impl Turn {
         Ok(())
     }
 
-    async fn prompt(&mut self) -> Result<()> {
+    pub(crate) async fn prompt(&mut self) -> Result<()> {
         let mut text = variable("DAEMON_PROMPT");
         text.retain(|it| !StripsPrompt.is_on() || it.is_ascii_alphanumeric() || it == '_');
         let mut body = json!({"prompt": [{"type": "text", "text": text}]});
@@ -186,7 +188,6 @@ impl Turn {
         }
         let session = &self.session;
         let route = match self.prompt_id.as_ref().filter(|_| !AnyTurnIsOwn.is_on()) {
-            _ if session.is_empty() => return Ok(()),
             _ if self.link.wire != Wire::Rest => {
                 let cancel = json!({"jsonrpc": "2.0", "method": "session/cancel", "params": {"sessionId": session}});
                 return self.link.send(cancel, Some(session)).await;
@@ -196,6 +197,10 @@ impl Turn {
         };
         self.link.rest(&route, json!({}), false).await.map(drop)
     }
+}
+
+fn listens_first() -> bool {
+    ![ListensLate, ListensAfterPrompt, Polls].iter().any(|flag| flag.is_on())
 }
 
 fn stop(reason: &Value) -> Result<ControlFlow<()>> {
