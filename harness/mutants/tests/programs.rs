@@ -127,7 +127,7 @@ async fn the_sound_program_passes_on_every_wire() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "waits three minutes"]
+#[ignore = "takes minutes"]
 async fn every_case_catches_its_mutants() {
     assert_caught(usize::MAX, |_| true).await;
 }

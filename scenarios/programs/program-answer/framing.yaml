@@ -19,5 +19,7 @@ steps:
   - daemon.framing: $framing
   - daemon.emit: {session: $s, chunks: [first-é中🦀, second-part]}
   - daemon.framing: {}
+  # Lets it read those frames first, so that they don't spoil the end of the turn too.
+  - program.listens: s
   - daemon.finish: {session: $s}
   - program.ends: {with: success, answer: [first-é中🦀, second-part]}

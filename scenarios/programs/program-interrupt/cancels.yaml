@@ -6,11 +6,13 @@ setup:
   - program.listens: s
 steps:
   - program.interrupt
-  # This asks for 8 s. After 10, the daemon would cancel a turn on `acp-http` by itself.
   - bystander:
       request: GET /session/$s/status
       status: any
       is: {reply: {hasActivePrompt: {$not: true}}}
       eventually: true
       verifies: true
-    withinMs: 16000
+    when: [rest, acp-ws]
+  # Here the turn's end proves nothing: the daemon cancels it 10 s after the program has gone.
+  - daemon.saw: {op: {$oneOf: [cancel, close-session, delete-sessions, disconnect]}}
+    when: acp-http
