@@ -131,6 +131,12 @@ impl FakeDaemon {
         Ok(())
     }
 
+    /// As [`send_raw`](Self::send_raw), on the ACP connections' own streams.
+    pub fn send_raw_to_connections(&self, bytes: impl AsRef<[u8]>) -> Result<(), ScriptError> {
+        self.shared.lock().rpc_outboxes(None)?.iter().for_each(|it| it.send_raw(bytes.as_ref()));
+        Ok(())
+    }
+
     /// Sends a well-framed JSON-RPC message with no SSE id, on the session's ACP streams or on the
     /// connection streams. A WebSocket is both.
     pub fn send_rpc(&self, session: Option<&str>, message: &Value) -> Result<(), ScriptError> {

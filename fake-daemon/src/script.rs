@@ -140,7 +140,8 @@ pub enum Answer {
         #[serde(default = "internal_rpc")]
         rpc: Value,
     },
-    /// A raw HTTP response. A message that came on a WebSocket is performed as usual.
+    /// A raw HTTP response. A message that came on a WebSocket is performed as usual. A 101 for an
+    /// upgrade opens the WebSocket, and gets the right `Sec-WebSocket-Accept` unless it has one.
     Http {
         /// The status.
         #[serde(default = "ok_status")]

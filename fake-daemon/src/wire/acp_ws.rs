@@ -16,17 +16,31 @@ use crate::{Answer, Cut, Op, Operation, Stage, Wire, json};
 pub(super) fn upgrade(state: &mut DaemonState, exchange: Exchange, incoming: HttpRequest) {
     let request = OpRequest::new(Op::Upgrade, Wire::AcpWs);
     arrival::serve_http(state, exchange, incoming, &request, |state, exchange, caller| {
-        let key = caller.header("sec-websocket-key").unwrap_or_default();
-        let mut reply = HttpReply::new(101, Content::Stream(state.open_websocket(exchange)))
-            .header("connection", "Upgrade")
-            .header("upgrade", "websocket")
-            .header("sec-websocket-accept", &derive_accept_key(key.as_bytes()));
-        // The bearer subprotocol was taken out of this header, and is never echoed.
-        let offered =
-            caller.header("sec-websocket-protocol").and_then(|list| list.split(',').next());
-        reply.headers.extend(offered.map(|name| ("sec-websocket-protocol".into(), name.into())));
-        Ok(reply)
+        let headers = [("connection", "Upgrade"), ("upgrade", "websocket")];
+        let headers = headers.map(|(name, value)| (name.into(), value.into()));
+        Ok(accept(state, exchange, caller, headers.into()))
     });
+}
+
+/// Opens the WebSocket, and makes its 101. That has `headers`, and the answers to the client's key
+/// and subprotocols unless `headers` gives others.
+pub(super) fn accept(
+    state: &mut DaemonState,
+    exchange: &Exchange,
+    caller: &Caller,
+    mut headers: Vec<(String, String)>,
+) -> HttpReply {
+    let key = caller.header("sec-websocket-key").map(|key| derive_accept_key(key.as_bytes()));
+    // The bearer subprotocol was taken out of this header, and is never echoed.
+    let offered = caller.header("sec-websocket-protocol").and_then(|list| list.split(',').next());
+    for (name, value) in
+        [("sec-websocket-accept", key.as_deref()), ("sec-websocket-protocol", offered)]
+    {
+        if !headers.iter().any(|(given, _)| given.eq_ignore_ascii_case(name)) {
+            headers.extend(value.map(|value| (name.into(), value.into())));
+        }
+    }
+    HttpReply { headers, ..HttpReply::new(101, Content::Stream(state.open_websocket(exchange))) }
 }
 
 /// An open WebSocket.

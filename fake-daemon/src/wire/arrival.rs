@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::acp_ws;
 use super::incoming::{Caller, HttpRequest};
 use crate::message::{Content, Exchange, HttpReply, OpRequest, OpResult, Refusal};
 use crate::ops::Field;
@@ -99,6 +100,10 @@ pub(super) fn journal_and_apply_rules(
     }
     let stage = if state.rules.holds(serial, Stage::Ack) { Stage::Ack } else { Stage::Reply };
     match answer {
+        Some(Answer::Http { status: 101, headers, .. }) if incoming.is_upgrade => {
+            let reply = acp_ws::accept(state, &exchange, &incoming.caller, Vec::from_iter(headers));
+            state.respond(exchange, stage, reply);
+        }
         Some(Answer::Http { status, headers, body, endless }) => {
             let content = if endless { Content::Endless(body) } else { Content::Whole(body) };
             let headers = headers.into_iter().collect();

@@ -144,7 +144,7 @@ impl WorldStep for Emit {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SendFrame {
-    /// Whose stream. `rpc` may leave it out, for the connection's stream.
+    /// Whose stream. `rpc` and `raw` may leave it out, for the connection's stream.
     pub(super) session: Option<String>,
     /// Bytes of an SSE stream, or one WebSocket message.
     raw: Option<String>,
@@ -170,8 +170,8 @@ impl WorldStep for SendFrame {
         {
             return Err("`latin1` needs a `raw` with no character above U+00FF".into());
         }
-        if self.session.is_none() && self.rpc.is_none() {
-            return Err("`daemon.send` needs a `session`".into());
+        if self.session.is_none() && self.flood.is_some() {
+            return Err("`flood` needs a `session`".into());
         }
         scope.send(0, self.flood.unwrap_or(0))?;
         scope.script(Role::acts())
@@ -181,12 +181,15 @@ impl WorldStep for SendFrame {
         let session = self.session.as_deref();
         world.daemon.script(|fake| match (&self.rpc, &self.raw) {
             (Some(message), _) => fake.send_rpc(session, message),
-            (None, Some(text)) if self.latin1 => {
-                let bytes = Vec::from_iter(text.chars().map(|it| it as u8));
-                fake.send_raw(session.unwrap_or_default(), bytes)
-            }
             (None, Some(text)) => {
-                fake.send_raw(session.unwrap_or_default(), crate::util::json::restore(text.clone()))
+                let bytes = match self.latin1 {
+                    true => Vec::from_iter(text.chars().map(|it| it as u8)),
+                    false => crate::util::json::restore(text.clone()).into_bytes(),
+                };
+                match session {
+                    Some(session) => fake.send_raw(session, bytes),
+                    None => fake.send_raw_to_connections(bytes),
+                }
             }
             (None, None) => fake.flood(session.unwrap_or_default(), self.flood.unwrap_or_default()),
         })
