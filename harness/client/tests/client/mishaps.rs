@@ -1,18 +1,16 @@
 //! Messages that are late, lost or odd. The client must not guess in a way that harms a turn.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use daemon_transport::http::Method;
 use daemon_transport::{
-    AgentMessage, AutoReconnectTransport, CancellationToken, DaemonClient, Endpoint, NewSession,
-    PromptRequest, PromptStart, Session, SubscribeOptions, TransportType,
+    AgentMessage, AutoReconnectTransport, CancellationToken, DaemonClient, Endpoint, JsonText,
+    NewSession, PromptRequest, PromptStart, Session, SubscribeOptions, TransportType,
 };
-use fake_daemon::{Channel, Cut, Event, FakeDaemon, Op, Stage};
-use futures::{FutureExt, StreamExt, TryStreamExt, future};
+use fake_daemon::{Channel, Cut, Direction, Event, Flow, Op, Stage};
+use futures::{FutureExt, StreamExt, TryStreamExt, future, stream};
 use serde_json::json;
-use tokio::io::{self, AsyncReadExt, AsyncWriteExt};
-use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::watch;
 
 use crate::support::{self, client, live_events, next_of, with_deadline};
 use crate::{ACP, answer, count, daemon, new_session, until};
@@ -37,56 +35,34 @@ async fn the_removal_of_an_aborted_prompt_is_repeated_after_a_gateways_error() {
     assert_eq!(count(&daemon, Op::Cancel), 0);
 }
 
-/// A proxy that sets the flag when an upload says `HANG`, and holds it until the flag is cleared.
-async fn slow_upload_proxy(daemon: &FakeDaemon) -> (Endpoint, watch::Sender<bool>) {
-    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let own = listener.local_addr().unwrap().to_string();
-    let endpoint = Endpoint::new(&format!("http://{own}")).unwrap();
-    let (target, holding) = (daemon.url().replace("http://", ""), watch::Sender::new(false));
-    let flag = holding.clone();
-    tokio::spawn(async move {
-        while let Ok((mut client, _)) = listener.accept().await {
-            let (own, target, holding) = (own.clone(), target.clone(), holding.clone());
-            tokio::spawn(async move {
-                let mut daemon = TcpStream::connect(&target).await?;
-                let (mut from_client, mut to_client) = client.split();
-                let (mut from_daemon, mut to_daemon) = daemon.split();
-                let upload = async {
-                    let mut bytes = Vec::with_capacity(1 << 16);
-                    while from_client.read_buf(&mut bytes).await? > 0 {
-                        let text = String::from_utf8_lossy(&bytes).replace(&own, &target);
-                        if text.contains("HANG") {
-                            holding.send_replace(true);
-                            _ = holding.subscribe().wait_for(|holding| !holding).await;
-                        }
-                        to_daemon.write_all(text.as_bytes()).await?;
-                        bytes.clear();
-                    }
-                    Ok(0)
-                };
-                tokio::try_join!(upload, io::copy(&mut from_daemon, &mut to_client))
-            });
-        }
-    });
-    (endpoint, flag)
+#[tokio::test]
+async fn a_cancel_that_overtook_its_prompt_never_reaches_the_next_turn() {
+    let (daemon, endpoint) = daemon().await;
+    let client = client(&endpoint, TransportType::AcpHttp);
+    let id = new_session(&client).await;
+    let upload = Flow { op: Op::Prompt, nth: 1, direction: Direction::Request };
+    daemon.delay(upload, Duration::from_secs(1));
+    abort_prompt(&client, &id, daemon.delayed_until().changed()).await;
+    let next = with_deadline(client.prompt(&id, PromptRequest::text("next"), <_>::default())).await;
+    assert_eq!(next.unwrap().stop_reason, "end_turn");
+    assert_eq!([Op::Prompt, Op::Cancel].map(|op| count(&daemon, op)), [2, 1]);
 }
 
 #[tokio::test]
-async fn a_cancel_that_overtook_its_prompt_is_repeated_before_the_next_prompt() {
-    let (daemon, _) = daemon().await;
-    let (endpoint, holding) = slow_upload_proxy(&daemon).await;
-    let client = client(&endpoint, TransportType::AcpHttp);
-    let id = new_session(&client).await;
-    abort_prompt(&client, &id, holding.subscribe().wait_for(|holding| *holding)).await;
-    let next = client.prompt(&id, PromptRequest::text("next"), <_>::default());
-    let (next, _) = tokio::join!(with_deadline(next), async {
-        until(&daemon, || count(&daemon, Op::Cancel) > 0).await;
-        holding.send_replace(false)
-    });
-    assert_eq!(next.unwrap().stop_reason, "end_turn");
-    let mut ops = Vec::from_iter(daemon.operations().iter().map(|it| it.op));
-    ops.retain(|op| matches!(op, Op::Prompt | Op::Cancel));
-    assert_eq!(ops, [Op::Cancel, Op::Prompt, Op::Cancel, Op::Prompt]);
+async fn a_websocket_fails_when_too_much_is_unsent_and_not_when_as_much_has_been_sent() {
+    let (daemon, endpoint) = daemon().await;
+    let (client, _messages) = support::plain_acp::client(&endpoint, TransportType::AcpWs);
+    client.call("initialize", json!({"protocolVersion": 1})).await.unwrap().unwrap();
+    let mebibyte = JsonText::from(json!({"text": "a".repeat(1 << 20)}));
+    for _ in 0..34 {
+        client.notify("_test/note", mebibyte.clone()).await.unwrap();
+        with_deadline(client.call("session/list", json!({}))).await.unwrap().unwrap();
+    }
+    daemon.sever(Channel::Websocket, None, Cut::BlackHole).await;
+    // The kernel's buffers take some, besides the 32 MiB.
+    let sends = stream::iter(0..128).then(|_| client.notify("_test/note", mebibyte.clone()));
+    let error = sends.try_collect::<()>().await.unwrap_err();
+    assert!(error.to_string().contains("stopped reading"), "{error}");
 }
 
 #[tokio::test]
@@ -113,7 +89,7 @@ async fn a_session_on_the_rest_fallback_outlives_a_cut_stream() {
     let id = new_session(&client).await;
     let mut events = live_events(&client, &id).await;
     // Outlasts the pause after which a wrapper without sessions would leave REST.
-    tokio::time::sleep(std::time::Duration::from_millis(30)).await;
+    tokio::time::sleep(Duration::from_millis(30)).await;
     daemon.sever(Channel::SessionStream, None, Cut::Reset).await;
     while with_deadline(events.next()).await.unwrap().is_ok() {}
     client.heartbeat(&id).await.unwrap();

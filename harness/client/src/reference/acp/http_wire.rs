@@ -45,7 +45,7 @@ pub(super) struct HttpWire {
     link: Arc<AcpLink>,
     connection_id: OnceLock<HeaderValue>,
     streams: Mutex<HashMap<String, mpsc::UnboundedSender<Command>>>,
-    post_order: PostOrder,
+    pub(super) post_order: PostOrder,
 }
 
 impl HttpWire {

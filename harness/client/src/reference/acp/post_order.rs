@@ -2,14 +2,15 @@
 //!
 //! POSTs travel on separate sockets, and one that overtook another would stop the wrong turn, or
 //! none. So a prompt waits until all before it have arrived. A cancel can't wait that long, since
-//! only a 202 may be late. It goes early, and is repeated if it may have overtaken its prompt.
+//! only a 202 may be late. It goes early, and is repeated if its turn is then seen to go on.
 
 use std::collections::HashMap;
 use std::pin::pin;
 
 use futures::FutureExt;
 use parking_lot::Mutex;
-use tokio::time::timeout;
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::reference::limits::STALL_TIMEOUT;
@@ -24,8 +25,29 @@ struct Progress {
     had_head_start: CancellationToken,
     /// It and all before it have arrived or failed.
     settled: CancellationToken,
-    /// The session's latest prompt has its reply.
-    prompt_replied: Option<CancellationToken>,
+    /// The turn of the session's latest prompt.
+    turn: Option<Turn>,
+}
+
+#[derive(Clone)]
+struct Turn {
+    /// Its prompt has a reply, or the next prompt is waiting, which will end it.
+    needs_no_cancel: CancellationToken,
+    /// Ticks with each of the session's updates.
+    updates: watch::Sender<()>,
+}
+
+impl Turn {
+    /// Waits until it is known whether a cancel has missed the turn. Silence doesn't tell: the reply
+    /// may only be late, and a second cancel could then stop another client's turn.
+    async fn goes_on(&self, mut updates_since_cancel: watch::Receiver<()>) -> bool {
+        let is_running = async {
+            _ = updates_since_cancel.changed().await;
+            // An update may have been on its way, with the reply just behind it.
+            sleep(STALL_TIMEOUT).await;
+        };
+        self.needs_no_cancel.run_until_cancelled(is_running).await.is_some()
+    }
 }
 
 pub(super) enum PostKind {
@@ -46,12 +68,21 @@ impl PostOrder {
     pub(super) fn enqueue(&self, session: &str, kind: PostKind) -> QueuedPost {
         let mut latest = self.0.lock();
         latest.retain(|_, progress| !progress.settled.is_cancelled());
-        let prompt_replied = match &kind {
-            PostKind::Prompt(replied) => Some(replied.clone()),
-            _ => latest.get(session).and_then(|ahead| ahead.prompt_replied.clone()),
-        };
-        let own = Progress { prompt_replied, ..Progress::default() };
+        let mut turn = latest.get(session).and_then(|ahead| ahead.turn.clone());
+        if let PostKind::Prompt(replied) = &kind {
+            let next = Turn { needs_no_cancel: replied.child_token(), updates: <_>::default() };
+            if let Some(earlier) = turn.replace(next) {
+                earlier.needs_no_cancel.cancel();
+            }
+        }
+        let own = Progress { turn, ..Progress::default() };
         QueuedPost { kind, ahead: latest.insert(session.to_owned(), own.clone()), own }
+    }
+
+    pub(super) fn note_update(&self, session: &str) {
+        if let Some(Progress { turn: Some(turn), .. }) = self.0.lock().get(session) {
+            _ = turn.updates.send(());
+        }
     }
 }
 
@@ -65,6 +96,8 @@ impl QueuedPost {
             (_, None) => {}
         }
         let overtaken = ahead.filter(|ahead| !ahead.settled.is_cancelled());
+        let cancelled_turn = own.turn.as_ref().filter(|_| matches!(kind, PostKind::Cancel));
+        let cancelled_turn = cancelled_turn.map(|turn| (turn, turn.updates.subscribe()));
         let mut posted = pin!(post());
         let mut is_posted = timeout(STALL_TIMEOUT, &mut posted).await.is_ok();
         if !is_posted {
@@ -80,9 +113,8 @@ impl QueuedPost {
         if let Some(overtaken) = overtaken {
             own.had_head_start.cancel();
             overtaken.settled.cancelled().await;
-            // If only the 202 was late, the cancel has ended the turn, and the reply is on its way.
-            if let (PostKind::Cancel, Some(replied)) = (&kind, overtaken.prompt_replied)
-                && timeout(STALL_TIMEOUT, replied.cancelled()).await.is_err()
+            if let Some((turn, updates)) = cancelled_turn
+                && turn.goes_on(updates).await
             {
                 post().await;
             }

@@ -277,6 +277,9 @@ impl SessionStream {
         }
         self.session_ended |= event.ends_session();
         self.turns.observe(&event);
+        if event.event_type() == "session_update" {
+            self.wire.post_order.note_update(&self.session);
+        }
         if self.replay.is_some() {
             self.receive_replayed(event);
         } else if self.resuming && event.event_type() == "replay_complete" {
