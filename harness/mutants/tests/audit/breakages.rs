@@ -24,6 +24,8 @@ struct Breakage {
     kind: String,
     /// The rule whose mending must come first, since the fake skips this rule's cases without it.
     after: Option<String>,
+    /// The scenario that must fail. Without it, any of the rule's will do.
+    scenario: Option<String>,
     #[serde(flatten)]
     edits: Edits,
 }
@@ -68,7 +70,9 @@ impl Breakage {
         };
         edits.push(self.edits.clone());
         let as_expected = |it: &CaseResult| {
-            is_broken(it) && it.failure_kind().is_some_and(|kind| kind.to_string() == self.kind)
+            is_broken(it)
+                && it.failure_kind().is_some_and(|kind| kind.to_string() == self.kind)
+                && self.scenario.as_ref().is_none_or(|stem| it.name().contains(stem))
         };
         let mut seen = vec!["the fake gives no case that it could break".to_owned()];
         for deadline in DEADLINES.into_iter().filter(|_| !names.is_empty()) {

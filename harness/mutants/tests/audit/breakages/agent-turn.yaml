@@ -23,6 +23,12 @@
   kind: too-many
   late: '"sessionUpdate":"tool_call"'
   until: '"result":.*"stopReason"'
+- rule: 5
+  fault: The model speaks on after the answer
+  scenario: nothing-after-cancel
+  kind: too-many
+  down:
+    '\{.*"kind":"turn_complete".*"sessionId":("[^"]*").*|\{.*"sessionId":("[^"]*").*"kind":"turn_complete".*': '{"jsonrpc":"2.0","method":"session/update","params":{"sessionId":$1$2,"update":{"sessionUpdate":"agent_message_chunk","content":{"type":"text","text":"more"}}}}'
 - rule: 6
   fault: The next turn is cancelled too
   kind: value
