@@ -6,6 +6,7 @@ each:
   prompt: {op: prompt, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: SAY_HELLO}]}}
   # A transport may send this one as a notification, on another path.
   cancel: {op: cancel, request: POST /session/$s/cancel, body: null}
+  close: {op: close-session, request: DELETE /session/$s, body: null, edition: 3}
 steps:
   - session: s
   - call: {request: $request, body: $body, aborted: true, error: aborted}

@@ -4,6 +4,7 @@ rule: 1
 each:
   initialize: {transports: acp, held: initialize}
   upgrade: {transports: acp-ws, held: upgrade}
+  reply-stream: {transports: acp-http, held: connection-stream, edition: 3}
 setup:
   - daemon.hold: $held
   - start: {as: first, request: any}

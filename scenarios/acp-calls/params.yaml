@@ -21,6 +21,8 @@ each:
   set-option: {method: session/set_config_option, params: {sessionId: $s, configId: mode, value: plan}}
   close: {method: session/close, params: {sessionId: $s}}
   extension: {method: _team/widgets/list, params: {shelf: 3, tags: [a, null]}}
+  prompt: {method: session/prompt, params: {sessionId: $s, prompt: [{type: text, text: Hi}], _meta: {trace: t1}}, edition: 3}
+  cancel: {method: session/cancel, params: {sessionId: $s, _meta: {trace: t1}}, edition: 3}
 setup:
   - session: s
   - daemon.answer: {op: $method, with: {error: {}}, optional: true}

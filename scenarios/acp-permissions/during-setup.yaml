@@ -7,6 +7,7 @@ each:
   new: {method: session/new, params: {}, calls: 2}
   # Over HTTP, a client may replace the session's stream as it loads, and lose the request with the old one.
   load: {transports: acp-ws, method: session/load, params: {sessionId: $s}, calls: 1}
+  resume: {transports: acp-ws, method: session/resume, params: {sessionId: $s}, calls: 1, edition: 3}
 setup:
   - session: s
   - subscribe: {as: a, session: $s}

@@ -7,6 +7,8 @@ each:
   update: {cause: {daemon.emit: {session: $s, notes: during}}, effect: {receive: {from: a, notes: during}}}
   call: {cause: {start: {as: c, request: any}}, effect: {await: {call: c, reply: $anyReply}}}
   cancel: {cause: {start: {as: c, request: session/cancel, body: {sessionId: $s}}}, effect: {daemon.saw: cancel}}
+  # On `acp-http`, this reply comes on the stream that brought the request.
+  set-mode: {cause: {start: {as: c, request: session/set_mode, body: {sessionId: $s, modeId: plan}}}, effect: {await: {call: c, status: 2xx}}, edition: 3}
 setup:
   - session: s
   - subscribe: {as: a, session: $s}

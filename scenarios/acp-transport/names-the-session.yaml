@@ -8,6 +8,7 @@ each:
   close: {method: session/close, params: {sessionId: $s}}
   load: {method: session/load, params: {sessionId: $s}, rule: 7}
   set-mode: {method: session/set_mode, params: {sessionId: $s, modeId: plan}}
+  set-option: {method: session/set_config_option, params: {sessionId: $s, configId: mode, value: plan}, edition: 3}
 setup:
   - session: s
   - start: {as: c, request: $method, body: $params}

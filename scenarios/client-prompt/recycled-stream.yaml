@@ -5,6 +5,7 @@ transports: rest
 each:
   ended: {how: end}
   reset: {how: reset}
+  cut: {how: close, edition: 3}
 setup:
   - session: s
   - prompt: {as: turn, session: $s, text: HANG}

@@ -8,6 +8,8 @@ each:
   connection-ended: {op: $anyOp, request: any, body: null, channel: connection-stream, how: end}
   session-reset: {op: prompt, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: SAY_HELLO}]}, channel: session-stream, how: reset}
   session-ended: {op: prompt, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: SAY_HELLO}]}, channel: session-stream, how: end}
+  connection-cut: {op: $anyOp, request: any, body: null, channel: connection-stream, how: close, edition: 3}
+  session-cut: {op: prompt, request: POST /session/$s/prompt, body: {prompt: [{type: text, text: SAY_HELLO}]}, channel: session-stream, how: close, edition: 3}
 setup:
   - session: s
   - daemon.hold: $op

@@ -3,9 +3,10 @@ clause: closed-fan-out
 rule: 6
 transports: sse
 each:
-  once: {again: 0}
+  once: {again: 0, how: reset}
   # The second loss comes before any event, so the same cursor must serve twice.
-  twice: {again: 1}
+  twice: {again: 1, how: reset}
+  cut: {again: 0, how: close, edition: 3}
 setup:
   - session: s
   # Keeps the session loaded, should the transport give up its whole connection.
@@ -16,7 +17,7 @@ setup:
 steps:
   - daemon.answer: {op: events, optional: true, with: {drop: reset}, times: $again}
   - daemon.hold: {op: events, optional: true}
-  - daemon.sever: {channel: session-stream, how: reset}
+  - daemon.sever: {channel: session-stream, how: $how}
   - daemon.emit: {session: $s, notes: [missed, later]}
   - daemon.release: events
   - receive: {from: a, notes: [missed, later], or: error}

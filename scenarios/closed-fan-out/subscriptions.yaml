@@ -9,6 +9,8 @@ each:
   half-closed: {how: half-close}
   normal-close: {transports: acp-ws, how: {code: 1000}}
   error-close: {transports: acp-ws, how: {code: 1011}}
+  going-away: {transports: acp-ws, how: {code: 1001}, edition: 3}
+  private-close: {transports: acp-ws, how: {code: 4000}, edition: 3}
 setup:
   - session: s
   - session: t

@@ -5,6 +5,7 @@ typed: 5
 each:
   initialize: {transports: acp, held: initialize}
   upgrade: {typed: never, transports: acp-ws, held: upgrade}
+  reply-stream: {transports: acp-http, held: connection-stream, edition: 3}
 setup:
   - daemon.hold: $held
   - start: {as: first, request: any}

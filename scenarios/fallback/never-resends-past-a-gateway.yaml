@@ -7,6 +7,7 @@ each:
   too-many: {status: 429}
   bad-gateway: {status: 502}
   gateway-timeout: {status: 504}
+  unavailable: {status: 503, edition: 3}
 setup:
   - session: s
   - daemon.answer: {op: prompt, times: 1, with: {http: {status: $status, headers: {retry-after: "0"}}}}

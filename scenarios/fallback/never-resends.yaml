@@ -16,6 +16,8 @@ each:
     request: GET /session/$s/context
     body: null
     with: {error: {status: 503, rpc: {code: -32603, message: Busy, data: {httpStatus: 503}}}}
+  cancel-dropped: {pageLimit: {rest: resends}, op: cancel, request: POST /session/$s/cancel, body: null, with: {drop: reset}, edition: 3}
+  close-dropped: {pageLimit: {rest: resends}, op: close-session, request: DELETE /session/$s, body: null, with: {drop: reset}, edition: 3}
 setup:
   - session: s
   - daemon.answer: {op: $op, with: $with, times: 1}

@@ -5,6 +5,7 @@ transports: acp-http
 each:
   every-byte-a-chunk: {framing: {chunk: 1}}
   crlf-and-comments: {framing: {lineEnd: crlf, comments: true, multiline: true}}
+  no-space: {framing: {noSpace: true}, edition: 3}
 setup:
   - daemon.answer: {op: $anyOp, with: {result: {sessions: [], nextCursor: é中🦀}}}
   # Twice, so that a client which can't repeat a call isn't blamed for framing.

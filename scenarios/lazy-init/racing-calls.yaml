@@ -4,6 +4,7 @@ rule: 2
 each:
   slow-initialize: {transports: acp, held: initialize}
   slow-upgrade: {transports: acp-ws, held: upgrade}
+  slow-reply-stream: {transports: acp-http, held: connection-stream, edition: 3}
 steps:
   - daemon.hold: $held
   - start: {as: c1, request: any}

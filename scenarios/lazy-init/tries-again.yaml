@@ -7,6 +7,7 @@ each:
   error-reply: {transports: acp, op: initialize, with: {error: {}}, pauseMs: 150}
   server-error: {transports: acp-http, op: initialize, with: {http: {status: 500}}, pauseMs: 0}
   refused-upgrade: {transports: acp-ws, op: upgrade, with: {http: {status: 503}}, pauseMs: 0}
+  dropped-upgrade: {transports: acp-ws, op: upgrade, with: {drop: reset}, pauseMs: 0, edition: 3}
 steps:
   - daemon.answer: {op: $op, with: $with, times: 1}
   - call: {request: any, status: any, error: any}

@@ -129,3 +129,13 @@ clauses:
           - https://github.com/Azure/fetch-event-source/issues/1
           - https://github.com/iprak/yahoofinance/pull/173
         note: RFC 9110 lets a client limit the size of headers. It treats these spellings of a media type as equal.
+      12:
+        text: A 101 that doesn't complete the WebSocket handshake fails the call, and no message is sent on its socket.
+        breach: A 101 is accepted although its headers don't complete the handshake
+        fix: >-
+          Check `Upgrade`, `Connection` and `Sec-WebSocket-Accept`, and refuse a subprotocol or an extension that you
+          didn't offer.
+        edition: 3
+        from: acp
+        basis: spec
+        cites: {rfc6455: "4.1"}

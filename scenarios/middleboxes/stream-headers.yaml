@@ -7,6 +7,7 @@ each:
   charset: {headers: {content-type: text/event-stream; charset=utf-8}}
   letter-case: {headers: {content-type: Text/Event-Stream;Charset=UTF-8}}
   identity: {headers: {content-type: text/event-stream, content-encoding: identity}}
+  large: {headers: {content-type: text/event-stream, x-one: &long {$repeat: {text: a, times: 4000}}, x-two: *long, x-three: *long}, edition: 3}
 setup:
   - bystander: {request: POST /session, body: {sessionScope: thread}, bind: {s: sessionId}}
   - call: POST /session/$s/resume

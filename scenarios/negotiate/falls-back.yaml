@@ -11,6 +11,9 @@ each:
   initialize-reset: {transports: rest, fault: {daemon.answer: {op: initialize, with: {drop: reset}}}}
   initialize-stalls: {transports: rest, fault: {daemon.hold: initialize}, rule: 7}
   capabilities-fail: {transports: rest, fault: {daemon.answer: {op: capabilities, with: {http: {status: 502, body: <h1>No</h1>}}}}, rule: 5}
+  upgrade-reset: {transports: acp-http, fault: {daemon.answer: {op: upgrade, with: {drop: reset}}}, edition: 3}
+  capabilities-reset: {transports: rest, fault: {daemon.answer: {op: capabilities, with: {drop: reset}}}, rule: 5, edition: 3}
+  capabilities-page: {transports: rest, fault: {daemon.answer: {op: capabilities, with: {http: {status: 200, body: <p>Sign in</p>}}}}, rule: 5, edition: 3}
 steps:
   - $fault
   - transport: {via: negotiate, type: rest, probeTimeoutMs: $timer}

@@ -17,6 +17,8 @@ each:
   btw: {request: POST /session/$s/btw, op: btw, body: {question: "Why?"}, params: {question: "Why?"}}
   boolean-query: {request: GET /session/$s/context-usage?detail=true, op: context-usage, body: null, params: {detail: true}}
   path-outranks-body: {request: POST /session/$s/recap, op: recap, body: {sessionId: $other}, params: {}, rule: 6}
+  shell: {request: POST /session/$s/shell, op: shell, body: {command: ls}, params: {command: ls}, edition: 3}
+  branch: {request: POST /session/$s/branch, op: fork-session, body: {name: other}, params: {name: other}, edition: 3}
 steps:
   - session: other
   - session: s

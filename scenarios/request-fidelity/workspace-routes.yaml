@@ -14,6 +14,8 @@ each:
   numeric-query: {request: GET /file?path=README.md&line=2&limit=5, op: read-file, body: null, params: {path: README.md, line: 2, limit: 5}}
   zero: {request: GET /file/bytes?path=README.md&offset=0&maxBytes=4, op: read-file-bytes, body: null, params: {offset: 0, maxBytes: 4}}
   value-mid-path: {request: GET /workspace/mcp/docs/tools, op: mcp-tools, body: null, params: {serverName: docs}}
+  list-directory: {request: GET /list?path=src, op: list-directory, body: null, params: {path: src}, edition: 3}
+  list-sessions: {request: GET /workspace/%2Fworkspace/sessions?cursor=2, op: list-sessions, body: null, params: {workspaceCwd: /workspace, cursor: "2"}, edition: 3}
 steps:
   - call: {request: $request, body: $body, status: any}
   - daemon.saw: {op: $op, wire: $transport, params: $params}

@@ -8,6 +8,7 @@ each:
   bad-gateway: {answer: {status: 502}, watchMs: 10000, atMost: 32, long: true}
   retry-after: {answer: {status: 503, headers: {retry-after: "60"}}, watchMs: 5000, atMost: 2, rule: 4, long: true}
   unauthorized: {answer: {status: 401}, watchMs: 5000, atMost: 2, rule: 5, long: true}
+  not-found: {answer: {status: 404}, watchMs: 5000, atMost: 2, rule: 5, long: true}
 setup:
   - session: s
   - call: any

@@ -4,6 +4,7 @@ rule: 5
 each:
   closed: {ending: {call: DELETE /session/$s}}
   killed: {ending: daemon.kill}
+  closed-by-another: {ending: {bystander: DELETE /session/$s}, edition: 3}
 setup:
   - session: s
   - subscribe: {as: first, session: $s}

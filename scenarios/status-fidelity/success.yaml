@@ -8,6 +8,7 @@ each:
   # Posting to a session creates nothing, so it is no 201.
   heartbeat: {request: POST /session/$s/heartbeat, body: {}, status: 200}
   rename: {request: PATCH /session/$s/metadata, body: {displayName: demo}, status: 200}
+  resume: {request: POST /session/$s/resume, body: {}, status: 200, edition: 3}
 steps:
   - session: s
   - call: {request: $request, body: $body, status: $status, ok: true}

@@ -40,4 +40,6 @@ known:
     cases: framing/byte-order-mark.notification/acp-http
   - reason: After a byte that isn't UTF-8, the stream's events don't arrive
     outcome: fail
-    cases: framing/invalid-byte.*/acp-http
+    cases:
+      - framing/invalid-byte.*/acp-http
+      - framing/before-a-reply.invalid-byte/acp-http

@@ -5,7 +5,9 @@ edition: 3
 known:
   - reason: The end of one session's stream ends the whole connection, so `session/close` costs every session
     outcome: warn
-    cases: acp-transport/outlives-a-session/acp-http
+    cases:
+      - acp-transport/outlives-a-session/acp-http
+      - acp-transport/outlives-a-lost-session.*/acp-http
   - reason: A message that holds half a surrogate pair is dropped. If it asks for permission, the turn hangs
     outcome: fail
     cases: data-fidelity/cut-emoji.*
@@ -42,7 +44,9 @@ known:
     cases: middleboxes/sign-in-page.post/acp-http
   - reason: After a byte that isn't UTF-8, the stream's events don't arrive
     outcome: fail
-    cases: framing/invalid-byte.*/acp-http
+    cases:
+      - framing/invalid-byte.*/acp-http
+      - framing/before-a-reply.invalid-byte/acp-http
   - reason: Cookies are not returned
     outcome: blocked
     cases: acp-transport/cookies-on-reopening.*

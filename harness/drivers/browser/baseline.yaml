@@ -11,6 +11,7 @@ known:
       - auth/redirected-call.upgrade/acp-ws
       - auth/refused-call.*/acp-ws
       - auth/refused-subscription/acp-ws
+      - auth/rebuilt-transport.*/acp-ws
   - reason: Every ACP result is reported as 200, so 201 and 204 are lost
     outcome: fail
     cases:
@@ -22,7 +23,9 @@ known:
     cases: status-fidelity/known-error-kind/acp-ws
   - reason: An error's fields are nested under `data`, not beside `error`
     outcome: fail
-    cases: error-body/carried-fields.*/acp-ws
+    cases:
+      - error-body/carried-fields.*/acp-ws
+      - error-body/of-each-call.*/acp-ws
   - reason: A rename sends `displayName` at the top of its params; the daemon reads it from `metadata`
     outcome: fail
     cases: request-fidelity/session-routes.rename/acp-ws
@@ -54,6 +57,8 @@ known:
       - fetch-timeout/while-connecting.*
       - fetch-timeout/trickling-body/rest
       - load/timed-out-calls/*
+      - fetch-timeout/other-waits.*
+      - auto-reconnect/other-errors.timeout/*
   - reason: A cancel is sent although its signal was already aborted
     outcome: warn
     cases: abort-ordinary/beforehand.cancel/acp-ws
@@ -98,6 +103,7 @@ known:
     cases:
       - subscribe-errors/refused-connection.initialize/acp-ws
       - negotiate/falls-back.initialize-refused/rest
+      - auto-reconnect/refused-initialize/acp-ws
   - reason: A lost connection gives a network error or a 404, not the closed error
     outcome: warn
     cases: closed-fan-out/rest-stream.*-is-closed/rest
@@ -114,7 +120,9 @@ known:
     cases: auto-reconnect/falls-back-to-rest.*/acp-ws
   - reason: The wrapper sends a prompt again that the daemon already had
     outcome: fail
-    cases: auto-reconnect/never-resends-a-prompt/acp-ws
+    cases:
+      - auto-reconnect/never-resends-a-prompt/acp-ws
+      - auto-reconnect/never-resends-a-running-prompt/acp-ws
   - reason: The wrapper subscribes again in silence, though the session was lost
     outcome: fail
     cases: auto-reconnect/tells-of-a-lost-session/acp-ws
@@ -160,6 +168,7 @@ known:
     cases:
       - acp-spec/cancel-answers-requests.cancel/acp-ws
       - acp-spec/cancel-answers-requests.abort/acp-ws
+      - acp-spec/cancel-answers-each-request/*
   - reason: "`initialize` names no protocol version, and its result is not read"
     outcome: [fail, warn]
     cases:
@@ -176,13 +185,19 @@ known:
       - acp-calls/fits-the-schema.resume/*
   - reason: A request with an unknown method gets no answer
     outcome: warn
-    cases: acp-spec/unknown-request.*
+    cases:
+      - acp-spec/unknown-request.*
+      - acp-spec/unknown-outside-a-session/*
   - reason: "`prompt` fails when its stream is lost, though the turn runs on"
     outcome: warn
     cases:
       - client-prompt/recycled-stream.*/rest
       - client-prompt/recycled-often/rest
       - client-prompt/outage.*/rest
+      - client-prompt/first-stream-refused/rest
+  - reason: "`prompt` fails when its stream is lost, though the turn runs on"
+    outcome: blocked
+    cases: client-prompt/abort-while-resuming/rest
   - reason: A `prompt` that is aborted before its 202 stays in the queue
     outcome: warn
     cases: client-prompt/abort-queued-slowly.late-202/rest

@@ -13,7 +13,9 @@ known:
     cases: status-fidelity/known-error-kind/acp-*
   - reason: An error's fields are nested under `data`, not beside `error`
     outcome: fail
-    cases: error-body/carried-fields.*/acp-*
+    cases:
+      - error-body/carried-fields.*/acp-*
+      - error-body/of-each-call.*/acp-*
   - reason: The body of a refused POST is pasted into the message as text
     outcome: fail
     cases: error-body/refused-post/acp-http
@@ -66,6 +68,8 @@ known:
       - fetch-timeout/while-connecting.*
       - fetch-timeout/trickling-body/rest
       - load/timed-out-calls/*
+      - fetch-timeout/other-waits.*
+      - auto-reconnect/other-errors.timeout/*
   - reason: An aborted prompt sends no `session/cancel`, so the turn runs on
     outcome: [fail, blocked]
     cases:
@@ -76,13 +80,18 @@ known:
       - abort-prompt/subscriber-sees-it/acp-http
       - client-prompt/abort/acp-http
       - acp-spec/cancel-answers-requests.abort/acp-http
+      - abort-prompt/late-answers/acp-http
+  - reason: An aborted prompt sends no `session/cancel`, so the turn runs on
+    outcome: warn
+    cases: abort-prompt/on-its-way.slow-stream/acp-http
   - reason: A cancel is sent although its signal was already aborted
     outcome: warn
     cases: abort-ordinary/beforehand.cancel/acp-*
   - reason: Neither an abort nor `connectTimeoutMs` interrupts the upgrade or `initialize`
     outcome: fail
     cases:
-      - abort-ordinary/while-connecting.*/acp-*
+      - abort-ordinary/while-connecting.initialize/acp-*
+      - abort-ordinary/while-connecting.upgrade/acp-ws
       - abort-subscription/while-connecting.initialize/acp-*
       - abort-subscription/while-connecting.upgrade/acp-ws
       - connect-timeout/stalled-connection.silent-server/acp-*
@@ -109,6 +118,7 @@ known:
       - event-delivery/every-subscriber/acp-http
       - replay/two-cursors.*/acp-http
       - session-end/ends-subscriptions.*/acp-http
+      - event-delivery/every-subscriber-is-asked/acp-http
   - reason: A subscription gets nothing until some call names its session
     outcome: warn
     cases: event-delivery/without-a-call/acp-ws
@@ -129,6 +139,7 @@ known:
     cases:
       - subscribe-errors/refused-connection.initialize/acp-ws
       - negotiate/falls-back.initialize-refused/rest
+      - auto-reconnect/refused-initialize/acp-ws
   - reason: Ending a subscription closes the session's stream, so the daemon takes the session away
     outcome: fail
     cases:
@@ -146,9 +157,13 @@ known:
       - closed-fan-out/forgotten-connection/acp-http
       - closed-fan-out/rest-stream.*-is-closed/rest
       - auto-reconnect/outage.*/acp-http
+      - closed-fan-out/before-the-202/acp-http
+      - closed-fan-out/forgotten-before-a-prompt/acp-http
   - reason: The wrapper waits for a closed error, which this transport doesn't give
     outcome: blocked
-    cases: auto-reconnect/rebuilds-the-preferred/acp-http
+    cases:
+      - auto-reconnect/rebuilds-the-preferred/acp-http
+      - auto-reconnect/refused-initialize/acp-http
   - reason: When the connection stream ends in good order, pending calls hang
     outcome: warn
     cases: closed-fan-out/lost-reply-stream.connection-ended/acp-http
@@ -160,11 +175,13 @@ known:
     cases:
       - connected/after-death/acp-http
       - connected/idle-death.reset/acp-http
+      - connected/idle-death.cut/acp-http
   - reason: "`dispose` leaves subscriptions and their sockets open"
     outcome: [fail, warn]
     cases:
       - dispose/subscriptions/acp-http
       - dispose/releases-sockets.*/acp-http
+      - dispose/while-a-stream-opens.subscription/acp-http
   - reason: "`dispose` misses a call that is waiting for `initialize` or for its 202"
     outcome: [fail, warn]
     cases:
@@ -184,7 +201,9 @@ known:
     cases: auto-reconnect/falls-back-to-rest.*/acp-ws
   - reason: The wrapper sends a prompt again that the daemon already had
     outcome: fail
-    cases: auto-reconnect/never-resends-a-prompt/acp-ws
+    cases:
+      - auto-reconnect/never-resends-a-prompt/acp-ws
+      - auto-reconnect/never-resends-a-running-prompt/acp-ws
   - reason: The wrapper subscribes again in silence, though the session was lost
     outcome: fail
     cases: auto-reconnect/tells-of-a-lost-session/acp-ws
@@ -201,6 +220,7 @@ known:
     cases:
       - subscribe-errors/endless-refusal/rest
       - subscribe-errors/endless-refusal/acp-http
+      - subscribe-errors/refused-handshake.endless/acp-http
   - reason: Nothing notices a path that has gone dead
     outcome: warn
     cases:
@@ -216,10 +236,15 @@ known:
       - middleboxes/redirected-write.found/rest
   - reason: A refused upgrade or `initialize` is thrown, without its status and headers
     outcome: warn
-    cases: middleboxes/refused-first-call.*/acp-*
+    cases:
+      - middleboxes/refused-first-call.*/acp-*
+      - subscribe-errors/refused-handshake.whole/acp-*
+      - subscribe-errors/refused-handshake.endless/acp-ws
   - reason: A refused POST loses its headers, `Retry-After` among them
     outcome: warn
-    cases: middleboxes/refused-later-call.*/acp-http
+    cases:
+      - middleboxes/refused-later-call.*/acp-http
+      - middleboxes/refused-prompt/acp-http
   - reason: A web page in answer to a POST leaves the call hanging
     outcome: warn
     cases: middleboxes/sign-in-page.post/acp-http
@@ -228,7 +253,9 @@ known:
     cases: middleboxes/unknown-encoding/*
   - reason: A stream that a proxy ends during a turn is not opened again
     outcome: warn
-    cases: resuming/turn-goes-on.*/acp-http
+    cases:
+      - resuming/turn-goes-on.*/acp-http
+      - resuming/turn-without-a-subscriber/acp-http
   - reason: A request of over 10 MiB is sent, and costs the connection with its sessions
     outcome: warn
     cases: load/oversized-request/acp-ws
@@ -250,6 +277,7 @@ known:
     cases:
       - acp-spec/cancel-answers-requests.cancel/acp-*
       - acp-spec/cancel-answers-requests.abort/acp-ws
+      - acp-spec/cancel-answers-each-request/*
   - reason: "`initialize` names no protocol version, and its result is not read"
     outcome: [fail, warn]
     cases:
@@ -269,16 +297,21 @@ known:
     cases: acp-transport/names-the-session.*
   - reason: Cookies are not returned
     outcome: fail
-    cases: acp-transport/cookies.*
+    cases:
+      - acp-transport/cookies.*
+      - acp-transport/later-cookie/acp-http
   - reason: A request with an unknown method gets no answer
     outcome: warn
-    cases: acp-spec/unknown-request.*
+    cases:
+      - acp-spec/unknown-request.*
+      - acp-spec/unknown-outside-a-session/*
   - reason: "`prompt` fails when its stream is lost, though the turn runs on"
     outcome: warn
     cases:
       - client-prompt/recycled-stream.*/rest
       - client-prompt/recycled-often/rest
       - client-prompt/outage.*/rest
+      - client-prompt/first-stream-refused/rest
   - reason: A `prompt` that is aborted before its 202 stays in the queue
     outcome: warn
     cases: client-prompt/abort-queued-slowly.late-202/rest
@@ -300,3 +333,12 @@ known:
   - reason: "`prompt` fails when its stream is lost, though the turn runs on"
     outcome: warn
     cases: client-prompt/cut-often/rest
+  - reason: "`prompt` fails when its stream is lost, though the turn runs on"
+    outcome: blocked
+    cases: client-prompt/abort-while-resuming/rest
+  - reason: A web page in place of the connection's stream leaves the call hanging
+    outcome: warn
+    cases: middleboxes/sign-in-page.reply-stream/acp-http
+  - reason: Node's WebSocket neither opens nor fails on a 101 that lacks `Upgrade` or `Connection`, so the call waits
+    outcome: fail
+    cases: middleboxes/false-upgrade.no-*/acp-ws

@@ -644,9 +644,12 @@ bugs! {
     "framing" {
         RescansWithEachPiece ALL "Each piece of a message costs as much as all before it";
         InvalidByteIsFatal SSE "A byte that isn't UTF-8 ends the stream";
+        GarbageStopsReplies HTTP "An unparseable frame silently ends the reading of replies" with GarbageIsFatal;
+        CountsWholeAcpStream HTTP "The limit on a frame counts the whole of an ACP stream";
     }
     "dispose" {
         LateCallReopens HTTP "A call that ends after dispose opens the connection's stream again" with DisposesQuietly;
+        ReopeningOutlivesDispose HTTP "A stream that opens after dispose is kept" with DisposesQuietly;
     }
     "liveness" {
         IgnoresKeepAlive REST "An idle socket is kept for 5 s, whatever its server says";
@@ -657,9 +660,12 @@ bugs! {
     }
     "acp-transport" {
         ReopensWithoutCookies HTTP "Only a stream's first request has the cookies";
+        KeepsOnlyFirstCookies HTTP "Only the cookies of `initialize` are kept";
+        DisconnectIsBare HTTP "`DELETE /acp` has only the token";
     }
     "acp-calls" {
         FirstMessageIsTheReply WS "The first message is taken for the reply to `initialize`";
+        KeepsOnlyRequiredResult ACP "A new session's modes and a prompt's `_meta` are lost" for Typed;
     }
     "acp-updates" {
         DropsEarlyUpdates WS "An update for a session that isn't yet known is dropped" for Typed;
@@ -674,5 +680,48 @@ bugs! {
     "client-prompt" {
         AbortGuessesFromEvents ALL "An aborted prompt whose stream has brought nothing is taken to be running";
         AbortGivesUpOn202 ALL "An abort cancels the running turn if the 202 is late";
+        HammersEmptyStream ALL "A stream that ends in good order is asked for again without pause or end";
+    }
+    "abort-ordinary" {
+        PlainRoutesIgnoreAbort ACP "A call without an ACP method can't be aborted";
+    }
+    "abort-prompt" {
+        CancelOvertakesPrompt HTTP "An aborted prompt is still uploaded, and its cancel doesn't wait for it";
+        AbortedPromptIsSentLater HTTP "A prompt that waits for its stream is sent although it is aborted";
+    }
+    "abort-subscription" {
+        AbortWaitsForResume REST "An abort is noticed only once a lost stream is open again" with ResumesStreams;
+        LeaksOpeningStream REST "A stream that opens after its abort keeps its socket";
+    }
+    "acp-spec" {
+        AnswersOneRequest ACP "A cancel answers only one permission request";
+        ConnectionStreamIsForReplies HTTP "A request on the connection's stream gets no answer";
+    }
+    "auth" {
+        NoTokenOnReopenedReplies HTTP "The connection's stream is opened again without the token";
+        RebuildsWithoutToken WS "The wrapper's new transport has no token";
+    }
+    "backlog" {
+        ResumesWithoutMaxQueued REST "A resumed stream loses `maxQueued`" with ResumesStreams;
+    }
+    "closed-fan-out" {
+        ForgottenStreamIsPlain404 HTTP "A 404 for a session's stream is the prompt's error";
+    }
+    "connected" {
+        LateConnectionCounts ACP "A connection that completes after dispose makes `connected` true", also "dispose";
+    }
+    "event-delivery" {
+        EndsAfterCancel ALL "The stream ends when a turn is cancelled";
+        AsksOneSubscriber ACP "A permission request reaches one subscriber";
+    }
+    "fetch-timeout" {
+        PlainRoutesHaveNoTimeout ACP "A call without an ACP method is exempt from `timeout`";
+    }
+    "middleboxes" {
+        TrustsAny101 WS "A 101 opens the WebSocket, whatever its headers";
+        PageIsReplyStream HTTP "A web page in place of the connection's stream goes unnoticed";
+    }
+    "request-fidelity" {
+        DropsRareBodies ACP "A shell command and a branch's name aren't sent";
     }
 }

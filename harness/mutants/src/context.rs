@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use daemon_transport::{CancellationToken, Endpoint, TransportType};
+use daemon_transport::{BoxFuture, CancellationToken, Endpoint, TransportType};
+use futures::FutureExt;
 use parking_lot::Mutex;
 use serde_json::Value;
 
@@ -65,6 +66,8 @@ pub(crate) struct Context {
     pub(crate) pool: Pool,
     /// Notified after each chunk of a body, so that `TimeoutIsPerRead` can restart its timer.
     pub(crate) chunk_read: tokio::sync::Notify,
+    /// Held while a lost stream is opened again, so that `AbortWaitsForResume` can wait for that.
+    pub(crate) resuming: tokio::sync::RwLock<()>,
     /// The params that a typed client was given for `initialize`, and the daemon's reply.
     pub(crate) handshake: Mutex<(Option<Value>, Value)>,
     switches: Switches,
@@ -93,6 +96,7 @@ impl Context {
             disposed,
             pool,
             chunk_read,
+            resuming: Default::default(),
             handshake,
             switches,
             delays,
@@ -117,6 +121,20 @@ impl Context {
 
     pub(crate) fn spawn<T: Send + 'static>(&self, work: impl Future<Output = T> + Send + 'static) {
         tokio::spawn(self.dropped.clone().run_until_cancelled_owned(work));
+    }
+
+    /// Runs `work` to its end. If nobody waits for it by then, its result is leaked.
+    pub(crate) fn detached<T: Send + 'static>(
+        &self,
+        work: BoxFuture<'static, T>,
+    ) -> BoxFuture<'static, T> {
+        let (done, outcome) = tokio::sync::oneshot::channel();
+        self.spawn(async move {
+            if let Err(_unwanted) = done.send(work.await) {
+                hang::<()>().await;
+            }
+        });
+        outcome.then(async |it| if let Ok(it) = it { it } else { hang().await }).boxed()
     }
 
     /// For `RescansWithEachPiece`: takes as long as a scan of this many bytes, but leaves the cores to other tests.

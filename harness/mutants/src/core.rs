@@ -62,17 +62,20 @@ impl Core {
         options: FetchOptions,
     ) -> FetchResult {
         let (cx, prompt) = (&self.cx, call.is_prompt());
+        let is_plain = call.url.path().ends_with("/health");
         let mut abort = options.cancel.unwrap_or_default();
-        if abort.is_cancelled() {
+        let has_begun = !abort.is_cancelled();
+        if !has_begun {
             match cx.bug() {
                 Some(MissesEarlierAbort) => abort = CancellationToken::new(),
                 Some(SendsWhenAborted) => drop(self.answer(&call).await),
                 _ => {}
             }
-        } else if cx.has(IgnoresAbort) && !prompt {
+        } else if cx.has(IgnoresAbort) && !prompt || cx.has(PlainRoutesIgnoreAbort) && is_plain {
             abort = CancellationToken::new();
         }
         let limit = cx.call_limit(options.timeout, prompt);
+        let limit = limit.filter(|_| !(cx.has(PlainRoutesHaveNoTimeout) && is_plain));
         let timer = async {
             if let Some(acp) = self.acp.as_ref().filter(|_| cx.has(TimerStartsWhenConnected)) {
                 drop(acp.conn().await);
@@ -84,8 +87,12 @@ impl Core {
         tokio::select! {
             biased;
             () = abort.cancelled() => {
-                if cx.has(KeepsRequestOpen) && prompt {
-                    cx.leak(work);
+                let conn = self.acp.as_ref().and_then(Acp::current);
+                let is_unsent = has_begun && conn.is_some_and(|it| !it.is_calling("session/prompt"));
+                match cx.bug() {
+                    Some(KeepsRequestOpen) if prompt => cx.leak(work),
+                    Some(AbortedPromptIsSentLater) if prompt && is_unsent => cx.spawn(work),
+                    _ => {}
                 }
                 self.aborted(&call)
             }

@@ -70,6 +70,7 @@ impl EventBugs {
             | (SwallowsResync, "state_resync_required") => vec![],
             (FiltersByCursor, _) if id.is_some() && id <= self.cursor => vec![],
             (EndsAfterTurn, "turn_complete")
+            | (EndsAfterCancel, "prompt_cancelled")
             | (EndsAfterTurnError, "turn_error")
             | (EndsAfterWarning, "slow_client_warning") => return vec![Some(Ok(event)), None],
             (EndsOnAWord, _) if event.raw_data().contains("session_died") => {

@@ -8,6 +8,7 @@ use daemon_transport::http::header::{
 };
 use daemon_transport::http::{HeaderValue, Method, Response};
 use daemon_transport::{Bytes, Error};
+use futures::FutureExt;
 use reqwest::RequestBuilder;
 use url::Url;
 
@@ -20,7 +21,7 @@ use crate::message::{CallerRequest, FetchResult, other, respond};
 use crate::sse::Frames;
 
 const EPOCH: &str = "x-qwen-event-epoch";
-/// How long the body of a refused stream is waited for.
+/// How long the body of a refusal is waited for.
 const ERROR_BODY_TIMEOUT: Duration = Duration::from_millis(100);
 
 impl Context {
@@ -138,7 +139,12 @@ impl Context {
         self: &Arc<Self>,
         request: RequestBuilder,
     ) -> Result<Frames, Error> {
-        let response = self.send(request.header(ACCEPT, "text/event-stream")).await?;
+        let (cx, request) = (self.clone(), request.header(ACCEPT, "text/event-stream"));
+        let opening = async move { cx.send(request).await }.boxed();
+        let response = match self.bug() {
+            Some(LeaksOpeningStream | ReopeningOutlivesDispose) => self.detached(opening).await?,
+            _ => opening.await?,
+        };
         let label = response.headers().get(CONTENT_TYPE).map(|label| label.as_bytes());
         let is_stream = label.is_some_and(|label| match self.bug() {
             Some(NeedsBareContentType) => label == b"text/event-stream",
@@ -149,10 +155,7 @@ impl Context {
             if status == 429 && self.has(RefusedStreamDisposes) {
                 self.disposed.cancel();
             }
-            let body = tokio::select! {
-                body = self.whole_body(response) => body.unwrap_or_default(),
-                () = tokio::time::sleep(ERROR_BODY_TIMEOUT), if !self.has(WaitsForRefusalBody) => Bytes::new(),
-            };
+            let body = self.refusal_body(response).await;
             return Err(Error::http(status, body).with_headers(headers));
         }
         if is_stream || self.has(IgnoresContentType) {
@@ -163,6 +166,13 @@ impl Context {
             self.leak(response);
         }
         Err(other("the answer is not an event stream"))
+    }
+
+    pub(crate) async fn refusal_body(&self, response: reqwest::Response) -> Bytes {
+        tokio::select! {
+            body = self.whole_body(response) => body.unwrap_or_default(),
+            () = tokio::time::sleep(ERROR_BODY_TIMEOUT), if !self.has(WaitsForRefusalBody) => Bytes::new(),
+        }
     }
 
     /// Keeps `value` alive until the transport is dropped.

@@ -73,7 +73,10 @@ impl Wrapper {
     }
 
     async fn rebuild(&self) {
-        let make = |kind| Arc::new(Transport::new(self.endpoint.clone(), kind, self.switches));
+        let anonymous = Endpoint::new(self.endpoint.base_url()).ok();
+        let endpoint = anonymous.as_ref().filter(|_| self.switches.has(RebuildsWithoutToken));
+        let endpoint = endpoint.unwrap_or(&self.endpoint);
+        let make = |kind| Arc::new(Transport::new(endpoint.clone(), kind, self.switches));
         let mut next = make(self.preferred);
         let failed = self.switches.has(StraightToRest) || next.probe().await.is_err();
         if failed && self.switches.has(OutageIsFinal) {
@@ -164,7 +167,10 @@ impl Resubscriber {
                     self.options = self.options.clone().after(&event);
                     return Some(Ok(event));
                 }
-                Err(error) if error.kind() != ErrorKind::Closed => return Some(Err(error)),
+                Err(error) if error.kind() != ErrorKind::Closed => {
+                    self.wrapper.failed(inner, &error).await;
+                    return Some(Err(error));
+                }
                 Err(error) => error,
             };
             // A new ACP connection wouldn't own the session, so the old one is tried while it lives.

@@ -86,6 +86,9 @@ impl EventReader {
             }
             self.frames = None;
             if self.cx.resumes(&cursor) {
+                if self.cx.has(ResumesWithoutMaxQueued) {
+                    self.url.truncate(self.url.find('?').unwrap_or(self.url.len()));
+                }
                 self.frames = self.cx.resume(cursor, || self.cx.client.get(&self.url)).await;
             }
             match (ending, self.cx.bug()) {

@@ -28,6 +28,7 @@ impl Context {
         mut cursor: Cursor,
         request: impl Fn() -> RequestBuilder,
     ) -> Option<crate::sse::Frames> {
+        let _resuming = self.resuming.read().await;
         cursor.epoch.take_if(|_| self.has(ResumesWithoutEpoch));
         loop {
             match self.bug() {

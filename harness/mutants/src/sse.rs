@@ -125,7 +125,8 @@ impl Frames {
 
     fn feed(&mut self, mut chunk: &[u8]) {
         self.total_bytes += chunk.len();
-        if self.cx.has(CountsWholeStream) && self.total_bytes > 16 << 20 {
+        let counts_all = self.cx.has(CountsWholeStream) || self.cx.has(CountsWholeAcpStream);
+        if counts_all && self.total_bytes > 16 << 20 {
             return self.end(Some(other("a frame is too large")));
         }
         if std::mem::take(&mut self.after_cr) && !self.cx.has(SplitCrlfIsTwoEnds) {

@@ -56,6 +56,9 @@ pub(crate) fn subscribe(
                 _ => {}
             }
             token.cancelled().await;
+            if cx.has(AbortWaitsForResume) {
+                drop(cx.resuming.write().await);
+            }
         }
     };
     let reads = stream::unfold(Some((events, aborted.boxed())), move |state| {

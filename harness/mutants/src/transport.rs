@@ -75,7 +75,7 @@ impl DaemonTransport for Transport {
         match cx.bug() {
             Some(NeverConnected) => false,
             Some(ConnectedAfterDispose) if cx.disposed.is_cancelled() => true,
-            _ if cx.disposed.is_cancelled() => false,
+            _ if cx.disposed.is_cancelled() && !cx.has(LateConnectionCounts) => false,
             Some(ConnectedAfterDeath | RestStartsDisconnected) => used.load(Relaxed),
             Some(OnlyCallsNoticeDeath | RestDisconnectsOnFailure) => !failed.load(Relaxed),
             _ => match conn {

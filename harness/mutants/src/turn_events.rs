@@ -64,6 +64,9 @@ impl TurnEvents {
     fn pause_after(&self, error: &Error) -> Option<Duration> {
         match (error.status().map(|status| status.as_u16()), self.switches.bug()) {
             (_, Some(NeverResumesTurn)) => None,
+            (None, Some(HammersEmptyStream)) if error.to_string().contains("ended before") => {
+                Some(Duration::from_millis(2))
+            }
             (None, _) => (self.losses <= RESUME_ATTEMPTS).then_some(Duration::ZERO),
             (Some(404), Some(WaitsForLostTurn)) => Some(seconds(1)),
             (Some(429 | 502 | 503), bug) if self.losses <= OUTAGE_ATTEMPTS => match bug {

@@ -15,10 +15,9 @@ use crate::context::Context;
 use crate::message::{closed, other};
 
 pub(super) enum Wire {
-    /// `id` is the `acp-connection-id`, and `cookies` are those that came with it.
+    /// `id` is the `acp-connection-id`.
     Http {
         id: String,
-        cookies: Option<String>,
     },
     Socket(mpsc::UnboundedSender<String>),
 }

@@ -235,6 +235,7 @@ impl AcpConnection {
                 Some(WorkspaceEventsToFirst) => {
                     session.is_none() && served > 1 && cx.kind == TransportType::AcpWs
                 }
+                Some(AsksOneSubscriber) => served > 1 && event.event_type() == "permission_request",
                 Some(DropsPastByteBudget) => {
                     event.raw_data().len() * behind > 1 << 20 && behind > 4
                 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use daemon_transport::http::header::{CONTENT_TYPE, COOKIE, SET_COOKIE};
 use daemon_transport::http::{HeaderMap, Method, Response};
-use daemon_transport::{Bytes, Error};
+use daemon_transport::{Bytes, Error, ErrorKind};
+use futures::FutureExt;
 use reqwest::RequestBuilder;
 use serde_json::Value;
 
@@ -26,16 +27,20 @@ pub(super) async fn connect(cx: &Arc<Context>) -> Result<Arc<AcpConnection>, Err
         request = request.header("acp-connection-id", "");
     }
     let response = cx.send(request).await?;
-    let cookies = cookies(response.headers()).filter(|_| !cx.has(KeepsNoCookies));
     let id = response.headers().get("acp-connection-id").and_then(|id| id.to_str().ok());
     let (id, status) = (id.map(str::to_owned), response.status());
-    let (headers, body) = (response.headers().clone(), cx.whole_body(response).await?);
+    let headers = response.headers().clone();
+    let body = match status.is_success() {
+        true => cx.whole_body(response).await?,
+        false => cx.refusal_body(response).await,
+    };
     if !status.is_success() || cx.has(SignInPageIsResponse) && body.starts_with(b"<") {
         return Err(Error::http(status, body).with_headers(headers));
     }
     let init = InitResult::read(cx, &json_of(&body))?;
     let id = id.ok_or_else(|| other("initialize gave no connection id"))?;
-    let conn = AcpConnection::new(cx, Wire::Http { id, cookies }, init);
+    let conn = AcpConnection::new(cx, Wire::Http { id }, init);
+    conn.keep_cookies(&headers);
     if cx.chose(OpensReplyStreamLate) {
         conn.spawn(conn.clone().read_replies(None));
         return Ok(conn);
@@ -43,28 +48,32 @@ pub(super) async fn connect(cx: &Arc<Context>) -> Result<Arc<AcpConnection>, Err
     match conn.open_replies().await {
         Ok(frames) => conn.spawn(conn.clone().read_replies(Some(frames))),
         Err(_) if cx.has(RefusedReplyStreamIsIgnored) => {}
+        Err(error) if cx.has(PageIsReplyStream) && error.kind() == ErrorKind::Other => {}
         Err(error) => return Err(error),
     }
     Ok(conn)
 }
 
-/// The `Cookie` header that returns these headers' cookies.
-fn cookies(headers: &HeaderMap) -> Option<String> {
-    let lines = headers.get_all(SET_COOKIE).into_iter();
-    let pairs = Vec::from_iter(lines.filter_map(|line| line.to_str().ok()?.split(';').next()));
-    (!pairs.is_empty()).then(|| pairs.join("; "))
-}
-
 impl AcpConnection {
+    fn keep_cookies(&self, headers: &HeaderMap) {
+        let lines = headers.get_all(SET_COOKIE).into_iter();
+        let pairs = lines.filter_map(|it| it.to_str().ok()?.split(';').next()?.split_once('='));
+        self.state.lock().cookies.extend(pairs.map(|(name, value)| (name.into(), value.into())));
+    }
+
     pub(super) fn acp_request(&self, method: Method, session: Option<&str>) -> RequestBuilder {
         let drops_cookies = self.cx.has(ReopensWithoutCookies)
             && method == Method::GET
             && !self.state.lock().marked_sessions.insert(session.unwrap_or_default().into());
+        let is_bare = self.cx.has(DisconnectIsBare) && method == Method::DELETE;
         let mut request = self.cx.client.request(method, self.cx.url("/acp"));
-        if let Wire::Http { id, cookies } = &self.wire {
+        if let (Wire::Http { id }, false) = (&self.wire, is_bare) {
             request = request.header("acp-connection-id", id);
-            if let Some(cookies) = cookies.as_ref().filter(|_| !drops_cookies) {
-                request = request.header(COOKIE, cookies);
+            let state = self.state.lock();
+            let pairs =
+                Vec::from_iter(state.cookies.iter().map(|(name, it)| format!("{name}={it}")));
+            if !(pairs.is_empty() || drops_cookies || self.cx.has(KeepsNoCookies)) {
+                request = request.header(COOKIE, pairs.join("; "));
             }
         }
         if let Some(id) = session { request.header("acp-session-id", id) } else { request }
@@ -86,7 +95,15 @@ impl AcpConnection {
         let no_token = cx.has(NoTokenOnVoteResponse) && message.get("result").is_some();
         let request = if no_token { request } else { cx.authorize(request) };
         let request = request.header(CONTENT_TYPE, "application/json");
-        let response = match cx.send(request.body(fake_daemon::json::write(message))).await {
+        let (sender, request) = (cx.clone(), request.body(fake_daemon::json::write(message)));
+        let upload = async move { sender.send(request).await }.boxed();
+        let response = if cx.has(CancelOvertakesPrompt) { cx.detached(upload) } else { upload };
+        let response = response.await.inspect(|it| {
+            if !cx.has(KeepsOnlyFirstCookies) {
+                self.keep_cookies(it.headers());
+            }
+        });
+        let response = match response {
             Ok(response) if response.status() == 202 => return SendResult::Accepted,
             Ok(response) if response.status().is_success() => {
                 return match cx.bug() {
@@ -125,8 +142,10 @@ impl AcpConnection {
 
     pub(super) async fn open_replies(&self) -> Result<Frames, Error> {
         let (cx, request) = (&self.cx, self.acp_request(Method::GET, None));
-        cx.open_stream(if cx.has(NoTokenOnReplyStream) { request } else { cx.authorize(request) })
-            .await
+        let no_token = cx.has(NoTokenOnReplyStream)
+            || cx.has(NoTokenOnReopenedReplies)
+                && !self.state.lock().marked_sessions.insert("".into());
+        cx.open_stream(if no_token { request } else { cx.authorize(request) }).await
     }
 
     async fn read_replies(self: Arc<Self>, mut open: Option<Frames>) {
@@ -159,7 +178,16 @@ impl AcpConnection {
             first = false;
             let clean_end = loop {
                 match frames.next().await {
+                    Ok(Some(frame))
+                        if self.cx.has(ConnectionStreamIsForReplies)
+                            && frame.message["method"].is_string() => {}
                     Ok(Some(frame)) => self.receive(frame.message, None, None).await,
+                    Err(error)
+                        if self.cx.has(GarbageStopsReplies)
+                            && error.to_string().contains("unparseable") =>
+                    {
+                        return;
+                    }
                     ending => break ending.is_ok(),
                 }
                 attempts = 0;

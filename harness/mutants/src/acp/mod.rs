@@ -114,7 +114,8 @@ impl Acp {
 
     fn start_dialling(&self, revives: bool) -> Dial {
         let (cx, early) = (self.cx.clone(), self.early.lock().take());
-        let disposable = !revives && !cx.has(DisposeMissesConnecting);
+        let disposable =
+            !revives && !cx.has(DisposeMissesConnecting) && !cx.has(LateConnectionCounts);
         let stop = if disposable { cx.disposed.child_token() } else { CancellationToken::new() };
         let stopped = stop.clone();
         let dialling = async move {

@@ -70,6 +70,9 @@ pub(super) fn translate(cx: &Context, call: &CallerRequest) -> Option<Rpc> {
     match (cx.bug(), method) {
         (Some(ResumeIsLoad), "session/resume") => method = "session/load",
         (Some(DropsQuestion), "_qwen/session/btw") => body.clear(),
+        (Some(DropsRareBodies), "_qwen/session/shell" | "session/fork") => {
+            body.retain(|name, _| name != "command" && name != "name");
+        }
         (Some(DropsOptionalFields), _) => body.retain(|name, _| name != "tools"),
         (Some(DropsImages), _) if let Some(Value::Array(blocks)) = body.get_mut("prompt") => {
             blocks.retain(|block| block["type"] == "text");

@@ -71,6 +71,12 @@ impl AcpConnection {
                     drop(sender.send(Ok(())));
                     conn.read_session(&session, serial, frames).await;
                 }
+                Err(error)
+                    if error.status().is_some_and(|status| status == 404)
+                        && !conn.cx.has(ForgottenStreamIsPlain404) =>
+                {
+                    conn.die(closed("the daemon forgot the connection"));
+                }
                 Err(error) => {
                     conn.lose_stream(&session, serial, Some(error.clone()));
                     drop(sender.send(Err(error)));

@@ -38,7 +38,12 @@ impl AcpConnection {
         };
         let cancelled = json!({"outcome": {"outcome": "cancelled"}});
         let asked = &mut self.state.lock().permissions;
-        asked.extract_if(.., due).map(|it| json!({"id": it.id, "result": cancelled})).collect()
+        let most = if self.cx.has(AnswersOneRequest) { 1 } else { usize::MAX };
+        asked
+            .extract_if(.., due)
+            .take(most)
+            .map(|it| json!({"id": it.id, "result": cancelled}))
+            .collect()
     }
 
     pub(super) fn send_later(self: &Arc<Self>, messages: Vec<Value>) {

@@ -22,6 +22,7 @@ pub(super) struct ConnState {
     pub(super) permissions: Vec<OpenPermission>,
     /// Maps the id of a request from the daemon to the session on whose stream it came.
     pub(super) request_streams: HashMap<Value, String>,
+    pub(super) cookies: BTreeMap<String, String>,
     // Only bugs use the fields below.
     pub(super) newest_session: Option<String>,
     pub(super) marked_sessions: HashSet<String>,

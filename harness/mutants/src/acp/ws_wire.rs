@@ -4,15 +4,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use daemon_transport::Error;
-use daemon_transport::http::header::{AUTHORIZATION, LOCATION};
+use daemon_transport::http::header::{AUTHORIZATION, LOCATION, SEC_WEBSOCKET_EXTENSIONS};
 use futures::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{self, Message};
-use tokio_tungstenite::{WebSocketStream, client_async_with_config};
+use tokio_tungstenite::{WebSocketStream, client_async};
 use tokio_util::io::InspectReader;
 
 use super::connection::{AcpConnection, Wire};
@@ -98,7 +98,7 @@ pub(super) async fn upgrade(cx: &Context) -> Result<Upgraded, Error> {
                 .insert(AUTHORIZATION, format!("Bearer {token}").parse().map_err(other)?);
         }
         let address = request.uri().authority().ok_or_else(|| other("no host"))?.as_str();
-        let stream = TcpStream::connect(address).await.map_err(closed)?;
+        let mut stream = TcpStream::connect(address).await.map_err(closed)?;
         stream.set_nodelay(true).map_err(closed)?;
         let fragmented = Arc::new(AtomicBool::new(false));
         let seen = fragmented.clone();
@@ -107,11 +107,22 @@ pub(super) async fn upgrade(cx: &Context) -> Result<Upgraded, Error> {
         let watch = move |bytes: &[u8]| {
             seen.fetch_or(bytes.starts_with(header), Relaxed);
         };
-        let stream = InspectReader::new(stream, Box::new(watch) as _);
-        let refusal = match client_async_with_config(request, stream, Some(config)).await {
-            Ok((socket, _)) => return Ok(Upgraded { socket, fragmented }),
+        // The daemon says nothing before `initialize`, so no frame is lost with the handshake's buffer.
+        let handshake = client_async(request, &mut stream).await.map(|(_, response)| response);
+        let refusal = match handshake {
             Err(tungstenite::Error::Http(refusal)) => refusal,
-            Err(cause) => return Err(closed(cause)),
+            Ok(response)
+                if response.headers().contains_key(SEC_WEBSOCKET_EXTENSIONS)
+                    && !cx.has(TrustsAny101) =>
+            {
+                return Err(other("the daemon uses an extension that wasn't offered"));
+            }
+            Err(cause) if !cx.has(TrustsAny101) => return Err(closed(cause)),
+            _ => {
+                let stream = InspectReader::new(stream, Box::new(watch) as _);
+                let socket = Socket::from_raw_socket(stream, Role::Client, Some(config)).await;
+                return Ok(Upgraded { socket, fragmented });
+            }
         };
         match (cx.bug(), refusal.headers().get(LOCATION)) {
             (Some(TokenFollowsRedirects), Some(to)) => url = to.to_str().map_err(other)?.into(),

@@ -77,7 +77,9 @@ async fn dispatch(
         }
         "permission_request" => {
             while bug == Some(SetupHoldsRequests)
-                && (conn.is_calling("session/new") || conn.is_calling("session/load"))
+                && ["session/new", "session/load", "session/resume"]
+                    .iter()
+                    .any(|it| conn.is_calling(it))
             {
                 tokio::time::sleep(BUG_DELAY).await;
             }

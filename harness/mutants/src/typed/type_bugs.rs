@@ -31,6 +31,11 @@ pub(super) fn reply(bug: Bug, method: &str, mut reply: Result<Value, Value>) -> 
             reply = Ok(json!({"stopReason": "refusal"}));
         }
         (DropsOptionalResults, Ok(result)) => remove(result, &["authMethods", "nextCursor"]),
+        (KeepsOnlyRequiredResult, Ok(result))
+            if matches!(method, "session/new" | "session/prompt") =>
+        {
+            remove(result, &["modes", "_meta"]);
+        }
         (RefusesNewerResults, Ok(result)) if has_unknown_field(result) => {
             return Err(other("the result has an unknown field"));
         }
