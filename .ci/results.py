@@ -34,8 +34,8 @@ def line(cells: list[object]) -> str:
 def row(name: str) -> str:
     report = json.loads((VERDICTS / f"{name}.json").read_text())
     outcomes = Counter(case["observed"] for case in report["cases"])
-    faults = report["faults"] + report["knownFaults"]
-    broken_rules = {(fault["basis"], fault["rule"]) for fault in faults}
+    broken = (case for case in report["cases"] if case["observed"] in ("fail", "warn"))
+    broken_rules = {(case["basis"], case["rule"]) for case in broken}
     bases = Counter(basis for basis, _ in broken_rules)
     return line(
         [

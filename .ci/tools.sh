@@ -76,12 +76,7 @@ harness() {
 # Runs the suite, and keeps its reports under a name for .ci/results.py.
 verdict_of() {
   mkdir -p target/verdicts
-  harness run --strict --json "target/verdicts/$1.json" --markdown "target/verdicts/$1.md" "${@:2}" | summary
-}
-
-# Leaves out the line for each case that went as expected.
-summary() {
-  grep -vE '^(pass|skip|known) '
+  harness run --strict --json "target/verdicts/$1.json" --markdown "target/verdicts/$1.md" "${@:2}"
 }
 
 # Lints while it builds. `cargo clippy` would go through every dependency a second time.

@@ -78,5 +78,7 @@ pub use crate::driver::{Callbacks, TypedClient};
 pub use crate::error::Error;
 pub use crate::explore::{Explorer, Finding};
 pub use crate::failure::FailureKind;
+#[doc(hidden)]
+pub use crate::report::fault_titles;
 pub use crate::run::{CaseResult, Outcome};
 pub use crate::suite::Suite;

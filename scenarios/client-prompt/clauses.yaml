@@ -7,8 +7,8 @@ clauses:
         text: On every transport, the client's `prompt` returns the `stopReason` of the turn, or an error if the turn failed.
         breach: "`prompt` doesn't report how its turn really ended"
         fix: >-
-          Wait for the turn's end and return its own `stopReason`, not the 202's body or a default; throw if the turn
-          fails or the daemon is gone.
+          Wait for the turn's end and return its own `stopReason`, not the 202's body or a default; throw on an error
+          reply to the prompt, which the transport must hand on, on `turn_error`, and if the daemon is gone.
         harm: data
         basis: advice
         note: >-

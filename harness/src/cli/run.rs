@@ -51,6 +51,9 @@ pub(super) struct CaseOptions {
     /// Fail on a warning too
     #[arg(long)]
     strict: bool,
+    /// Print a line for each case, the table of clauses, and every fault with a trace
+    #[arg(long)]
+    verbose: bool,
     /// Show all that a real daemon says, which may be private, and not only what the run made
     #[arg(long, requires = "daemon")]
     show_values: bool,
@@ -100,7 +103,7 @@ impl CaseOptions {
         let (began, cases) = (SystemTime::now(), plan.cases().len());
         let started = play::start(&mut plan).await?;
         let runner = started.runner.clone();
-        let run = started.play(progress(cases, suite.rounds)).await;
+        let run = started.play(progress(cases, suite.rounds, self.verbose)).await;
         if suite.write_baseline.is_some() && run.no_verdict.is_some() {
             show("notice: without a verdict, the baseline is not written\n");
         }
@@ -123,12 +126,22 @@ impl CaseOptions {
             unmatched: run.unmatched,
             unfinished: run.unfinished,
             no_verdict: run.no_verdict,
+            baseline_update: self.baseline_update(&plan.selection, &options),
             rerun: &|it| format!("daemon-conformance {command} {}{options}", shell_word(it.name())),
         };
         let written = self.files.write_reports(&verdict);
-        show(&report::summary(&verdict));
+        show(&report::summary(&verdict, self.verbose));
         run.write_error.map_or(written, Err)?;
         verdict.no_verdict.as_ref().map_or(Ok(verdict.conforms()), |why| Err(Error::new(why)))
+    }
+
+    /// The command that plays the same cases again, and writes the baseline that this run only reads.
+    fn baseline_update(&self, selection: &Selection, options: &str) -> Option<String> {
+        let path = self.files.baseline.as_ref().filter(|_| self.files.write_baseline.is_none())?;
+        let mut command = format!("daemon-conformance {}", selection.judged.command());
+        command.extend(self.filter.iter().map(|filter| format!(" {}", shell_word(filter))));
+        command.extend(selection.transports.iter().map(|wire| format!(" --transport {wire}")));
+        Some(format!("{command}{options} --write-baseline {}", shell_word(&path.to_string_lossy())))
     }
 
     /// The options that run one case again, each after a space. The token is left to the environment.
@@ -164,8 +177,8 @@ impl CaseOptions {
 }
 
 /// Shows each result, and frees the evidence of one that only repeats an earlier round.
-fn progress(cases: usize, rounds: usize) -> impl FnMut(&mut CaseResult) {
-    let (mut progress, mut seen) = (Progress::new(cases, rounds), HashSet::new());
+fn progress(cases: usize, rounds: usize, verbose: bool) -> impl FnMut(&mut CaseResult) {
+    let (mut progress, mut seen) = (Progress::new(cases, rounds, verbose), HashSet::new());
     move |result| {
         let is_new = seen.insert((result.name().to_owned(), result.outcome));
         progress.record(result, is_new);

@@ -4,7 +4,10 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use boon::{Compiler, ErrorKind, SchemaIndex, Schemas, ValidationError};
+use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
+
+use crate::failure::either;
 
 const VALID: &str = "ACP's package has a valid schema";
 
@@ -61,23 +64,47 @@ fn validate_with(
     sent: &Value,
 ) -> Option<Result<(), String>> {
     let verdict = schemas.validate(sent, *by_method.get(method)?);
-    Some(verdict.map_err(|error| causes(&error).join("; ")))
+    Some(verdict.map_err(|error| complaint(&error)))
 }
 
-/// The innermost validation errors, without those of a tagged union's variants that have another tag.
-fn causes(error: &ValidationError) -> Vec<String> {
-    let wrong_tag = |form: &&ValidationError| {
-        let mut complaints = form.causes.iter().chain([*form]);
-        complaints.any(|it| matches!(it.kind, ErrorKind::Const { .. }))
+/// Each flaw once, at the first place that has it.
+fn complaint(error: &ValidationError) -> String {
+    let mut places = IndexMap::<_, IndexSet<_>>::new();
+    for cause in causes(error) {
+        places.entry(flaw(&cause.kind)).or_default().insert(cause.instance_location.to_string());
+    }
+    let sentences = places.iter().map(|(flaw, places)| {
+        let first = if places[0].is_empty() { "it".into() } else { format!("`{}`", places[0]) };
+        match places.len() {
+            1 => format!("{first} {flaw}"),
+            count => format!("{first} {flaw} ({count} places in all)"),
+        }
+    });
+    Vec::from_iter(sentences).join("; ")
+}
+
+fn flaw(kind: &ErrorKind) -> String {
+    match kind {
+        ErrorKind::Required { want } => format!("lacks `{}`", want.join("`, `")),
+        ErrorKind::Type { got, want } => {
+            format!("is of type {got}, not {}", either(want.iter().map(|it| it.to_string())))
+        }
+        ErrorKind::OneOf(_) | ErrorKind::AnyOf => "has none of the allowed forms".into(),
+        other => format!("is wrong: {other}"),
+    }
+}
+
+/// The innermost errors. Of a choice, they leave out the forms that weren't meant: null, and those with another tag.
+fn causes<'a, 's, 'v>(error: &'a ValidationError<'s, 'v>) -> Vec<&'a ValidationError<'s, 'v>> {
+    let is_not_meant = |form: &ValidationError| {
+        let is_null = matches!(&form.kind, ErrorKind::Type { want, .. } if want.iter().all(|it| it.to_string() == "null"));
+        let mut complaints = form.causes.iter().chain([form]);
+        is_null || complaints.any(|it| matches!(it.kind, ErrorKind::Const { .. }))
     };
     let is_choice = matches!(error.kind, ErrorKind::OneOf(_) | ErrorKind::AnyOf);
-    let inner = error.causes.iter().filter(|form| !(is_choice && wrong_tag(form)));
-    match Vec::from_iter(inner.flat_map(causes)) {
-        none if none.is_empty() => {
-            vec![format!("at '{}': {}", error.instance_location, error.kind)]
-        }
-        inner => inner,
-    }
+    let meant = error.causes.iter().filter(|form| !(is_choice && is_not_meant(form)));
+    let inner = Vec::from_iter(meant.flat_map(causes));
+    if inner.is_empty() { vec![error] } else { inner }
 }
 
 #[cfg(test)]
@@ -102,8 +129,16 @@ mod tests {
     fn an_agent_is_told_only_what_is_wrong_with_the_form_that_it_chose() {
         let update =
             json!({"sessionId": "s", "update": {"sessionUpdate": "tool_call", "title": "t"}});
-        let complaint = "at '/update': missing properties 'toolCallId'";
+        let complaint = "`/update` lacks `toolCallId`";
         assert_eq!(validate_agent("session/update", &update), Some(Err(complaint.into())));
         assert_eq!(validate_agent("session/new", &json!({"sessionId": "s"})), Some(Ok(())));
+    }
+
+    #[test]
+    fn a_flaw_is_told_once_and_an_optional_field_is_not_asked_to_be_null() {
+        let modes = json!({"currentModeId": "a", "availableModes": [{"id": "a"}, {"id": "b"}]});
+        let verdict = validate_agent("session/new", &json!({"sessionId": "s", "modes": modes}));
+        let complaint = "`/modes/availableModes/0` lacks `name` (2 places in all)";
+        assert_eq!(verdict, Some(Err(complaint.into())));
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::pattern_in_words;
 use crate::scenario::pattern;
 use crate::util::json;
 
@@ -166,9 +167,14 @@ impl<'a> Node<'a> {
             write_parts(parts, depth + 1, lines);
             return lines.push(unmarked(depth, close));
         }
-        if let Expectation::Like(wanted) | Expectation::Exactly(wanted) = want {
-            let mark = if self.actual.is_some() { Mark::Expected } else { Mark::Missing };
-            lines.push(line(mark, wanted));
+        let mark = if self.actual.is_some() { Mark::Expected } else { Mark::Missing };
+        match want {
+            Expectation::Like(pattern) => {
+                let text = format!("{start}{}", pattern_in_words(pattern, MARKED_BYTES));
+                lines.push(DiffLine { mark, text });
+            }
+            Expectation::Exactly(value) => lines.push(line(mark, value)),
+            Expectation::Anything | Expectation::Nothing => {}
         }
         lines.extend(self.actual.map(|actual| line(Mark::Wrong, actual)));
     }
@@ -218,7 +224,7 @@ mod tests {
             (json!({"$allOf": [{}, {"b": 1}]}), json!({"a": 0}), &[(Missing, r#""b": 1"#)]),
             (json!([1, 2, 3, 4]), json!([1, 3, 4]), &[(Missing, "2")]),
             (json!([1, 2]), json!([0, 1, 2]), &[(Wrong, "0")]),
-            (json!({"$not": 1}), json!(1), &[(Expected, r#"{"$not":1}"#), (Wrong, "1")]),
+            (json!({"$not": 1}), json!(1), &[(Expected, "anything but 1"), (Wrong, "1")]),
         ];
         for (pattern, actual, expected) in table {
             let lines = against_pattern(&pattern, &actual);

@@ -1,6 +1,7 @@
 //! Why a case stopped: what a step expected, and what actually happened. `wording` turns that into a sentence.
 
 pub(crate) mod diff;
+mod pattern_words;
 mod wording;
 
 use std::fmt::Display;
@@ -9,6 +10,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::Value;
 
+pub(crate) use self::pattern_words::pattern_in_words;
 pub(crate) use self::wording::either;
 use crate::driver::RequestError;
 use crate::driver::protocol::Thrown;
@@ -175,13 +177,17 @@ pub(crate) enum Hint {
     Latest(Vec<String>),
 }
 
-/// The start of a value, as JSON. The whole may be megabytes.
+/// The start of a value as JSON, or of a pattern in words. The whole may be megabytes.
 #[derive(Debug, Clone)]
 pub(crate) struct Excerpt(pub(crate) String);
 
 impl Excerpt {
     pub(crate) fn of(value: &impl Serialize) -> Self {
         Self(json::brief(value, EXCERPT_BYTES))
+    }
+
+    pub(crate) fn of_pattern(pattern: &Value) -> Self {
+        Self(pattern_in_words(pattern, EXCERPT_BYTES))
     }
 
     pub(crate) fn mentions(&self, text: &str) -> bool {
@@ -277,7 +283,7 @@ pub(crate) fn expect_match(name: &str, expected: &Value, actual: &Value) -> Chec
     let Some(mismatch) = pattern::mismatch(expected, Some(actual)) else { return Ok(()) };
     let comparison = Comparison {
         field: crate::safety::text::cut(&format!("{name}{}", mismatch.path()), EXCERPT_BYTES),
-        pattern: Excerpt::of(mismatch.pattern),
+        pattern: Excerpt::of_pattern(mismatch.pattern),
         diff: diff::against_pattern(expected, actual),
     };
     Err(Failure {

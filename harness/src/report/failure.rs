@@ -52,6 +52,8 @@ fn context(result: &CaseResult, rerun: &str) -> String {
     let (id, demand) = result.case.demand();
     let heading = if result.case.rule.is_some() { "rule" } else { "rule of" };
     let mut text = format!("  {heading} `{id}`:\n{}", indent(&demand, 4));
+    let fix = result.broken_rule().and_then(|rule| rule.fix.as_ref());
+    text.extend(fix.map(|fix| format!("    fix: {}\n", one_line(fix))));
     let has_client = result.case.needs.client;
     for Ground { label, text: ground, url } in grounds::of_case(&result.case) {
         text += &format!("    {label}: {}\n", one_line(&ground));

@@ -2,61 +2,129 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::hash::Hash;
 
 use daemon_transport::TransportType;
 use indexmap::{IndexMap, IndexSet};
 
 use super::grounds;
+use super::symptom::{Symptom, steady};
+use super::text::{counted, listed};
+use crate::contract::basis::Basis;
+use crate::contract::clause::Harm;
 use crate::failure::{Failure, FailureKind};
 use crate::run::{CaseResult, Outcome};
+use crate::safety::secret::hide;
 
-/// Cases that went wrong in the same way.
+/// The cases that break one rule, and those of other rules that stop in the same way.
 pub(super) struct Fault<'a> {
-    /// Never empty. The quickest and shortest case is first.
+    /// Never empty. The first is the example: of the rule's own cases, the quickest and shortest of those with most weight.
     pub(super) cases: Vec<&'a CaseResult>,
+}
+
+/// The faults' titles in their order, for the tests of the mutants.
+pub fn fault_titles(results: &[CaseResult]) -> Vec<String> {
+    broken_rules(results.iter()).iter().map(Fault::title).collect()
 }
 
 /// The broken rules among `results`, in the order in which to mend them.
 pub(super) fn broken_rules<'a>(results: impl Iterator<Item = &'a CaseResult>) -> Vec<Fault<'a>> {
-    ranked(results.filter(is_broken), |result| {
-        (result.case.demand().0, result.case.basis, result.observed(), result.failure_kind())
-    })
+    let (broken, others): (Vec<_>, Vec<_>) = results.partition(|it| it.observed().is_breach());
+    // A rule without a `breach`, or a whole clause, may stand for several demands. The kind tells them apart.
+    let mut by_rule = grouped(broken.into_iter(), |result| {
+        (result.case.demand().0, result.failure_kind().filter(|_| breach(result).is_none()))
+    });
+    // A rule joins only one that weighs as much, so that no label understates what its cases break.
+    by_rule.sort_by_key(|fault| (weight(fault.example()), Reverse(fault.cases.len())));
+    let (mut faults, mut symptoms) = (Vec::<Fault>::new(), Vec::new());
+    for rule in by_rule {
+        let hosts = rule.cases.iter().map(|it| only_match(&symptoms, it, Symptom::repeats));
+        if let Some(hosts) = hosts.collect::<Option<Vec<_>>>() {
+            hosts.into_iter().zip(rule.cases).for_each(|(host, it)| faults[host].cases.push(it));
+        } else {
+            symptoms.push(rule.cases.iter().copied().filter_map(Symptom::of).collect());
+            faults.push(rule);
+        }
+    }
+    for blocked in others.into_iter().filter(|result| result.outcome == Outcome::Blocked) {
+        if let Some(host) = only_match(&symptoms, blocked, Symptom::is_blocked_by) {
+            faults[host].cases.push(blocked);
+        }
+    }
+    ranked(faults)
+}
+
+/// The position of the fault that has a matching symptom. If several have, the run doesn't show which is the cause.
+fn only_match<'a>(
+    of_faults: &[Vec<Symptom<'a>>],
+    result: &'a CaseResult,
+    matches: fn(&Symptom<'a>, &Symptom<'a>) -> bool,
+) -> Option<usize> {
+    let own = Symptom::of(result)?;
+    let mut found =
+        (0..of_faults.len()).filter(|at| of_faults[*at].iter().any(|it| matches(&own, it)));
+    found.next().filter(|_| found.next().is_none())
 }
 
 /// Grouped by the baseline's reasons, and not by the kind of failure, which a race can change from run to run.
 pub(super) fn by_known_reason<'a>(results: impl Iterator<Item = &'a CaseResult>) -> Vec<Fault<'a>> {
-    ranked(results.filter(is_broken), |result| {
+    ranked(grouped(results.filter(|it| it.observed().is_breach()), |result| {
         (result.case.demand().0, result.case.basis, result.known.as_ref().map(|it| &it.reason))
-    })
+    }))
 }
 
-fn is_broken(result: &&CaseResult) -> bool {
-    matches!(result.observed(), Outcome::Fail | Outcome::Warn)
+/// Blocked and errored cases that are in none of the `faults`. They are grouped by kind of failure and step, since their
+/// rules are not the cause.
+pub(super) fn obstacles<'a>(
+    results: impl Iterator<Item = &'a CaseResult>,
+    faults: &[Fault],
+) -> Vec<Fault<'a>> {
+    let explained = faults.iter().flat_map(|fault| &fault.cases);
+    let explained = BTreeSet::from_iter(explained.map(|it| (it.name(), it.outcome)));
+    let stopped = results.filter(|it| {
+        matches!(it.outcome, Outcome::Blocked | Outcome::Error)
+            && !explained.contains(&(it.name(), it.outcome))
+    });
+    ranked(grouped(stopped, |result| (result.failure_kind(), result.step_name())))
 }
 
-/// Blocked and errored cases, grouped by kind of failure and step, since their rules are not the cause.
-pub(super) fn obstacles<'a>(results: impl Iterator<Item = &'a CaseResult>) -> Vec<Fault<'a>> {
-    let stopped = results.filter(|it| matches!(it.outcome, Outcome::Blocked | Outcome::Error));
-    ranked(stopped, |result| (result.failure_kind(), result.step_name()))
-}
-
-fn ranked<'a, Key: std::hash::Hash + Eq>(
+fn grouped<'a, Key: Hash + Eq>(
     results: impl Iterator<Item = &'a CaseResult>,
     key: impl Fn(&'a CaseResult) -> Key,
 ) -> Vec<Fault<'a>> {
     let mut groups = IndexMap::<_, Vec<_>>::new();
     results.for_each(|result| groups.entry(key(result)).or_default().push(result));
-    let mut faults: Vec<_> = groups.into_values().map(Fault::new).collect();
+    groups.into_values().map(Fault::new).collect()
+}
+
+fn ranked(mut faults: Vec<Fault>) -> Vec<Fault> {
     faults.sort_by_cached_key(|fault| {
-        let example = fault.example();
-        (example.observed(), example.case.basis, Reverse((fault.cases.len(), fault.wires().len())))
+        let (harm, reach) = (fault.harm(), (fault.cases.len(), fault.wires().len()));
+        (harm.is_none(), harm, weight(fault.example()), Reverse(reach))
     });
     faults
 }
 
+/// Failures sort before warnings, and a specification before a draft and our advice.
+fn weight(result: &CaseResult) -> (Outcome, Option<Basis>) {
+    (result.observed(), result.case.basis)
+}
+
+/// Whose demand is broken, and how strong it is. For a case that never reached its rule, `BLOCKED` or `ERROR`.
+fn label(result: &CaseResult) -> String {
+    match result.observed() {
+        Outcome::Fail | Outcome::Warn => grounds::label(result.case.basis, result.case.level),
+        other => other.to_string().to_uppercase(),
+    }
+}
+
+fn breach(result: &CaseResult) -> Option<&'static str> {
+    result.case.rule?.breach.as_deref()
+}
+
 impl<'a> Fault<'a> {
     fn new(mut cases: Vec<&'a CaseResult>) -> Self {
-        cases.sort_by_key(|result| (result.case.long, result.case.slow, result.case.steps.len()));
+        cases.sort_by_key(|it| (weight(it), it.case.long, it.case.slow, it.case.steps.len()));
         Self { cases }
     }
 
@@ -64,23 +132,56 @@ impl<'a> Fault<'a> {
         self.cases[0]
     }
 
-    /// What the example expects, and how that goes wrong.
+    /// What went wrong. No two faults of a list have the same.
     pub(super) fn title(&self) -> String {
         let example = self.example();
         let symptom = example.failure_kind().map_or("", FailureKind::symptom);
-        let in_set_up = example.observed() == Outcome::Blocked
-            && example.failure.as_ref().is_some_and(Failure::blames_the_rule);
-        let place = if in_set_up { "in its set-up: " } else { "" };
-        crate::safety::secret::hide(&format!("{} ({place}{symptom})", example.case.title))
+        if example.observed().is_breach() {
+            let (id, case) = (example.case.demand().0, &example.case.title);
+            let unnamed = || format!("Not met: {case} (`{id}`, {symptom})");
+            return hide(&breach(example).map_or_else(unnamed, Into::into));
+        }
+        let in_set_up = example.failure.as_ref().is_some_and(Failure::blames_the_rule);
+        match example.step_name() {
+            Some(step) if in_set_up => format!("The set-up stops at `{step}`: {symptom}"),
+            Some(step) => format!("The case stops at `{step}`: {symptom}"),
+            None => format!("The case can't be played: {symptom}"),
+        }
     }
 
-    /// Whose demand is broken, and how strong it is. For an obstacle, `BLOCKED` or `ERROR`.
+    /// How to mend it, if its rule says.
+    pub(super) fn fix(&self) -> Option<&'static str> {
+        self.example().broken_rule()?.fix.as_deref()
+    }
+
+    /// The worst that breaking its rules can cost.
+    pub(super) fn harm(&self) -> Option<Harm> {
+        self.cases.iter().filter_map(|result| result.broken_rule()?.harm).min()
+    }
+
+    /// Its cases, with one group for each message. The example's is first.
+    pub(super) fn symptoms(&self) -> Vec<Vec<&'a CaseResult>> {
+        let mut groups = IndexMap::<_, Vec<_>>::new();
+        self.cases.iter().for_each(|it| groups.entry(steady(&it.message)).or_default().push(*it));
+        groups.into_values().collect()
+    }
+
+    /// The ids of the rules, other than the example's, that have a case here.
+    pub(super) fn other_rules(&self) -> Vec<&'static str> {
+        let ids = IndexSet::<_>::from_iter(self.cases.iter().map(|it| it.case.demand().0));
+        ids.into_iter().skip(1).collect()
+    }
+
     pub(super) fn label(&self) -> String {
-        let example = self.example();
-        match example.observed() {
-            Outcome::Fail | Outcome::Warn => grounds::label(example.case.basis, example.case.level),
-            other => other.to_string().to_uppercase(),
-        }
+        label(self.example())
+    }
+
+    /// Counts the cases to which its label doesn't apply, as in " (2 OUR ADVICE, 1 BLOCKED)". Empty if there are none.
+    pub(super) fn other_labels(&self) -> String {
+        let mut counts = IndexMap::<_, usize>::new();
+        self.cases.iter().for_each(|result| *counts.entry(label(result)).or_default() += 1);
+        let others = counts.iter().skip(1).map(|(label, count)| format!("{count} {label}"));
+        if counts.len() == 1 { String::new() } else { format!(" ({})", listed(others)) }
     }
 
     pub(super) fn wires(&self) -> BTreeSet<TransportType> {
@@ -89,8 +190,8 @@ impl<'a> Fault<'a> {
 
     /// Such as "3 cases on rest, acp-ws".
     pub(super) fn reach(&self) -> String {
-        let cases = super::text::counted(self.cases.len(), "case");
-        format!("{cases} on {}", super::text::listed(self.wires()))
+        let cases = counted(self.cases.len(), "case");
+        format!("{cases} on {}", listed(self.wires()))
     }
 
     /// Why the baseline expects its cases, if it does.

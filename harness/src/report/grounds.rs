@@ -24,15 +24,22 @@ pub(super) fn label(basis: Option<Basis>, level: Level) -> String {
     }
 }
 
-/// The documents are left out if they don't cover this case.
+/// As [`applicable`], after a remark if the rule is our own advice.
 pub(super) fn of_case(case: &Case) -> Vec<Ground> {
+    let text = "here this rule is our own, and not a specification's".into();
+    let remark = is_advice(case).then_some(Ground { label: "advice", text, url: None });
+    remark.into_iter().chain(applicable(case)).collect()
+}
+
+/// The grounds of the case's rule. The documents are left out if they don't cover this case.
+pub(super) fn applicable(case: &Case) -> Vec<Ground> {
     let mut grounds = case.rule.map(of_rule).unwrap_or_default();
-    if case.basis == Some(Basis::Advice) {
-        grounds.retain(|ground| ground.url.is_none());
-        let text = "here this rule is our own, and not a specification's".into();
-        grounds.insert(0, Ground { label: "advice", text, url: None });
-    }
+    grounds.retain(|ground| ground.url.is_none() || !is_advice(case));
     grounds
+}
+
+fn is_advice(case: &Case) -> bool {
+    case.basis == Some(Basis::Advice)
 }
 
 pub(super) fn of_rule(rule: &Rule) -> Vec<Ground> {

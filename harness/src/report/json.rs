@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::faults::Fault;
 use super::verdict::{Verdict, skips};
 use crate::failure::Failure;
-use crate::run::CaseResult;
+use crate::run::{CaseResult, Outcome};
 use crate::safety::secret::hide;
 use crate::scenario::Case;
 
@@ -24,6 +24,10 @@ pub(crate) fn case_fields(case: &Case) -> Value {
         "basis": case.basis,
         "file": case.source.path,
     })
+}
+
+fn names(cases: &[&CaseResult]) -> Value {
+    cases.iter().map(|result| result.name()).collect()
 }
 
 pub(crate) fn json(verdict: &Verdict) -> String {
@@ -59,15 +63,23 @@ pub(crate) fn json(verdict: &Verdict) -> String {
     });
     let fault = |fault: &Fault| {
         let example = fault.example();
+        let (blocked, broken): (Vec<_>, Vec<_>) =
+            fault.cases.iter().copied().partition(|it| it.observed() == Outcome::Blocked);
+        let symptom =
+            |cases: &Vec<&CaseResult>| json!({"message": cases[0].message, "cases": names(cases)});
         json!({
             "title": fault.title(),
+            "fix": fault.fix().map(hide),
+            "harm": fault.harm(),
             "clause": example.clause(),
             "rule": example.rule(),
             "level": example.case.level,
             "basis": example.case.basis,
             "kind": example.failure_kind(),
             "transports": fault.wires(),
-            "cases": Vec::from_iter(fault.cases.iter().map(|result| result.name())),
+            "cases": names(&broken),
+            "blocked": names(&blocked),
+            "messages": Value::from_iter(fault.symptoms().iter().map(symptom)),
             "example": example.name(),
             "message": example.message,
             "command": (verdict.rerun)(example),
@@ -90,6 +102,7 @@ pub(crate) fn json(verdict: &Verdict) -> String {
         "leftOut": Value::from_iter(scope.left_out.iter().map(|line| hide(line))),
         "unfinished": verdict.unfinished,
         "stale": verdict.stale(),
+        "flaky": Value::from_iter(verdict.flaky().into_keys()),
     });
     report["faults"] = verdict.faults().iter().map(fault).collect();
     report["knownFaults"] = verdict.known_faults().iter().map(fault).collect();

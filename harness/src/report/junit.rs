@@ -17,15 +17,16 @@ pub(crate) fn junit(verdict: &Verdict) -> String {
     let faults = verdict.faults();
     for own in verdict.by_clause() {
         let mut suite = TestSuite::new(own[0].clause());
-        suite.add_properties(verdict.daemon.iter().flat_map(properties));
+        suite.add_properties(verdict.daemon.iter().flat_map(|it| properties(it, verdict.caveat())));
         suite
             .add_properties(facts.iter().map(|(name, text)| Property::new(*name, printable(text))));
         let ranked = faults.iter().zip(1..);
         let own_faults = ranked.filter(|(fault, _)| fault.example().clause() == own[0].clause());
-        suite.add_properties(own_faults.map(|(fault, rank)| {
+        suite.add_properties(own_faults.flat_map(|(fault, rank)| {
             let cases = listed(fault.cases.iter().map(|result| result.name()));
             let text = format!("{} {}: {cases}", fault.label(), fault.title());
-            Property::new(format!("fault.{rank}"), printable(&text))
+            let fix = fault.fix().map(|fix| Property::new(format!("fix.{rank}"), printable(fix)));
+            [Property::new(format!("fault.{rank}"), printable(&text))].into_iter().chain(fix)
         }));
         suite.set_time(own.iter().map(|result| result.duration).sum());
         suite.add_test_cases(own.iter().map(|result| test_case(verdict, result)));
@@ -43,12 +44,12 @@ pub(crate) fn junit(verdict: &Verdict) -> String {
     report.to_string().expect("writing XML to a string can't fail")
 }
 
-fn properties(daemon: &Identity) -> Vec<Property> {
+fn properties(daemon: &Identity, caveat: Option<String>) -> Vec<Property> {
     let values = [
         ("daemon.url", Some(daemon.url.clone())),
         ("daemon.name", daemon.name.clone()),
         ("daemon.version", daemon.version.clone()),
-        ("daemon.notice", daemon.caveat()),
+        ("daemon.notice", caveat),
     ];
     values.into_iter().filter_map(|(name, it)| Some(Property::new(name, printable(&it?)))).collect()
 }

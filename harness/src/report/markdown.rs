@@ -5,13 +5,16 @@ use super::grounds::{self, Ground};
 use super::text::{cut, indent, listed, printable};
 use super::verdict::Verdict;
 use crate::contract::basis::Basis;
-use crate::run::Outcome;
+use crate::run::{CaseResult, Outcome};
 
 const MESSAGE_BYTES: usize = 700;
+const NAMED_CASES: usize = 5;
 
 pub(crate) fn markdown(verdict: &Verdict) -> String {
     let daemon = verdict.daemon.iter().flat_map(|daemon| {
-        [("daemon", daemon.to_string())].into_iter().chain(daemon.caveat().map(|it| ("notice", it)))
+        [("daemon", daemon.to_string())]
+            .into_iter()
+            .chain(verdict.caveat().map(|it| ("notice", it)))
     });
     let stale = verdict.stale().into_iter().map(|complaint| ("stale baseline", complaint.into()));
     let facts =
@@ -44,20 +47,30 @@ fn sections(verdict: &Verdict, heading: &str, faults: &[Fault]) -> String {
         let example = fault.example();
         let (rule, demand) = example.case.demand();
         format!(
-            "\n### {number}. {}: {}\n\nRule {}: {}\n\n{}{}. The smallest is {}: {}\n\n{}",
+            "\n### {number}. {}: {}\n\n{}Rule {}: {}\n\n{}{}:\n\n{}\nTo see the first:\n\n{}",
             fault.label(),
             inline(&fault.title()),
+            fault.fix().map(|fix| format!("**Fix:** {}\n\n", inline(fix))).unwrap_or_default(),
             code(rule),
             inline(&demand),
             String::from_iter(grounds::of_case(&example.case).iter().map(|it| ground(it) + "\n\n")),
-            fault.reach(),
-            code(example.name()),
-            inline(&cut(&example.message, MESSAGE_BYTES)),
+            fault.reach() + &fault.other_labels(),
+            String::from_iter(fault.symptoms().iter().map(|cases| symptom(cases))),
             indent(&printable(&(verdict.rerun)(example)), 4),
         )
     };
     let sections: String = faults.iter().zip(1..).map(section).collect();
     if faults.is_empty() { sections } else { format!("## {heading}\n{sections}") }
+}
+
+/// A list item with a message, and the cases that have it.
+fn symptom(cases: &[&CaseResult]) -> String {
+    let names = listed(cases.iter().take(NAMED_CASES).map(|result| code(result.name())));
+    let rest = match cases.len().saturating_sub(NAMED_CASES) {
+        0 => String::new(),
+        count => format!(" and {count} more"),
+    };
+    format!("- {names}{rest}: {}\n", inline(&cut(&cases[0].message, MESSAGE_BYTES)))
 }
 
 /// A table for each basis, so that our advice is never read as a specification's demand.
@@ -82,7 +95,7 @@ fn known_row(fault: &Fault) -> Vec<String> {
     let example = fault.example();
     let (rule, demand) = example.case.demand();
     // The table's caption says whose advice it is.
-    let grounds = grounds::of_case(&example.case).into_iter().filter(|it| it.label != "advice");
+    let grounds = grounds::applicable(&example.case);
     vec![
         code(rule),
         fault.label(),

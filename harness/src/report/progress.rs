@@ -1,4 +1,4 @@
-//! A run as it goes: a bar on a terminal, and plain lines in a log.
+//! A run as it goes: a bar on a terminal, and with `--verbose` a line for each case.
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
@@ -11,6 +11,7 @@ pub(crate) struct Progress {
     bar: ProgressBar,
     cases: usize,
     rounds: usize,
+    verbose: bool,
     tally: Tally,
 }
 
@@ -25,9 +26,9 @@ pub(crate) fn bar(total: usize) -> ProgressBar {
 }
 
 impl Progress {
-    pub(crate) fn new(cases: usize, rounds: usize) -> Self {
+    pub(crate) fn new(cases: usize, rounds: usize, verbose: bool) -> Self {
         let bar = bar(cases.saturating_mul(rounds));
-        Self { bar, cases, rounds, tally: Tally::new() }
+        Self { bar, cases, rounds, verbose, tally: Tally::new() }
     }
 
     /// `is_new` is false if an earlier round gave this case the same outcome.
@@ -38,7 +39,10 @@ impl Progress {
         if !in_a_log {
             self.bar.set_message(anstream::adapter::strip_str(&counts(&self.tally)).to_string());
         }
-        if (in_a_log && self.rounds == 1) || (is_new && result.outcome.fails_the_run(true)) {
+        if !self.verbose {
+            return;
+        }
+        if self.rounds == 1 || (is_new && result.outcome.fails_the_run(true)) {
             self.bar.suspend(|| show(&line(result)));
         }
         if in_a_log && self.rounds > 1 && finished.is_multiple_of(self.cases) {

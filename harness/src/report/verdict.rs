@@ -7,8 +7,7 @@ use indexmap::IndexMap;
 
 use super::faults::{self, Fault};
 use super::scope::{Facts, Scope};
-use super::text::counted;
-use crate::contract::basis::Basis;
+use super::text::listed;
 use crate::contract::clause::Clause;
 use crate::run::{CaseResult, Outcome};
 use crate::scenario::Judged;
@@ -27,6 +26,8 @@ pub(crate) struct Verdict<'a> {
     pub(crate) unfinished: usize,
     /// Why there is no verdict, if there is none.
     pub(crate) no_verdict: Option<String>,
+    /// The command that updates the baseline, if the run only read one.
+    pub(crate) baseline_update: Option<String>,
     /// The command that runs a case again.
     pub(crate) rerun: &'a dyn Fn(&CaseResult) -> String,
 }
@@ -57,75 +58,38 @@ impl Verdict<'_> {
         self.scope.is_whole_edition() && self.unfinished == 0
     }
 
-    /// The verdict in a few words, and the outcome whose colour they take.
-    pub(super) fn headline(&self) -> (String, Outcome) {
-        let has = |outcome| self.results.iter().any(|result| result.outcome == outcome);
-        let is_skipped = |result: &&CaseResult| result.outcome == Outcome::Skip;
-        // Skipping a case that is for another kind of client, or for a program on another wire, is no gap in coverage.
-        let wires = self.wires();
-        let mut gaps = self.results.iter().filter(is_skipped);
-        let has_gaps = gaps.any(|CaseResult { case, .. }| {
-            case.needs.wrong_kind.is_none()
-                && (!case.needs.program || wires.contains(&case.transport))
-        });
-        let cases = self.results.len() / self.scope.rounds;
-        let played = cases - self.results.iter().filter(is_skipped).count() / self.scope.rounds;
-        let (words, tone) = match () {
-            () if self.no_verdict.is_some() => return ("No verdict".into(), Outcome::Blocked),
-            () if let Some(words) = self.failure_headline() => {
-                return (words.into(), Outcome::Fail);
-            }
-            () if has(Outcome::Blocked) || has(Outcome::Error) => {
-                return (
-                    "Not shown to conform: some cases never reached their rules".into(),
-                    Outcome::Blocked,
-                );
-            }
-            () if !self.conforms() => return ("The baseline is stale".into(), Outcome::Fail),
-            () if has(Outcome::Known) => ("Matches its baseline", Outcome::Known),
-            () if has(Outcome::Warn) => ("Only warnings", Outcome::Warn),
-            () => ("No failures", Outcome::Skip),
-        };
-        let conforms =
-            if self.scope.selection.only_acp_rules { "Conforms to ACP" } else { "Conforms" };
-        match () {
-            () if !self.complete() => (
-                format!("Partial run: {} in {}", words.to_lowercase(), counted(played, "case")),
-                tone,
-            ),
-            () if has_gaps => (
-                format!("Partly checked: {} in {played} of {cases} cases", words.to_lowercase()),
-                tone,
-            ),
-            () if tone == Outcome::Skip => (conforms.into(), Outcome::Pass),
-            () if tone == Outcome::Warn => (format!("{conforms}, with warnings"), tone),
-            () => (words.into(), tone),
-        }
-    }
-
-    /// Names the strongest demand that fails the run. Only a specification's MUST, or a user's own, denies conformance.
-    fn failure_headline(&self) -> Option<&'static str> {
-        let broken = self.results.iter().filter(|result| {
-            result.outcome == Outcome::Fail || self.scope.strict && result.outcome == Outcome::Warn
-        });
-        let blames_the_fake = |it: &CaseResult| !it.case.needs.client && !self.judges_daemon();
-        let strongest = broken.map(|it| (blames_the_fake(it), it.outcome, it.case.basis)).min()?;
-        Some(match strongest {
-            (true, ..) => "The daemon failed in cases that use no client",
-            (_, Outcome::Warn, _) => "Fails --strict, with only warnings",
-            (.., None | Some(Basis::Spec)) => "Does not conform",
-            (.., Some(Basis::Draft)) => "Breaks a MUST of a draft",
-            (.., Some(Basis::Advice)) => "Fails our advice: it can lose or leak data",
-        })
-    }
-
     /// What the verdict covers, and what it doesn't.
     pub(super) fn coverage(&self) -> Facts {
-        let mut facts = self.scope.facts(self.wires());
-        facts.extend(self.no_verdict.clone().map(|why| ("cause", why)));
         let skips = skips(self.results).into_iter();
-        facts.extend(skips.map(|(reason, count)| ("cases", format!("{count} skipped: {reason}"))));
+        let skips = skips.map(|(reason, count)| ("cases", format!("{count} skipped: {reason}")));
+        self.facts().into_iter().chain(skips).collect()
+    }
+
+    /// The coverage without the skips.
+    pub(super) fn facts(&self) -> Facts {
+        let flaky = self.flaky().into_iter().map(|(name, tally)| {
+            let counts = listed(tally.iter().map(|(outcome, count)| format!("{count} {outcome}")));
+            ("flaky", format!("{name}: {counts}"))
+        });
+        let mut facts = self.scope.facts(self.wires());
+        facts.extend(flaky);
+        facts.extend(self.no_verdict.clone().map(|why| ("cause", why)));
+        let is_outdated = self.results.iter().any(|result| result.stale.is_some());
+        let update = self.baseline_update.clone().filter(|_| is_outdated);
+        facts.extend(update.map(|command| ("to update", command)));
         facts
+    }
+
+    /// The cases whose rounds had different outcomes.
+    pub(super) fn flaky(&self) -> IndexMap<&str, Tally> {
+        let cases = self.results.chunk_by(|a, b| a.name() == b.name());
+        let tallies = cases.map(|rounds| (rounds[0].name(), tally(rounds.iter())));
+        tallies.filter(|(_, tally)| tally.len() > 1).collect()
+    }
+
+    /// Says so if the daemon isn't the fake's release. That is of no matter to the rules for any ACP server.
+    pub(super) fn caveat(&self) -> Option<String> {
+        self.daemon.as_ref()?.caveat().filter(|_| !self.scope.selection.only_acp_rules)
     }
 
     /// The transports on which a case was played.
@@ -153,9 +117,9 @@ impl Verdict<'_> {
         faults::by_known_reason(self.firsts().filter(|result| result.known.is_some()))
     }
 
-    /// The `blocked` and `error` results, grouped by cause.
+    /// The `blocked` and `error` results that no fault explains, grouped by cause.
     pub(super) fn obstacles(&self) -> Vec<Fault<'_>> {
-        faults::obstacles(self.firsts())
+        faults::obstacles(self.firsts(), &self.faults())
     }
 
     fn firsts(&self) -> impl Iterator<Item = &CaseResult> {

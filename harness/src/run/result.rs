@@ -6,6 +6,7 @@ use std::time::Duration;
 use fake_daemon::Flow;
 use serde::Serialize;
 
+use crate::contract::clause::Rule;
 use crate::error::Error;
 use crate::failure::diff::DiffLine;
 use crate::failure::{Blame, Failure, FailureKind};
@@ -53,6 +54,11 @@ impl Outcome {
             Self::Skip => "The case doesn't apply, and was not played.",
             Self::Known => "The case did not pass, as the baseline expects.",
         }
+    }
+
+    /// Whether the case's own rule was broken.
+    pub(crate) fn is_breach(self) -> bool {
+        matches!(self, Self::Fail | Self::Warn)
     }
 
     pub(crate) fn fails_the_run(self, strict: bool) -> bool {
@@ -175,6 +181,11 @@ impl CaseResult {
     /// The outcome, had there been no baseline.
     pub(crate) fn observed(&self) -> Outcome {
         self.known.as_ref().map_or(self.outcome, |known| known.observed)
+    }
+
+    /// The case's rule, if that is what the subject broke.
+    pub(crate) fn broken_rule(&self) -> Option<&'static Rule> {
+        self.case.rule.filter(|_| self.observed().is_breach())
     }
 
     pub(super) fn drop_messages(&mut self) {

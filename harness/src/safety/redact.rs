@@ -198,8 +198,7 @@ fn checked_value(failure: &Failure) -> Option<String> {
     else {
         return None;
     };
-    let wanted = comparison.pattern.0.trim_start_matches(r#"{"$oneOf":["#);
-    let is_a_text = wanted.strip_prefix('"')?.starts_with(char::is_alphanumeric);
+    let is_a_text = comparison.pattern.0.strip_prefix('"')?.starts_with(char::is_alphanumeric);
     let may_be_private = comparison.field.contains('[') || SECRET_FIELD.is_match(&comparison.field);
     (is_a_text && !may_be_private).then(|| actual.0.clone())
 }

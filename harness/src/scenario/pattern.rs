@@ -9,7 +9,7 @@ use serde_json::{Number, Value};
 use crate::error::suggestion;
 use crate::util::json;
 
-const OPERATORS: [&str; 14] = [
+pub(crate) const OPERATORS: [&str; 14] = [
     "$absent",
     "$allOf",
     "$atLeast",

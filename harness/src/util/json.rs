@@ -63,7 +63,11 @@ pub(crate) fn brief(value: &impl Serialize, limit: usize) -> String {
     let mut head = io::Cursor::new(vec![0; limit].into_boxed_slice());
     let whole = serde_json::to_writer(&mut head, value).is_ok();
     let text = restore(String::from_utf8_lossy(&head.get_ref()[..head.position() as usize]).into());
-    // A string that is cut is closed, so that the words after it aren't taken for its rest.
+    if whole { text } else { close_cut_string(text + "…") }
+}
+
+/// Closes a JSON string that was cut, so that the words after it aren't taken for its rest.
+pub(crate) fn close_cut_string(text: String) -> String {
     let in_string = text.replace(r"\\", "").replace(r#"\""#, "").matches('"').count() % 2 == 1;
-    if whole { text } else { text + if in_string { "…\"" } else { "…" } }
+    if in_string { text + "\"" } else { text }
 }

@@ -18,7 +18,9 @@ fn against(folder: &Folder, entries: &str, options: &str) -> RunOutput {
 fn names_and_globs_make_failures_known() {
     let folder = mixed();
     let entries = "- {cases: ['auth/?-b*', auth/d-weak/rest], reason: Not yet}";
-    against(&folder, entries, "--strict").exits(0).says("known   auth/a-bad/rest (Not yet)");
+    against(&folder, entries, "--strict --verbose")
+        .exits(0)
+        .says("known   auth/a-bad/rest (Not yet)");
     assert_eq!(folder.outcomes(), ["known", "known", "pass", "known"]);
     let blocked = &folder.json("r.json")["cases"][1];
     assert_eq!([&blocked["observed"], &blocked["reason"]], ["blocked", "Not yet"]);
@@ -60,7 +62,7 @@ fn another_outcome_than_the_pinned_one_fails_the_run() {
 fn an_entry_keeps_its_reason_when_its_rule_changes_level() {
     let (folder, entry) = (mixed(), "- {cases: auth/d-weak/rest, outcome: fail, reason: Bug 7}");
     against(&folder, entry, "d-weak --write-baseline b.yaml").exits(0);
-    folder.run("d-weak --baseline b.yaml").exits(0).says("auth/d-weak/rest (Bug 7)");
+    folder.run("d-weak --baseline b.yaml --verbose").exits(0).says("auth/d-weak/rest (Bug 7)");
 }
 
 #[test]
@@ -111,7 +113,7 @@ fn a_glob_keeps_the_cases_that_a_run_did_not_load() {
     let folder = Folder::with(&[("mine-a", PASSES), ("mine-b", FAILS)]);
     folder.write("b.yaml", "known: [{cases: 'auth/mine-*', reason: Mine}]");
     folder.execute("run --scenarios s/mine-a.yaml --write-baseline b.yaml").exits(0);
-    folder.run("--baseline b.yaml").exits(0).says("auth/mine-b/rest (Mine)");
+    folder.run("--baseline b.yaml --verbose").exits(0).says("auth/mine-b/rest (Mine)");
     folder.scenario("mine-a", FAILS);
     folder.run("--baseline b.yaml").exits(1);
     assert_eq!(folder.outcomes(), ["fail", "known"]);
@@ -133,7 +135,7 @@ fn a_blocked_case_disproves_nothing() {
     let entry = "- {cases: auth/a/rest, outcome: fail, reason: Mine}";
     against(&folder, entry, "--write-baseline b.yaml").exits(0);
     folder.scenario("a", FAILS);
-    folder.run("--baseline b.yaml").exits(0).says("auth/a/rest (Mine)");
+    folder.run("--baseline b.yaml --verbose").exits(0).says("auth/a/rest (Mine)");
 }
 
 #[test]
@@ -228,4 +230,17 @@ fn a_test_target_ignores_known_failures_and_fails_stale_entries() {
     target("[auth/baseline-bad/rest, gone]").exits(101).says("`gone` matches no case");
     folder.write("b.yaml", "client: {features: [flight]}");
     run("").exits(101).says("the client has lost `flight` from its `features`");
+}
+
+#[test]
+fn a_run_that_only_fixed_things_says_so_and_gives_the_command() {
+    let folder = Folder::with(&[("a", PASSES), ("b", PASSES)]);
+    folder.write("b.yaml", "known: [{cases: 'auth/?/rest', reason: Not yet}]");
+    let ran = folder.run("--baseline b.yaml").exits(1).says("2 fixed, 0 new: update the baseline");
+    let (_, rest) = ran.text.split_once("to update: daemon-conformance ").unwrap();
+    folder.execute(rest.lines().next().unwrap()).exits(0);
+    folder.run("--baseline b.yaml").exits(0);
+
+    folder.write("b.yaml", "known: [{cases: [auth/a/rest, gone], reason: Not yet}]");
+    folder.run("--baseline b.yaml").exits(1).says("The baseline is stale");
 }

@@ -53,7 +53,7 @@ fn only_a_specifications_must_or_a_teams_own_denies_conformance() {
 #[test]
 fn a_rule_is_advice_where_its_document_is_silent() {
     let folder = folder("basis: spec, cites: {rfc9110: '7.8'}, citedFor: rest", FAILS);
-    folder.run("").exits(1).says("2 faults").says(RFC);
+    folder.run("").exits(1).says("acp-ws (2 OUR ADVICE)").says(RFC);
     assert_eq!(folder.outcomes(), ["fail", "warn", "warn"]);
     folder.run("--transport acp-ws").exits(0).says("OUR ADVICE").never_says(RFC);
 
@@ -81,7 +81,7 @@ async fn a_daemon_is_not_held_to_a_document_that_is_newer_than_its_release() {
         let capabilities = json!({"qwenCodeVersion": release, "workspaceCwd": "/workspace"});
         daemon.answer(Op::Capabilities, Answer::Result(capabilities), None);
         let ran = folder.execute(&format!("audit --scenarios s --daemon {}", daemon.url()));
-        ran.exits(code).says(&format!("1. {label} It works"));
+        ran.exits(code).says(&format!("1. {label} Not met: It works"));
     }
 }
 

@@ -21,7 +21,7 @@ pub(crate) fn watch_processes(folder: &Folder) -> impl FnOnce() + use<> {
 #[test]
 fn the_reference_client_passes_through_the_protocol() {
     let driver = "--driver 'daemon-conformance driver' --jobs 2";
-    Folder::new().execute(&format!("run replay/ --strict {driver}")).exits(0).never_says("skip ");
+    Folder::new().execute(&format!("run replay/ --strict {driver}")).exits(0).never_says("skip");
 }
 
 #[test]

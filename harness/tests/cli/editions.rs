@@ -22,7 +22,7 @@ fn a_case_takes_its_rule_and_level_from_its_row_or_file() {
     folder.write("s/t.yaml", format!("{head}\neach: {rows}\nsteps: [state: {{type: acp-ws}}]"));
     folder.scenario("plain", FAILS);
     folder
-        .run("--html r.html")
+        .run("--html r.html --verbose")
         .exits(1)
         .says("rule `fetch-timeout.3`:\n    A `timeout` of 0 sets no limit")
         .says("rule of `auth`:\n    1. Every request");
@@ -103,7 +103,7 @@ fn the_flag_outranks_the_baselines_edition_which_outranks_the_latest() {
 #[test]
 fn long_cases_start_first() {
     let folder = Folder::with(&[("a", PASSES), ("b", &format!("long: true\n{PASSES}"))]);
-    folder.run("--long --jobs 1").exits(0).says("auth/b/rest\npass    auth/a/rest");
+    folder.run("--long --jobs 1 --verbose").exits(0).says("auth/b/rest\npass    auth/a/rest");
 }
 
 #[test]

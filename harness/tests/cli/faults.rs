@@ -2,23 +2,48 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{FAILS, Folder, IS_BLOCKED, PASSES, WARNS};
+use crate::support::{FAILS, Folder, IS_BLOCKED, PASSES};
 
 const WRONG_VALUE: &str = "steps: [{call: {request: GET /health, reply: {status: fine}}}]";
 const FAILS_LATER: &str =
     "steps: [{call: GET /health}, {call: {request: GET /health, status: 418}}]";
+const FAILS_ELSEWHERE: &str = "steps: [{call: {request: GET /capabilities, status: 418}}]";
+const IS_BLOCKED_ELSEWHERE: &str =
+    "setup: [{call: {request: GET /health, status: 404}}]\nsteps: [{state: {type: rest}}]";
+
+const CLAUSES: &str = "
+clauses:
+  - id: x-a
+    rules:
+      1: {text: A., breach: It is wrong, fix: Make it right.}
+      2: {text: B., breach: It hangs, harm: hang}
+      3: {text: C., breach: It leaks, harm: data, level: should}
+      4: {text: D., breach: It is wrong too}
+      5: {text: E.}";
+
+/// Each scenario is given by its stem, its rule and its steps.
+fn with_rules(scenarios: &[(&str, u32, &str)]) -> Folder {
+    let folder = Folder::new();
+    folder.write("s/clauses.yaml", CLAUSES);
+    for (stem, rule, body) in scenarios {
+        let text = format!("name: It works\nclause: x-a\nrule: {rule}\ntransports: rest\n{body}");
+        folder.write(&format!("s/{stem}.yaml"), text);
+    }
+    folder
+}
 
 fn with_faults() -> Folder {
-    Folder::with(&[
-        ("a", WARNS),
-        ("b", WARNS),
-        ("c", WARNS),
-        ("d", WRONG_VALUE),
-        ("e", FAILS_LATER),
-        ("f", FAILS),
-        ("g", &format!("rule: 1\n{FAILS}")),
-        ("h", PASSES),
-        ("i", IS_BLOCKED),
+    with_rules(&[
+        ("a", 1, FAILS_LATER),
+        ("b", 1, FAILS),
+        ("c", 1, WRONG_VALUE),
+        ("d", 2, FAILS_ELSEWHERE),
+        ("e", 3, "steps: [{state: {type: acp-ws}}]"),
+        ("f", 4, FAILS),
+        ("g", 5, "steps: [{call: {request: GET /health, reply: {status: {$not: ok}}}}]"),
+        ("h", 1, PASSES),
+        ("i", 2, IS_BLOCKED),
+        ("j", 2, IS_BLOCKED_ELSEWHERE),
     ])
 }
 
@@ -31,17 +56,34 @@ fn cases(faults: &Value) -> Vec<String> {
 }
 
 #[test]
-fn cases_are_grouped_by_rule_and_kind_and_ranked_by_level_and_reach() {
+fn cases_are_grouped_by_rule_and_symptom_and_ranked_by_harm() {
     let folder = with_faults();
     for options in ["", "--repeat 2"] {
         folder.run(options).exits(1);
-        assert_eq!(cases(&folder.json("r.json")["faults"]), ["fe", "d", "g", "abc"]);
+        assert_eq!(cases(&folder.json("r.json")["faults"]), ["e", "d", "bcaf", "g"]);
     }
-    let first = &folder.json("r.json")["faults"][0];
+    let fault = &folder.json("r.json")["faults"][2];
     assert_eq!(
-        json!(["title", "level", "kind", "transports", "example"].map(|field| &first[field])),
-        json!(["It works (wrong status)", "must", "status", ["rest"], "auth/f/rest"])
+        json!(["title", "fix", "rule", "example", "blocked"].map(|field| &fault[field])),
+        json!(["It is wrong", "Make it right.", "x-a.1", "x-a/b/rest", ["x-a/i/rest"]])
     );
+    assert_eq!(cases(&fault["messages"]), ["bafi", "c"]);
+}
+
+#[test]
+fn a_like_message_is_not_enough_to_join_another_rules_fault() {
+    let after =
+        |step: &str| format!("steps: [{step}, {{call: {{request: GET /health, status: 418}}}}]");
+    let (held, with_session) =
+        (after("{daemon.hold: {op: prompt, optional: true}}"), after("{session: s}"));
+    let folder = with_rules(&[("a", 1, &held), ("b", 4, &with_session), ("c", 2, IS_BLOCKED)]);
+    // Either fault may be what blocks the third case.
+    folder.run("").exits(1).says("2 faults to mend").says("1 obstacle that kept");
+
+    // A MUST isn't listed under a SHOULD.
+    let folder = with_rules(&[("a", 3, FAILS), ("b", 1, &with_session)]);
+    folder.run("").exits(1);
+    assert_eq!(cases(&folder.json("r.json")["faults"]), ["a", "b"]);
 }
 
 #[test]
@@ -56,40 +98,47 @@ fn each_faults_command_fails_again() {
 }
 
 #[test]
-fn every_report_has_the_ranked_faults_and_the_terminal_ends_with_them() {
+fn every_report_has_the_ranked_faults_with_their_fixes() {
     let folder = with_faults();
-    let ran = folder.run("--markdown r.md --junit r.xml").exits(1).says("1 obstacle that kept");
-    let ran = ran.says("4 faults to mend").says("  1. MUST It works (wrong status)\n");
-    assert!(ran.text.ends_with("on rest\n     daemon-conformance run auth/a/rest --scenarios s\n"));
+    let ran = folder.run("--markdown r.md --junit r.xml --html r.html").exits(1);
+    ran.says("4 faults to mend")
+        .says(
+            "  3. MUST It is wrong\n     fix: Make it right.\n     x-a/b/rest and 3 more: expected",
+        )
+        .says("\n     x-a/c/rest: expected `reply.status`")
+        .says("x-a.1, in 5 cases on rest (1 BLOCKED); cases of x-a.4, x-a.2 stop in the same way")
+        .says(r#"expected `reply.status` to be anything but "ok""#);
     let page = folder.read("r.md");
     assert_eq!(
         Vec::from_iter(page.lines().filter(|line| line.starts_with('#'))),
         [
             "# daemon-transport: Does not conform",
             "## Faults",
-            "### 1. MUST: It works (wrong status)",
-            "### 2. MUST: It works (wrong value)",
-            "### 3. MUST: It works (wrong status)",
-            "### 4. SHOULD: It works (wrong status)",
+            "### 1. SHOULD: It leaks",
+            "### 2. MUST: It hangs",
+            "### 3. MUST: It is wrong",
+            "### 4. MUST: Not met: It works (`x-a.5`, wrong value)",
             "## Rules that could not be checked",
-            "### 1. BLOCKED: It works (in its set-up: wrong status)",
+            "### 1. BLOCKED: The set-up stops at `call`: wrong status",
         ]
     );
-    let first = r#""fault.1" value="MUST It works (wrong status): auth/f/rest, auth/e/rest""#;
-    assert!(folder.read("r.xml").contains(first));
+    let third = r#""fault.3" value="MUST It is wrong: x-a/b/rest, x-a/c/rest, "#;
+    assert!(folder.read("r.xml").contains(third));
+    assert!(
+        ["r.md", "r.xml", "r.html"].iter().all(|it| folder.read(it).contains("Make it right."))
+    );
 }
 
 #[test]
 fn what_a_baseline_knows_is_kept_apart_from_what_is_new() {
     let folder = with_faults();
-    folder.write("b.yaml", "known: [{cases: [auth/f/rest, auth/d/rest], reason: Not yet}]");
+    folder.write("b.yaml", "known: [{cases: [x-a/b/rest, x-a/d/rest], reason: Not yet}]");
     folder.run("--baseline b.yaml --markdown r.md").exits(1).says("3 faults to mend");
     let report = folder.json("r.json");
-    assert_eq!(cases(&report["faults"]), ["e", "g", "abc"]);
-    assert_eq!(cases(&report["knownFaults"]), ["d", "f"]);
-    let page = folder.read("r.md");
-    let row = page.lines().find(|row| row.ends_with("| Not yet |  | `rest` | `auth/d/rest` |"));
-    assert!(row.is_some_and(|row| row.starts_with("| `auth` | MUST | 1. Every request")), "{page}");
+    assert_eq!(cases(&report["faults"]), ["e", "caf", "g"]);
+    assert_eq!(cases(&report["knownFaults"]), ["d", "b"]);
+    let row = "| `x-a.2` | MUST | B. | Not yet |  | `rest` | `x-a/d/rest` |";
+    assert!(folder.read("r.md").contains(row), "{}", folder.read("r.md"));
 }
 
 #[test]
@@ -98,6 +147,6 @@ fn text_from_outside_is_no_markup_in_markdown() {
     let name = r#"name: "<img src=x> ![a](b) *c* `d_e` `<f>|` \n# g""#;
     folder.write("s/a.yaml", format!("{name}\nclause: auth\ntransports: rest\n{FAILS}"));
     folder.run("--markdown r.md").exits(1);
-    let title = r"MUST: &lt;img src=x> !\[a\](b) \*c\* `d_e` \`&lt;f>\|\`  \# g (wrong status)";
+    let title = r"MUST: Not met: &lt;img src=x> !\[a\](b) \*c\* `d_e` \`&lt;f>\|\`  \# g (`auth`, wrong status)";
     assert!(folder.read("r.md").contains(title), "{}", folder.read("r.md"));
 }

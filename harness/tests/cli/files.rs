@@ -42,7 +42,7 @@ fn a_pipe_or_a_redirected_stdout_gets_the_report_and_is_not_replaced() {
     let pipe = folder.path("pipe");
     assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
     let reader = std::thread::spawn(move || fs::read_to_string(pipe).unwrap());
-    let mut run = folder.command("run --scenarios s --json /dev/stdout --junit pipe");
+    let mut run = folder.command("run --scenarios s --verbose --json /dev/stdout --junit pipe");
     assert!(run.stdout(File::create(folder.path("log")).unwrap()).status().unwrap().success());
     assert!(reader.join().unwrap().contains("<testcase"));
     assert!(folder.path("pipe").metadata().unwrap().file_type().is_fifo());

@@ -21,7 +21,7 @@ fn the_example_runs_as_written_and_as_windows_saves_it() {
     folder.write("s/plain.yaml", EXAMPLE);
     let saved = format!("\u{feff}{}", EXAMPLE.replace('\n', "\r\n").replace("POST", "post"));
     folder.write("s/windows.YML", saved);
-    folder.run("").exits(0).says("abort-prompt/plain/acp-ws");
+    folder.run("--verbose").exits(0).says("abort-prompt/plain/acp-ws");
     assert_eq!(folder.outcomes(), ["pass"; 4]);
 }
 
@@ -52,7 +52,7 @@ fn the_example_with_a_wrong_count_fails_at_that_line() {
     let folder = Folder::new();
     folder.write("s/a.yaml", EXAMPLE.replace("times: 1", "times: 2"));
     folder
-        .run("--deadline-ms 2000")
+        .run("--deadline-ms 2000 --verbose")
         .exits(1)
         .says("s/a.yaml:12\n  12 | - daemon.saw: {op: cancel, session: $s, times: 2}")
         .says("rule of `abort-prompt`")

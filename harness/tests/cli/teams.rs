@@ -99,7 +99,7 @@ fn a_scenario_that_is_not_played_is_named_with_the_reason() {
 #[test]
 fn a_scenario_may_still_be_called_clauses() {
     let folder = Folder::with(&[("clauses", PASSES)]);
-    folder.run("").exits(0).says("auth/clauses/rest");
+    folder.run("--verbose").exits(0).says("auth/clauses/rest");
 }
 
 #[test]

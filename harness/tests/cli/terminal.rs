@@ -42,18 +42,59 @@ fn a_terminal_gets_a_bar_and_colours_unless_told_otherwise() {
 }
 
 #[test]
-fn a_log_gets_plain_lines_and_the_table() {
+fn a_log_ends_with_the_verdict_and_has_a_line_for_a_pass_only_if_asked() {
     let folder = Folder::with(&[("a", PASSES), ("b", FAILS)]);
-    let ran = folder.run("").exits(1).says("pass    auth/a/rest\n").never_says("\x1b");
-    ran.says("clause   rest\nauth     1 pass, 1 fail\n").says("\n2 cases: 1 pass, 1 fail\n");
+    let ran = folder.run("").exits(1).never_says("auth/a/rest").never_says("\x1b");
+    assert!(ran.says("\n2 cases: 1 pass, 1 fail\n").text.ends_with("\nDoes not conform\n"));
+    let ran = folder.run("--verbose").exits(1).says("pass    auth/a/rest\n");
+    ran.says("clause   rest\nauth     1 pass, 1 fail\n");
+}
+
+#[test]
+fn a_log_is_short_whatever_happens_and_shows_why_the_run_fails() {
+    let folder = Folder::new();
+    let rules = (1..=13).map(|n| format!("{n}: {{text: A., fix: B., harm: data, level: should}}"));
+    let rules = Vec::from_iter(rules).join(", ");
+    folder.write("s/clauses.yaml", format!("clauses: [{{id: x-a, rules: {{{rules}}}}}]"));
+    for (rule, row) in (1..=13).flat_map(|rule| (0..4).map(move |row| (rule, row))) {
+        let step = format!("{{call: {{request: GET /health, reply: {{a{row}: {rule}}}}}}}");
+        let text = format!("name: A\nclause: x-a\nrule: {rule}\ntransports: rest\nsteps: [{step}]");
+        folder.write(&format!("s/a{rule}-{row}.yaml"), text);
+    }
+    let absent = Vec::from_iter((0..300).map(|n| format!("k{n}: 1"))).join(", ");
+    folder.scenario(
+        "b",
+        &format!("steps: [{{call: {{request: GET /health, reply: {{{absent}}}}}}}]"),
+    );
+    let gone = Vec::from_iter((0..300).map(|n| format!("gone-{n}"))).join(", ");
+    folder.write("b.yaml", format!("known: [{{cases: [{gone}], reason: Old}}]"));
+
+    let ran = folder.run("--baseline b.yaml").exits(1).says("FAIL auth/b/rest");
+    let ran = ran.says(" 10. SHOULD").never_says(" 11. ").says(" 14. MUST").says("and 3 more;");
+    assert!(ran.text.lines().count() <= 200 && ran.text.ends_with("\nDoes not conform\n"));
+    assert_eq!(ran.text.matches("  rerun: ").count(), 1);
+    folder.run("--baseline b.yaml --verbose").says(" 11. ").says("`gone-150`").says("\"k150\"");
 }
 
 #[test]
 fn repeats_show_each_round_and_each_failure_once() {
     let folder = Folder::with(&[("a", PASSES), ("b", FAILS)]);
-    let ran = folder.run("--repeat 3").exits(1).says("round 3 of 3: 3 pass, 3 fail");
-    assert_eq!(ran.says("came in 3 rounds").text.matches("trace:").count(), 1);
+    let ran = folder.run("--repeat 3 --verbose").exits(1).says("round 3 of 3: 3 pass, 3 fail");
+    let ran = ran.says("came in 3 of 3 rounds").never_says("flaky");
+    assert_eq!(ran.text.matches("trace:").count(), 1);
     assert_eq!(folder.outcomes().len(), 6);
+}
+
+#[test]
+fn a_case_with_mixed_outcomes_is_called_flaky() {
+    let folder = Folder::with(&[("a", PASSES)]);
+    let driver = folder.sh_driver(
+        r#"if mkdir once 2>/dev/null; then status=500; else status=200; fi
+        answer "{\"status\":$status,\"ok\":true,\"headers\":{},\"body\":\"{}\"}""#,
+    );
+    let ran = folder.run(&format!("--repeat 3 {driver}")).exits(1);
+    ran.says("flaky:     auth/a/rest: 2 pass, 1 fail").says("Does not conform (1 flaky case)");
+    assert_eq!(folder.json("r.json")["flaky"][0], "auth/a/rest");
 }
 
 #[test]

@@ -1,12 +1,17 @@
-//! A mutant is blamed under the clauses that it lists, and under no other.
+//! A mutant is blamed under the clauses that it lists, and under no other. Most get a report with only one fault.
 
-use daemon_conformance::{CaseResult, Outcome};
+use std::io::Write;
+
+use daemon_conformance::{CaseResult, Outcome, fault_titles};
 use futures::{StreamExt, future, stream};
 use mutants::{Mutant, mutants};
 
 use crate::common::{
     self, CPU_LOCK, FAST_TIMEOUT, FEATURES, RETRY_TIMEOUT, assert_none, concurrently, describe,
 };
+
+/// Of a hundred mutants, at most so many may give more than one fault.
+const MAX_PERCENT_WITH_SEVERAL_FAULTS: usize = 36;
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "runs the whole suite on every mutant"]
@@ -22,6 +27,27 @@ async fn exactly_the_listed_clauses_take_the_blame() {
         }
     });
     assert_none("verdicts are wrong", concurrently(6, checks).await.into_iter().flatten());
+}
+
+/// Only the listed clauses are run, since the test above shows that no other is blamed.
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "runs several clauses on every mutant"]
+async fn most_mutants_give_one_fault() {
+    let _guard = CPU_LOCK.lock().await;
+    let all = common::cases().await;
+    let counts = mutants().iter().filter(|it| common::is_chosen_mutant(it)).map(async |mutant| {
+        let mut cases = all.for_api(mutant.api, &all.of_edition[usize::from(mutant.edition) - 1]);
+        cases.retain(|case| mutant.clauses.iter().any(|it| common::exercises(case, mutant, it)));
+        let titles = fault_titles(&common::failing_cases(&mutant.subject(), &cases).await);
+        eprintln!("{}: {titles:?}", mutant.name());
+        titles.len()
+    });
+    let counts = concurrently(8, counts).await;
+    let several = counts.iter().filter(|count| **count > 1).count();
+    // Written directly, so that it shows when the test passes too.
+    let figure = format!("{several} of {} mutants give more than one fault\n", counts.len());
+    std::io::stderr().write_all(figure.as_bytes()).unwrap();
+    assert!(several * 100 <= mutants().len() * MAX_PERCENT_WITH_SEVERAL_FAULTS, "{figure}");
 }
 
 /// Failures under clauses that the mutant doesn't list. `number` picks one wire, unless `EXHAUSTIVE` is set.

@@ -16,7 +16,7 @@ impl<'a> FaultList<'a> {
         [
             Self {
                 heading: "Faults",
-                explanation: "Cases that break one rule in the same way are one fault. Start at the top: failures come before warnings, a specification before a draft and our advice, and then the one with most cases.",
+                explanation: "The cases that break one rule are one fault. Start at the top: lost, leaked or wrong data comes first, then hangs, then the rest.",
                 noun: "fault",
                 faults: verdict.faults(),
             },

@@ -95,7 +95,8 @@ pub(super) fn fits_acp(frame: &Value) -> Option<Checked> {
         method => (method, &frame["data"]),
     };
     Some(acp_schema::validate_agent(method, sent)?.map_err(|error| {
-        let expected = format!("what is sent for `{method}` to fit ACP's schema");
+        let part = if frame["type"] == "reply" { "reply to" } else { "params of" };
+        let expected = format!("the daemon's {part} `{method}` to fit ACP's schema");
         Failure::new(FailureKind::Value, expected, Actual::Message(cut(&error, 600)))
     }))
 }

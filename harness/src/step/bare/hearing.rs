@@ -157,7 +157,7 @@ impl BareStep for Hear {
                 |frame| self.unless.iter().chain([&wanted]).any(|it| pattern::matches(it, frame));
             open.find(|(_, frame)| decides(frame)).map(|(at, frame)| (at, frame.clone()))
         };
-        let expected = format!("a frame like {}", Excerpt::of(&wanted));
+        let expected = format!("a frame like {}", Excerpt::of_pattern(&wanted));
         let awaited = (&*expected, self.choice.stream.as_deref());
         // The answer to a POST shows that the daemon has the last message. On a WebSocket, it takes a pong.
         let earlier = member.peer.frames().borrow().len();
@@ -267,10 +267,14 @@ impl Heard {
         }
         let too_many = (0..seen).any(|fewer| pattern::matches(&count, &fewer.into()));
         let kind = if too_many { FailureKind::TooMany } else { FailureKind::TooFew };
-        let number = self.count.as_ref().map_or("one or more".into(), Value::to_string);
+        let number = Excerpt::of_pattern(&count);
         let last = frames.last().map(|it| format!(", the last being {}", Excerpt::of(&shown(it))));
         let actual = Actual::Message(format!("{seen} came{}", last.unwrap_or_default()));
-        Err(Failure::new(kind, format!("{number} frames like {}", Excerpt::of(wanted)), actual))
+        Err(Failure::new(
+            kind,
+            format!("{number} frames like {}", Excerpt::of_pattern(wanted)),
+            actual,
+        ))
     }
 
     fn judge_order(&self, frames: &[Value]) -> Checked {
@@ -278,11 +282,12 @@ impl Heard {
         let missing =
             self.in_order.iter().position(|it| !rest.any(|frame| pattern::matches(it, frame)));
         let Some(at) = missing else { return Ok(()) };
-        let after =
-            self.in_order[..at].last().map(|it| format!(" after one like {}", Excerpt::of(it)));
+        let after = self.in_order[..at]
+            .last()
+            .map(|it| format!(" after one like {}", Excerpt::of_pattern(it)));
         let expected = format!(
             "a frame like {}{}",
-            Excerpt::of(&self.in_order[at]),
+            Excerpt::of_pattern(&self.in_order[at]),
             after.unwrap_or_default()
         );
         let names = frames.iter().map(|frame| frame.get("update").unwrap_or(&frame["type"]));

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::driver::protocol::operation;
 use crate::driver::subject::ACP_WIRES;
 use crate::error::{misspelt, suggestion};
-use crate::failure::{Actual, Checked, Failure, FailureKind, Hint, expect_match};
+use crate::failure::{Actual, Checked, Failure, FailureKind, Hint, expect_match, pattern_in_words};
 use crate::scenario::pattern;
 use crate::stage::{BYSTANDER_HEADER, Bind, World};
 use crate::step::{Role, StepScope, WorldStep};
@@ -155,8 +155,8 @@ impl Saw {
                 Hint::Latest(latest.map(|it| name(&describe(it, token))).collect())
             }
         };
-        let expected =
-            format!("the daemon to see {bounds} of {}", json::brief(&json!(self.like), 600));
+        let wanted = pattern_in_words(&json!(self.like), 600);
+        let expected = format!("the daemon to see {bounds} of {wanted}");
         Err(Failure::new(miscount(too_few), expected, Actual::Count { seen, hint: Some(hint) }))
     }
 }

@@ -32,7 +32,8 @@ impl WorldStep for Validate {
         let verdicts = Vec::from_iter(named.filter_map(|sent| {
             let method = method_of(&sent)?;
             Some(acp_schema::validate(method, &sent.body)?.map_err(|error| {
-                let expected = format!("what is sent for `{method}` to fit ACP's schema");
+                let part = if sent.method.is_some() { "params of" } else { "answer to" };
+                let expected = format!("the client's {part} `{method}` to fit ACP's schema");
                 Failure::new(FailureKind::Value, expected, Actual::Message(cut(&error, 600)))
             }))
         }));
