@@ -97,6 +97,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// The release of qwen-code whose behaviour the fake follows.
 pub const RELEASE: &str = "0.24.4";
 
+/// The one of the `features` in `GET /capabilities` by which the fake can be told from a real daemon.
+pub const FEATURE: &str = "fake_daemon";
+
 /// Locks despite poison: a test that panics must still be able to drop its daemon.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -61,6 +61,8 @@ pub enum Op {
     Prompt,
     /// Cancels the running turn.
     Cancel,
+    /// Lists the running and queued prompts, on REST.
+    PendingPrompts,
     /// Removes a queued prompt, on REST. Params: `promptId`.
     RemovePendingPrompt,
     /// A permission vote, in any of its forms. Params: `requestId`, `outcome`.
@@ -89,6 +91,10 @@ pub enum Op {
     SupportedCommands,
     /// Lists a session's background tasks.
     Tasks,
+    /// Reads a page of a session's transcript, on REST. Params: `limit`, `cursor`, `direction`.
+    Transcript,
+    /// Gives a session's transcript as a file, on REST. Params: `format`.
+    Export,
     /// Lists the workspace's MCP servers.
     McpStatus,
     /// Lists the providers of models.
@@ -99,6 +105,12 @@ pub enum Op {
     Preflight,
     /// Lists the agent's tools.
     Tools,
+    /// Lists the agent's skills.
+    Skills,
+    /// Lists the settings and their values, on REST.
+    Settings,
+    /// Asks the model outside any session, on REST. Params: `prompt`.
+    Generate,
     /// Lists the workspace's agents.
     ListAgents,
     /// Creates an agent. Params: `name`, `description`, `systemPrompt`, `scope`, `tools`, `model`,

@@ -45,8 +45,12 @@ impl DaemonState {
         } else {
             self.check_subscription(id)?;
         }
-        let mut reply =
-            event_stream(self.open_stream(exchange, Protocol::Sse, Some(id), connection));
+        let mut reply = HttpReply::event_stream(Content::Stream(self.open_stream(
+            exchange,
+            Protocol::Sse,
+            Some(id),
+            connection,
+        )));
         if let Some(session) = self.sessions.get(id) {
             reply = reply.header("x-qwen-event-epoch", session.event_log.epoch());
         }
@@ -89,7 +93,7 @@ impl DaemonState {
                 self.end_stream(older);
             }
         }
-        event_stream(outbox)
+        HttpReply::event_stream(Content::Stream(outbox))
     }
 
     pub(crate) fn open_websocket(&mut self, exchange: &Exchange) -> Arc<Outbox> {
@@ -171,12 +175,4 @@ fn cursor(request: &OpRequest) -> Option<ResumePoint> {
     };
     let epoch = request.text("epoch").filter(is_token).map(Into::into);
     Some(ResumePoint { last_id: request.params.get("lastEventId")?.as_u64()?, epoch })
-}
-
-fn event_stream(outbox: Arc<Outbox>) -> HttpReply {
-    HttpReply::new(200, Content::Stream(outbox))
-        .header("content-type", "text/event-stream")
-        .header("cache-control", "no-cache, no-transform")
-        .header("connection", "keep-alive")
-        .header("x-accel-buffering", "no")
 }

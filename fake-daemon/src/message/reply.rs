@@ -44,8 +44,20 @@ impl HttpReply {
     }
 
     pub(crate) fn json_text(status: u16, text: String) -> Self {
+        Self::text(status, "application/json", text)
+    }
+
+    pub(crate) fn text(status: u16, media_type: &str, text: String) -> Self {
         let reply = Self::new(status, Content::Whole(text));
-        reply.header("content-type", "application/json; charset=utf-8")
+        reply.header("content-type", &format!("{media_type}; charset=utf-8"))
+    }
+
+    pub(crate) fn event_stream(content: Content) -> Self {
+        Self::new(200, content)
+            .header("content-type", "text/event-stream")
+            .header("cache-control", "no-cache, no-transform")
+            .header("connection", "keep-alive")
+            .header("x-accel-buffering", "no")
     }
 
     pub(crate) fn header(mut self, name: &str, value: &str) -> Self {

@@ -24,6 +24,10 @@ pub(crate) fn as_text(value: &Value) -> Option<&str> {
     value.as_str().filter(|_| json::wide_number(value).is_none())
 }
 
+pub(crate) fn escape_html(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
 /// The segments of an absolute path, with `.` and `..` resolved.
 pub(crate) fn normalized_segments(path: &str) -> Vec<&str> {
     let mut parts = Vec::new();

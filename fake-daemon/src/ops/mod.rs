@@ -12,6 +12,7 @@ mod sessions;
 mod settings;
 mod status;
 mod table;
+mod transcripts;
 mod votes;
 mod workspace;
 mod writes;

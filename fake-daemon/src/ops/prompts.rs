@@ -67,6 +67,10 @@ pub(super) fn cancel(state: &mut DaemonState, request: &OpRequest, reply: ReplyT
     state.stop_turn(session, TurnEnd::Cancelled);
 }
 
+pub(super) fn pending(state: &mut DaemonState, request: &OpRequest) -> OpResult {
+    Ok(json!({"pendingPrompts": state.sessions.of(request)?.prompts.describe()}))
+}
+
 pub(super) fn remove(state: &mut DaemonState, request: &OpRequest) -> OpResult {
     let (session, id) = (request.session_id(), request.text("promptId").unwrap_or_default());
     let prompts = &mut state.sessions.of(request)?.prompts;

@@ -1,11 +1,12 @@
 //! All that the wires need to know of one operation.
 
 use super::field::Field;
-use crate::message::{OpRequest, OpResult, Refusal, ReplyTo};
+use crate::message::{HttpReply, OpRequest, OpResult, Refusal, ReplyTo};
 use crate::state::DaemonState;
-use crate::{Channel, Config, Op};
+use crate::{Channel, Config, Op, Stage};
 
 type Condition = fn(&Config, &OpRequest) -> bool;
+type Responder = fn(&mut DaemonState, &OpRequest) -> Result<HttpReply, Refusal>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Row {
@@ -34,6 +35,7 @@ pub(super) enum Access {
 enum OpHandler {
     Returns(fn(&mut DaemonState, &OpRequest) -> OpResult),
     Replies(fn(&mut DaemonState, &OpRequest, ReplyTo)),
+    Responds(Responder),
     None,
 }
 
@@ -59,6 +61,11 @@ pub(super) const fn returns(op: Op, handler: fn(&mut DaemonState, &OpRequest) ->
 /// An operation that goes on after its reply, or that replies later.
 pub(super) const fn replies(op: Op, handler: fn(&mut DaemonState, &OpRequest, ReplyTo)) -> Row {
     row(op, OpHandler::Replies(handler))
+}
+
+/// An operation of REST alone, whose answer has headers of its own or isn't JSON.
+pub(super) const fn responds(op: Op, handler: Responder) -> Row {
+    row(op, OpHandler::Responds(handler))
 }
 
 /// An operation that a wire performs itself, such as opening a stream.
@@ -98,7 +105,9 @@ impl Row {
     /// Whether REST looks at `X-Qwen-Client-Id`.
     pub(crate) fn reads_client_id(&self) -> bool {
         let changes = self.routes.iter().all(|route| !route.starts_with("GET "));
-        self.is_about_files() || (changes && self.op != Op::SetConfigOption)
+        self.is_about_files()
+            || self.op == Op::PendingPrompts
+            || (changes && self.op != Op::SetConfigOption)
     }
 
     /// REST's status for a success.
@@ -111,6 +120,11 @@ impl Row {
         let outcome = match self.handler {
             OpHandler::Returns(handler) => handler(state, request),
             OpHandler::Replies(handler) => return handler(state, request, reply),
+            OpHandler::Responds(handler) => {
+                let ReplyTo::Rest { exchange, .. } = reply else { return };
+                let response = handler(state, request).unwrap_or_else(Into::into);
+                return state.respond(exchange, Stage::Reply, response);
+            }
             // The wires handle these operations themselves, so only an ACP method can end up here.
             OpHandler::None => {
                 let method = self.method.or(request.text("method")).unwrap_or_default();

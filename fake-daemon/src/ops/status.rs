@@ -43,6 +43,8 @@ pub(super) fn capabilities(state: &mut DaemonState, _: &OpRequest) -> OpResult {
             "session_approval_mode_control", "session_branch", "session_id_override",
             "session_status", "session_supported_commands", "session_tasks", "workspace_mcp",
             "workspace_providers", "workspace_env", "workspace_preflight", "slow_client_warning",
+            "session_transcript", "session_export", "workspace_skills", "workspace_settings",
+            "workspace_generation", crate::FEATURE,
         ],
         "modelServices": [],
         "workspaceCwd": WORKSPACE,

@@ -2,9 +2,10 @@
 
 use super::field::{Field, flag, integer, list, object, text};
 use super::row::Access::{Any, Owner};
-use super::row::{Row, handled_by_wire, replies, returns};
+use super::row::{Row, handled_by_wire, replies, responds, returns};
 use super::{
-    agents, catalog, files, forks, prompts, sessions, settings, status, votes, workspace, writes,
+    agents, catalog, files, forks, prompts, sessions, settings, status, transcripts, votes,
+    workspace, writes,
 };
 use crate::Op;
 
@@ -89,6 +90,8 @@ pub(crate) static ROWS: &[Row] = &[
         .rest(&["POST /session/{sessionId}/cancel"], 204)
         .acp("session/cancel", Owner)
         .on_session_stream(),
+    returns(Op::PendingPrompts, prompts::pending)
+        .rest(&["GET /session/{sessionId}/pending-prompts"], 200),
     returns(Op::RemovePendingPrompt, prompts::remove)
         .rest(&["DELETE /session/{sessionId}/pending-prompts/{promptId}"], 200)
         .fields(&[text("promptId")]),
@@ -147,7 +150,19 @@ pub(crate) static ROWS: &[Row] = &[
     returns(Op::Tasks, status::tasks)
         .rest(&["GET /session/{sessionId}/tasks"], 200)
         .acp("_qwen/session/tasks", Owner),
-    returns(Op::McpStatus, workspace::mcp)
+    responds(Op::Transcript, transcripts::page)
+        .rest(&["GET /session/{sessionId}/transcript"], 200)
+        .fields(&[
+            integer("limit"),
+            text("cursor"),
+            text("direction"),
+            text("beforeRecordId"),
+            text("compactedReplayMode"),
+        ]),
+    responds(Op::Export, transcripts::export)
+        .rest(&["GET /session/{sessionId}/export"], 200)
+        .fields(&[text("format")]),
+    returns(Op::McpStatus, workspace::fixed)
         .rest(&["GET /workspace/mcp"], 200)
         .acp("_qwen/workspace/mcp", Any),
     returns(Op::Providers, workspace::providers)
@@ -156,12 +171,19 @@ pub(crate) static ROWS: &[Row] = &[
     returns(Op::Environment, workspace::environment)
         .rest(&["GET /workspace/env"], 200)
         .acp("_qwen/workspace/env", Any),
-    returns(Op::Preflight, workspace::preflight)
+    returns(Op::Preflight, workspace::fixed)
         .rest(&["GET /workspace/preflight"], 200)
         .acp("_qwen/workspace/preflight", Any),
-    returns(Op::Tools, workspace::tools)
+    returns(Op::Tools, workspace::fixed)
         .rest(&["GET /workspace/tools"], 200)
         .acp("_qwen/workspace/tools", Any),
+    returns(Op::Skills, workspace::fixed)
+        .rest(&["GET /workspace/skills"], 200)
+        .acp("_qwen/workspace/skills", Any),
+    returns(Op::Settings, workspace::fixed).rest(&["GET /workspace/settings"], 200),
+    responds(Op::Generate, workspace::generate)
+        .rest(&["POST /workspace/generate"], 200)
+        .fields(&[text("prompt")]),
     returns(Op::ListAgents, agents::list)
         .rest(&["GET /workspace/agents"], 200)
         .acp("_qwen/workspace/agents/list", Any),

@@ -1,16 +1,19 @@
 //! What the daemon says about its workspace, which has no MCP server and one model.
 
+use std::sync::LazyLock;
+
 use serde_json::{Value, json};
 
 use super::settings::{MODEL, MODEL_ID};
-use crate::message::{OpRequest, OpResult, WORKSPACE, merged};
+use crate::message::{Content, HttpReply, OpRequest, OpResult, Refusal, WORKSPACE, merged, uuid};
 use crate::state::DaemonState;
 
-pub(super) fn mcp(_: &mut DaemonState, _: &OpRequest) -> OpResult {
-    snapshot(json!({
-        "discoveryState": "completed", "servers": [], "clientCount": 0, "budgetMode": "off",
-        "budgets": [], "runtimeEpoch": 1, "source": "live",
-    }))
+/// The answers that never change, by operation.
+static FIXED_ANSWERS: LazyLock<Value> =
+    LazyLock::new(|| include_str!("workspace.json").parse().unwrap_or_default());
+
+pub(super) fn fixed(_: &mut DaemonState, request: &OpRequest) -> OpResult {
+    Ok(FIXED_ANSWERS[request.op.to_string()].clone())
 }
 
 /// Includes the model's `baseUrl`, as the real daemon does although its documentation says
@@ -42,18 +45,24 @@ pub(super) fn environment(state: &mut DaemonState, _: &OpRequest) -> OpResult {
     snapshot(json!({"acpChannelLive": true, "cells": cells}))
 }
 
-pub(super) fn preflight(_: &mut DaemonState, _: &OpRequest) -> OpResult {
-    let cell =
-        |kind: &str, locality: &str| json!({"kind": kind, "status": "ok", "locality": locality});
-    let own = ["node_version", "cli_entry", "workspace_dir", "ripgrep", "git", "npm"];
-    let agents = ["auth", "mcp_discovery", "skills", "providers", "tool_registry", "egress"];
-    let cells = [own.map(|kind| cell(kind, "daemon")), agents.map(|kind| cell(kind, "acp"))];
-    snapshot(json!({"acpChannelLive": true, "cells": cells.concat()}))
-}
-
-pub(super) fn tools(_: &mut DaemonState, _: &OpRequest) -> OpResult {
-    let tool = json!({"name": "write_file", "displayName": "WriteFile", "enabled": true});
-    snapshot(json!({"acpChannelLive": true, "tools": [tool]}))
+/// Asks the model outside any session. The answer is a stream of events, which the fake sends whole.
+pub(super) fn generate(_: &mut DaemonState, request: &OpRequest) -> Result<HttpReply, Refusal> {
+    if request.non_blank_text("prompt").is_none_or(|prompt| prompt.len() > 32768) {
+        let message = "`prompt` must be a non-empty string no larger than 32768 UTF-8 bytes";
+        return Err(Refusal::bad(message).code("invalid_prompt"));
+    }
+    let (id, model) = (uuid(), format!(r#""model":"{MODEL}","modelSource":"main""#));
+    let mut stream = String::from(": connected\n\n");
+    for (kind, fields) in [
+        ("started", &*model),
+        ("delta", r#""seq":0,"text":"Hello, ""#),
+        ("delta", r#""seq":1,"text":"world.""#),
+        ("done", &*model),
+    ] {
+        let data = format!(r#"{{"v":1,"type":"{kind}","requestId":"{id}",{fields}}}"#);
+        stream += &format!("event: {kind}\ndata: {data}\n\n");
+    }
+    Ok(HttpReply::event_stream(Content::Whole(stream)))
 }
 
 fn snapshot(fields: Value) -> OpResult {

@@ -21,7 +21,7 @@ const SAVED_UPDATE_KINDS: [&str; 5] = [
 ];
 
 /// What the real daemon keeps of a session on disk.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(crate) struct StoredSession {
     events: Vec<Event>,
     /// How many events come before each checkpoint, at which a fork may start.

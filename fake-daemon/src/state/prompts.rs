@@ -22,6 +22,7 @@ pub(crate) struct Prompt {
     /// Who waits for the turn's end.
     reply: ReplyTo,
     was_queued: bool,
+    queued_ms: u64,
     started_ms: u64,
     /// The tool call that waits for a vote.
     tool_call: Option<ToolCall>,
@@ -72,9 +73,9 @@ impl Prompts {
     /// Queues a prompt. Returns `pending_prompt_added` if it has to wait.
     pub(crate) fn push(&mut self, session: &str, mut prompt: Prompt) -> Option<Event> {
         prompt.was_queued = !self.is_empty();
-        let Prompt { id, text, .. } = &prompt;
+        let Prompt { id, text, queued_ms, .. } = &prompt;
         let data =
-            || json!({"sessionId": session, "promptId": id, "text": text, "queuedAt": now_ms()});
+            || json!({"sessionId": session, "promptId": id, "text": text, "queuedAt": queued_ms});
         let added = prompt.was_queued.then(|| Event::new("pending_prompt_added", data()));
         self.0.push_back(prompt);
         added
@@ -87,13 +88,28 @@ impl Prompts {
         Some(TurnStart {
             origin: prompt.origin(),
             blocks: std::mem::take(&mut prompt.blocks),
-            text: std::mem::take(&mut prompt.text),
+            text: prompt.text.clone(),
             was_queued: prompt.was_queued,
         })
     }
 
     pub(crate) fn running_origin(&self) -> Origin {
         self.0.front().map(Prompt::origin).unwrap_or_default()
+    }
+
+    /// The entries of `pendingPrompts`.
+    pub(crate) fn describe(&self) -> Vec<Value> {
+        let entry = |(position, prompt): (usize, &Prompt)| {
+            let state = if position == 0 { "running" } else { "queued" };
+            let mut entry = json!({
+                "promptId": prompt.id, "text": prompt.text, "queuedAt": prompt.queued_ms, "state": state,
+            });
+            if let Some(client) = &prompt.client {
+                entry["originatorClientId"] = client.as_str().into();
+            }
+            entry
+        };
+        self.0.iter().enumerate().map(entry).collect()
     }
 
     /// A prompt's place: 0 if it runs.
@@ -144,6 +160,7 @@ impl Prompt {
             connection: request.connection.clone(),
             reply,
             was_queued: false,
+            queued_ms: now_ms(),
             started_ms: 0,
             tool_call: None,
         }

@@ -21,7 +21,7 @@ pub(crate) struct Session {
 }
 
 /// A session that is not loaded: what the real daemon has on disk.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(crate) struct SavedSession {
     pub(crate) metadata: SessionMetadata,
     pub(crate) transcript: StoredSession,

@@ -64,6 +64,12 @@ impl Sessions {
         loaded.chain(self.saved.iter().map(|(id, saved)| (&**id, &saved.metadata, None)))
     }
 
+    /// What the real daemon would have on disk, whether or not the session is loaded.
+    pub(crate) fn on_disk(&self, id: &str) -> Result<SavedSession, Refusal> {
+        let saved = self.get(id).and_then(Session::saved).or_else(|| self.saved.get(id).cloned());
+        saved.ok_or_else(|| Refusal::no_session(id))
+    }
+
     pub(crate) fn is_saved(&self, id: &str) -> bool {
         self.saved.contains_key(id)
     }

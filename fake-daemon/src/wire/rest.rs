@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::arrival::{self, Admitted, HTTP_STAGES};
 use super::incoming::{Caller, HttpRequest};
-use crate::message::{Content, Exchange, HttpReply, OpRequest, Refusal, ReplyTo};
+use crate::message::{Exchange, HttpReply, OpRequest, Refusal, ReplyTo, escape_html};
 use crate::ops::ROWS;
 use crate::state::DaemonState;
 use crate::{Op, Wire};
@@ -104,10 +104,10 @@ fn check_max_queued(request: &OpRequest) -> Result<(), Refusal> {
 }
 
 fn not_found(route: &str) -> HttpReply {
-    let route = route.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let route = escape_html(route);
     let page = format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<title>Error</title>\n\
          </head>\n<body>\n<pre>Cannot {route}</pre>\n</body>\n</html>\n"
     );
-    HttpReply::new(404, Content::Whole(page)).header("content-type", "text/html; charset=utf-8")
+    HttpReply::text(404, "text/html", page)
 }

@@ -2,18 +2,14 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use fake_daemon::FakeDaemon;
 use futures::FutureExt;
-use tokio::io::AsyncWriteExt;
 
 use super::{interrupted, origin, show};
 use crate::error::Error;
-use crate::safety::text::{check_stdout, one_line};
-use crate::serve::{Player, Script};
-
-const LOG_INTERVAL: Duration = Duration::from_millis(20);
+use crate::safety::text::{check_stdout, show_err};
+use crate::serve::{Player, Script, log};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -54,27 +50,17 @@ pub(super) async fn serve(arguments: Arguments) -> Result<bool, Error> {
         player.answer(turns).await;
         Ok(())
     };
+    // Signals are handled, and the script's first rules set, before the URL tells anyone that the daemon is up.
+    let stopping = interrupted().map(|()| player.stop());
+    let opening = futures::future::join(stopping, player.open()).map(Ok::<_, Error>);
     tokio::select! {
-        // Signals are handled, and the script's first rules set, before the URL tells anyone that the daemon is up.
         biased;
-        () = interrupted() => {}
-        played = futures::future::try_join(player.open().map(Ok::<_, Error>), answering) => played.map(drop)?,
+        played = futures::future::try_join(opening, answering) => played.map(drop)?,
         () = log(&daemon), if !arguments.quiet => {}
     }
-    Ok(true)
-}
-
-/// Never returns: the daemon outlives whoever reads its log.
-async fn log(daemon: &FakeDaemon) {
-    let (started, mut stderr) = (Instant::now(), tokio::io::stderr());
-    loop {
-        tokio::time::sleep(LOG_INTERVAL).await;
-        for frame in daemon.take_frames() {
-            let at = frame.at.saturating_duration_since(started).as_secs_f64();
-            let arrow = if frame.inbound { "->" } else { "<-" };
-            let line = format!("{at:8.3}  {:8} {arrow} {}", frame.channel, frame.text);
-            let line = one_line(&line) + "\n";
-            let _ = stderr.write_all(line.as_bytes()).await;
-        }
+    let failed = player.failed_checks();
+    for complaint in &failed {
+        show_err(&format!("failed: {complaint}\n"));
     }
+    Ok(failed.is_empty())
 }

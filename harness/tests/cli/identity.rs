@@ -31,12 +31,11 @@ fn reports(folder: &Folder, command: &str, daemon: &FakeDaemon) -> [String; 3] {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn every_report_names_the_daemon_and_tells_of_another_release() {
-    let (daemon, folder) = (FakeDaemon::start(Config::default()).await.unwrap(), folder());
+    let folder = folder();
     for version in [RELEASE, "9.8.7"] {
-        if version != RELEASE {
-            let capabilities = json!({"qwenCodeVersion": version, "workspaceCwd": "/workspace"});
-            daemon.answer(Op::Capabilities, Answer::Result(capabilities), None);
-        }
+        let capabilities = json!({"qwenCodeVersion": version, "workspaceCwd": "/workspace"});
+        let daemon = FakeDaemon::start(Config::default()).await.unwrap();
+        daemon.answer(Op::Capabilities, Answer::Result(capabilities), None);
         for command in ["run", "audit"] {
             for text in reports(&folder, command, &daemon) {
                 assert!(text.contains("qwen-code") && text.contains(version), "{text}");
@@ -51,6 +50,18 @@ async fn every_report_names_the_daemon_and_tells_of_another_release() {
     }
     folder.run("").exits(0).never_says("daemon:");
     assert!(folder.json("r.json")["daemon"].is_null());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_audit_of_the_fake_says_so() {
+    let (daemon, folder) = (FakeDaemon::start(Config::default()).await.unwrap(), folder());
+    for text in reports(&folder, "audit", &daemon) {
+        assert!(
+            text.contains("the fake of qwen-code") && text.contains("the fake daemon"),
+            "{text}"
+        );
+    }
+    assert_eq!(folder.json("r.json")["daemon"]["name"], "the fake of qwen-code");
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -1,4 +1,4 @@
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, read_to_string};
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
@@ -267,6 +267,54 @@ steps:
 }
 
 #[tokio::test]
+async fn a_failed_saw_is_told_at_the_end_and_fails_the_command() {
+    let script = "
+steps:
+  - daemon.saw: GET /go
+  - daemon.saw: {op: health, times: 1}
+  - daemon.finish: {session: nobody}
+  - wait: 3600000
+  - daemon.saw: capabilities
+";
+    for (paths, failed_lines) in [
+        (&["health", "capabilities", "go"][..], &[][..]),
+        (&["health", "health", "capabilities", "go"], &[4]),
+        (&["health"], &[3, 7]),
+    ] {
+        let mut server = Server::start(script, "-q");
+        for path in paths {
+            http_client().get(format!("{}/{path}", server.url)).send().await.unwrap();
+        }
+        interrupt(&server.child);
+        let said = read_to_string(server.child.stderr.take().unwrap()).unwrap();
+        let told = said.lines().filter_map(|line| line.strip_prefix("failed: script.yaml:"));
+        let told =
+            told.map(|line| line.split_once(": `daemon.saw`").unwrap().0.parse::<u8>().unwrap());
+        assert_eq!(Vec::from_iter(told), failed_lines, "{said}");
+        assert_eq!(server.child.wait().unwrap().code(), Some(i32::from(!failed_lines.is_empty())));
+    }
+}
+
+#[tokio::test]
+async fn the_log_gives_a_step_that_scripts_what_the_fake_lacks() {
+    let stats = "session/5e63eed0-d70b-470e-afea-62266f741b5d/stats";
+    let ask = async |server: &Server| {
+        let transport = AcpWsTransport::new(Endpoint::new(&server.url).unwrap());
+        let memory = http::Request::get(format!("{}/workspace/memory", server.url));
+        let over_acp = transport.fetch(memory.body("".into()).unwrap(), Default::default()).await;
+        let over_rest = http_client().get(format!("{}/{stats}?a=1", server.url)).send().await;
+        [over_acp.unwrap().status(), over_rest.unwrap().status()]
+    };
+    let mut server = Server::start("{}", "");
+    assert_eq!(ask(&server).await, [404, 404]);
+    let log = BufReader::new(server.child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let steps = Vec::from_iter(log.filter(|line| line.contains("- daemon.answer")).take(2));
+    assert!(steps[1].contains("GET /session/{id}/stats"), "{steps:?}");
+    let scripted = Server::start(&format!("steps:\n{}", steps.join("\n")), "-q");
+    assert_eq!(ask(&scripted).await, [200, 200]);
+}
+
+#[tokio::test]
 async fn steps_on_the_daemon_go_on_after_their_turn() {
     let script = "
 rules:
@@ -305,7 +353,7 @@ fn the_routes_are_listed_with_their_methods_and_fields() {
     }
     let ignored = json!({"name": "approvalMode", "type": "string", "rest": "body", "acp": null});
     assert!(row("POST /session")["fields"].as_array().unwrap().contains(&ignored));
-    assert_eq!(row("GET /workspace/skills")["op"], Value::Null);
+    assert_eq!(row("GET /workspace/memory")["op"], Value::Null);
     folder.execute("list --routes fork").exits(0).says("/branch").never_says("/prompt");
     folder.execute("list --routes nothing").exits(2).says("no route");
 }

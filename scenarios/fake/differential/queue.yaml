@@ -13,6 +13,11 @@ steps:
   - ask: {<<: *hello, bind: {third: promptId}}
   - ask: {<<: *hello, bind: {fourth: promptId}}
   - ask: {<<: *hello, status: 503, reply: {code: prompt_queue_full}}
+  - http:
+      request: GET /session/$s/pending-prompts
+      reply: {pendingPrompts: [{text: HANG, state: running}, {state: queued}, {promptId: $second}, {promptId: $third}, {promptId: $fourth}]}
+  - http: {request: GET /session/$s/pending-prompts, headers: {x-qwen-client-id: nobody}, status: 400}
+  - http: {request: GET /session/$unique/pending-prompts, status: 404}
   - http: {request: DELETE /session/$s/pending-prompts/$second, headers: *me, reply: {removed: true}}
   - http: {request: DELETE /session/$s/pending-prompts/$third, headers: *me, reply: {removed: true}}
   - http: {request: DELETE /session/$s/pending-prompts/$fourth, headers: *me, reply: {removed: true}}

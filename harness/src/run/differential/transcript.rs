@@ -27,7 +27,7 @@ const COMPARED_HEADERS: [&str; 8] = [
 ];
 const COMPARED_FRAME_KEYS: [&str; 9] =
     ["type", "event", "retry", "comment", "how", "code", "midFrame", "otherFields", "message"];
-/// On a step's first line, this comment names a field of the answer, or `frames`.
+/// On a step's first line, this comment names a field of the answer, its whole `body`, or `frames`.
 const NOT_COMPARED: &str = "# not compared: ";
 
 #[derive(Default)]
@@ -77,8 +77,10 @@ impl Transcript {
 fn answer_line(answer: Answer, left_out: &str) -> String {
     let headers = COMPARED_HEADERS.iter().filter_map(|name| answer.headers.get_key_value(*name));
     let mut body = answer.json.unwrap_or(answer.text.into());
-    if let Some(fields) = body.as_object_mut() {
-        fields.remove(left_out);
+    match &mut body {
+        _ if left_out == "body" => body = Value::Null,
+        Value::Object(fields) => _ = fields.remove(left_out),
+        _ => {}
     }
     format!("  {} {:?} {}\n", answer.status, Vec::from_iter(headers), normalize::json(&body))
 }

@@ -1,12 +1,13 @@
 //! Which real daemon a run has met.
 
-use fake_daemon::RELEASE;
+use fake_daemon::{FEATURE, RELEASE};
 use serde_json::Value;
 
 use crate::safety::secret::hide;
 use crate::safety::text::cut;
 
 const QWEN: &str = "qwen-code";
+const FAKE: &str = "the fake of qwen-code";
 const MAX_NAME_BYTES: usize = 80;
 
 #[derive(Clone)]
@@ -20,9 +21,14 @@ impl Identity {
     /// qwen states its version in its `capabilities`, and any other server in the `agentInfo` of `initialize`.
     pub(crate) fn new(url: &str, capabilities: &Value, agent_info: &Value) -> Self {
         let text = |value: &Value| value.as_str().map(|it| cut(&hide(it), MAX_NAME_BYTES));
+        let features = capabilities["features"].as_array();
+        let is_fake = features.is_some_and(|all| all.iter().any(|feature| feature == FEATURE));
         let (name, version) = match capabilities {
             Value::Null => (text(&agent_info["name"]), text(&agent_info["version"])),
-            _ => (Some(QWEN.into()), text(&capabilities["qwenCodeVersion"])),
+            _ => (
+                Some(if is_fake { FAKE } else { QWEN }.into()),
+                text(&capabilities["qwenCodeVersion"]),
+            ),
         };
         Self { url: hide(url), name, version }
     }
@@ -33,9 +39,9 @@ impl Identity {
         format!("{name} {}", self.version.as_deref().unwrap_or("of unknown version"))
     }
 
-    /// Its version, if it is qwen-code.
+    /// Its version, if it is qwen-code or the fake of it.
     pub(crate) fn qwen_release(&self) -> Option<&str> {
-        self.version.as_deref().filter(|_| self.name.as_deref() == Some(QWEN))
+        self.version.as_deref().filter(|_| matches!(self.name.as_deref(), Some(QWEN | FAKE)))
     }
 
     pub(crate) fn is_followed_by_the_fake(&self) -> bool {
@@ -43,6 +49,11 @@ impl Identity {
     }
 
     pub(crate) fn caveat(&self) -> Option<String> {
+        if self.name.as_deref() == Some(FAKE) {
+            return Some(format!(
+                "this is the fake daemon, so nothing here was seen on {QWEN} itself"
+            ));
+        }
         let caveat = || format!("this is not {QWEN} {RELEASE}, the release that the fake follows");
         (!self.is_followed_by_the_fake()).then(caveat)
     }
