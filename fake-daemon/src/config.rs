@@ -60,6 +60,9 @@ pub struct Config {
     /// fails at random. To learn when it has been read, the 202 says `Connection: close`.
     #[serde(skip)]
     pub replies_follow_202: bool,
+    /// The same for REST: a turn's events wait until the client has read the 202 of its prompt.
+    #[serde(skip)]
+    pub events_follow_202: bool,
     /// Makes an emitted event a part of its session's running turn, whose `promptId` it then has.
     #[serde(skip)]
     pub emits_in_turn: bool,
@@ -86,6 +89,7 @@ impl Default for Config {
             permission_timeout_ms: 0,
             initialize: None,
             replies_follow_202: false,
+            events_follow_202: false,
             emits_in_turn: false,
         }
     }
@@ -122,6 +126,7 @@ impl fmt::Debug for Config {
             .field("permission_timeout_ms", &self.permission_timeout_ms)
             .field("initialize", &self.initialize)
             .field("replies_follow_202", &self.replies_follow_202)
+            .field("events_follow_202", &self.events_follow_202)
             .field("emits_in_turn", &self.emits_in_turn)
             .finish()
     }

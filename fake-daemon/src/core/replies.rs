@@ -35,7 +35,15 @@ impl DaemonState {
     pub(super) fn send_reply(&mut self, reply: ReplyTo, outcome: OpResult) {
         match reply {
             ReplyTo::Rest { exchange, success } => {
-                let reply = outcome.map_or_else(Into::into, |body| HttpReply::json(success, &body));
+                let mut reply =
+                    outcome.map_or_else(Into::into, |body| HttpReply::json(success, &body));
+                if reply.status == 202
+                    && self.host.config.events_follow_202
+                    && !self.rules.holds(exchange.serial, Stage::Body)
+                    && self.streams.await_receipt(&exchange.socket, false)
+                {
+                    reply = reply.header("connection", "close");
+                }
                 self.send_response(exchange, reply);
             }
             ReplyTo::Rpc { op, method, id, connection, session, usual, .. } => {
@@ -71,7 +79,7 @@ impl DaemonState {
     pub(crate) fn acknowledgement(&mut self, exchange: &Exchange) -> HttpReply {
         let held = [Stage::Ack, Stage::Body].map(|stage| self.rules.holds(exchange.serial, stage));
         let ordered = self.host.config.replies_follow_202 && !held.contains(&true);
-        if ordered && self.streams.await_receipt(&exchange.socket) {
+        if ordered && self.streams.await_receipt(&exchange.socket, true) {
             return HttpReply::empty(202).header("connection", "close");
         }
         HttpReply::empty(202)

@@ -15,8 +15,8 @@ const INITIALIZE_TIMEOUT: Duration = Duration::from_secs(30);
 #[derive(Default)]
 pub(crate) struct Streams {
     open: BTreeMap<u64, Stream>,
-    /// For the 202s that the client may not have read yet.
-    receipts: Vec<ReadReceipt>,
+    /// For the 202s that the client may not have read yet, each with whether it is ACP's.
+    receipts: Vec<(ReadReceipt, bool)>,
 }
 
 pub(crate) struct Stream {
@@ -36,8 +36,10 @@ impl Streams {
         session: Option<&str>,
         connection: Option<&str>,
     ) {
-        if connection.is_some() {
-            self.receipts.iter().for_each(|receipt| outbox.wait_for(receipt));
+        for (receipt, _) in
+            self.receipts.iter().filter(|(_, is_acp)| *is_acp == connection.is_some())
+        {
+            outbox.wait_for(receipt);
         }
         let opened = Instant::now();
         let stream = Stream {
@@ -81,18 +83,18 @@ impl Streams {
         }
     }
 
-    /// Holds back ACP's streams until the client has read the response that is about to go out on
-    /// `socket`. Returns false instead if an earlier receipt has timed out, because such a client
-    /// would make every call wait.
-    pub(crate) fn await_receipt(&mut self, socket: &Socket) -> bool {
-        self.receipts.retain(|receipt| !receipt.is_confirmed());
-        if self.receipts.iter().any(ReadReceipt::is_overdue) {
+    /// Holds back ACP's streams, or REST's, until the client has read the response that is about to
+    /// go out on `socket`. Returns false instead if an earlier receipt has timed out,
+    /// because such a client would make every call wait.
+    pub(crate) fn await_receipt(&mut self, socket: &Socket, is_acp: bool) -> bool {
+        self.receipts.retain(|(receipt, _)| !receipt.is_confirmed());
+        if self.receipts.iter().any(|(receipt, _)| receipt.is_overdue()) {
             return false;
         }
         let receipt = ReadReceipt::request(socket);
-        let acp = self.open.values().filter(|stream| stream.connection.is_some());
-        acp.for_each(|stream| stream.outbox.wait_for(&receipt));
-        self.receipts.push(receipt);
+        let held = self.open.values().filter(|stream| stream.connection.is_some() == is_acp);
+        held.for_each(|stream| stream.outbox.wait_for(&receipt));
+        self.receipts.push((receipt, is_acp));
         true
     }
 

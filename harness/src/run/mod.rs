@@ -393,6 +393,8 @@ impl Runner {
                 let mut config = self.access.config(case.daemon.clone());
                 config.token = self.access.token_for(case);
                 config.emits_in_turn = case.needs.program;
+                // Otherwise a program that misses an early end of its turn would hang in any case, at random.
+                config.events_follow_202 = case.needs.program;
                 config.use_real_limits();
                 Daemon::start_fake(config).await?
             }
