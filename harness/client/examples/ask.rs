@@ -9,45 +9,57 @@
 use std::env::var;
 use std::error::Error;
 use std::sync::Arc;
+use std::time::Duration;
 
 use daemon_transport::{
     AutoReconnectTransport, DaemonClient, Endpoint, Entry, FetchOptions, NewSession, PromptRequest,
-    Session, Turn, Vote,
+    Session, Transcript, Turn, Vote,
 };
+
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn Error>> {
     let endpoint = Endpoint::new(&var("DAEMON_URL")?)?.with_token(var("DAEMON_TOKEN")?);
     let wire = var("DAEMON_TRANSPORT").unwrap_or("rest".into()).parse()?;
     let transport = Arc::new(AutoReconnectTransport::new(endpoint.clone(), wire));
-    let client = DaemonClient::with_transport(endpoint, transport);
-    let session = Session::create(client, NewSession::default()).await?;
+    let client = DaemonClient::with_transport(endpoint, transport).with_timeout(TIMEOUT);
+    let session =
+        Session::create(client, NewSession::default()).await?.with_recovery_timeout(TIMEOUT);
 
-    let prompt = PromptRequest::text(var("DAEMON_PROMPT")?);
+    let text = var("DAEMON_PROMPT")?;
+    let prompt = Entry::User(text.clone());
     let turn = tokio::select! {
-        turn = session.prompt(prompt, FetchOptions::default()) => turn?,
-        Err(error) = refuse_permissions(&session) => return Err(error.into()),
+        turn = session.prompt(PromptRequest::text(text), FetchOptions::default()) => turn?,
+        Err(error) = refuse_permissions(&session, &prompt) => return Err(error),
         _ = tokio::signal::ctrl_c() => {
-            session.cancel().await?;
+            session.abort_prompt().await?;
             return Err("interrupted".into());
         }
     };
-    let entries = session.view().read(|transcript| transcript.entries().to_vec());
-    for entry in entries.rsplit(|entry| matches!(entry, Entry::User(_))).next().unwrap_or_default() {
+    let transcript = session.view().read(Transcript::clone);
+    for entry in transcript.entries().iter().skip_while(|entry| **entry != prompt) {
         if let Entry::Agent(text) = entry {
             print!("{text}");
         }
     }
     match turn {
-        Turn::Finished(end) if end.stop_reason == "end_turn" => Ok(()),
-        Turn::Finished(end) => Err(end.stop_reason.into()),
         Turn::Lost(why) => Err(why.into()),
+        Turn::Finished(end) if end.stop_reason != "end_turn" => Err(end.stop_reason.into()),
+        Turn::Finished(_) if transcript.is_truncated() => {
+            Err("a part of the answer is lost".into())
+        }
+        Turn::Finished(_) => Ok(()),
     }
 }
 
-async fn refuse_permissions(session: &Session) -> Result<(), daemon_transport::Error> {
+/// A request that comes before the prompt is in the transcript belongs to another client's turn.
+async fn refuse_permissions(session: &Session, prompt: &Entry) -> Result<(), Box<dyn Error>> {
     let mut view = session.view();
-    while let Some(request) = view.until(|it| it.permissions().first().cloned()).await {
+    let own = |it: &Transcript| {
+        it.permissions().first().filter(|_| it.entries().contains(prompt)).cloned()
+    };
+    while let Some(request) = view.until(own).await {
         session.vote(&request.request_id, Vote::Cancelled).await?;
         view.changed().await;
     }

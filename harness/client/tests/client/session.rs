@@ -92,6 +92,18 @@ async fn a_session_that_cannot_be_loaded_again_fails_with_the_reason() {
 }
 
 #[tokio::test]
+async fn a_session_fails_when_its_recovery_timeout_is_over() {
+    let (daemon, endpoint) = daemon().await;
+    let session =
+        create(&endpoint, TransportType::AcpWs).await.with_recovery_timeout(<_>::default());
+    _ = say(&session, "kept").await;
+    daemon.set_reachable(Reach::Refuse);
+    daemon.sever(Channel::All, None, Cut::Reset).await;
+    let failed = |it: &Transcript| matches!(it.state(), SessionState::Failed(_)).then_some(());
+    with_deadline(session.view().until(failed)).await.unwrap();
+}
+
+#[tokio::test]
 async fn a_session_that_another_client_closes_is_not_loaded_again() {
     let (daemon, endpoint) = daemon().await;
     for wire in TransportType::ALL {

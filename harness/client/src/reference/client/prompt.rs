@@ -165,6 +165,14 @@ impl DaemonClient {
         }
     }
 
+    /// Aborts this client's prompts in a session, and waits until each has been dealt with.
+    pub(crate) async fn abort_prompts(&self, session_id: &str) {
+        for prompt in self.update_cached_session(session_id, |session| session.prompts.clone()) {
+            prompt.aborted.cancel();
+            prompt.finished.cancelled().await;
+        }
+    }
+
     /// Registers a new prompt. First waits until aborted prompts have been cancelled, so that their
     /// cancel can't stop this turn.
     async fn register_prompt(&self, session_id: &str) -> PromptProgress {

@@ -16,8 +16,6 @@ use crate::reference::http::encode_path_segment;
 use crate::reference::limits::CLEANUP_TIMEOUT;
 use crate::{DaemonClient, DaemonEvent, Error, EventStream, TransportType};
 
-/// How long to keep trying to load a session again during an outage.
-const RECOVERY_TIMEOUT: Duration = Duration::from_mins(10);
 /// How long a 404 must last to be final. A session that is being unloaded gives 404 for a moment.
 const NOT_FOUND_RETRY_PERIOD: Duration = Duration::from_millis(1500);
 /// How many events are applied, if they are at hand, before the views are told.
@@ -28,6 +26,8 @@ pub(super) struct FollowedSession {
     pub(super) id: String,
     pub(super) client: Mutex<DaemonClient>,
     pub(super) transcript: watch::Sender<Transcript>,
+    /// How long to keep trying to load the session again during an outage.
+    pub(super) recovery_timeout: Mutex<Duration>,
     /// The session ended and the daemon didn't say why, so a prompt may ask to load it again.
     pub(super) can_reload: AtomicBool,
     pub(super) reload_requested: Notify,
@@ -168,7 +168,8 @@ async fn recover(
     let (client, started, mut missing_since) = (shared.client().over_rest(), Instant::now(), None);
     loop {
         let pause = backoff.next_delay(&cause);
-        if pause > RECOVERY_TIMEOUT.saturating_sub(started.elapsed()) {
+        let left = shared.recovery_timeout.lock().saturating_sub(started.elapsed());
+        if pause > left {
             return Err(cause);
         }
         sleep(pause).await;

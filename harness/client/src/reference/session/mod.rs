@@ -7,6 +7,7 @@ mod transcript;
 use std::fmt;
 use std::pin::Pin;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::StreamExt;
 use parking_lot::Mutex;
@@ -20,8 +21,10 @@ use super::limits::CLEANUP_TIMEOUT;
 use super::wait::with_timeout_and_cancel;
 use crate::{
     DaemonClient, Error, ErrorKind, EventStream, FetchOptions, NewSession, PromptRequest,
-    PromptResult, SubscribeOptions, Vote,
+    PromptResult, SubscribeOptions, TransportType, Vote,
 };
+
+const DEFAULT_RECOVERY_TIMEOUT: Duration = Duration::from_mins(10);
 
 /// A session and its [`Transcript`], which any number of [views](View) read.
 ///
@@ -71,11 +74,20 @@ impl Session {
             id,
             client,
             transcript,
+            recovery_timeout: Mutex::new(DEFAULT_RECOVERY_TIMEOUT),
             can_reload: false.into(),
             reload_requested: Notify::new(),
         });
         let follower = tokio::spawn(follower::follow(Arc::clone(&shared), events)).abort_handle();
         Self { shared, follower, turn: <_>::default() }
+    }
+
+    /// Sets for how long the session is [`Recovering`](SessionState::Recovering) in an outage, before
+    /// it fails. The default is 10 minutes.
+    #[must_use]
+    pub fn with_recovery_timeout(self, timeout: Duration) -> Self {
+        *self.shared.recovery_timeout.lock() = timeout;
+        self
     }
 
     /// The session's id.
@@ -118,7 +130,7 @@ impl Session {
                         view.0.wait_for(|it| has_turn(it) || interrupted(it)),
                     )
                     .await;
-                    Ok(Turn::Finished(result))
+                    self.await_history(&mut view, resyncs).await.map(|()| Turn::Finished(result))
                 }
                 Err(error) if error.kind() == ErrorKind::Closed => {
                     _ = timeout(CLEANUP_TIMEOUT, view.0.wait_for(interrupted)).await;
@@ -130,7 +142,31 @@ impl Session {
         with_timeout_and_cancel(options.timeout, options.cancel.as_ref(), turn).await
     }
 
-    /// Stops the running turn.
+    /// If events were lost since there were this many resyncs, waits for the history that has them.
+    async fn await_history(&self, view: &mut View, resyncs: u64) -> Result<(), Error> {
+        _ = view.0.wait_for(|it| !matches!(it.state, SessionState::Recovering)).await;
+        // A history from before the turn's end is followed by the rest of its events.
+        let is_whole = |it: &Transcript| it.resyncs == resyncs || !it.mid_turn || it.is_over();
+        _ = timeout(CLEANUP_TIMEOUT, view.0.wait_for(is_whole)).await;
+        view.read(|it| match &it.state {
+            SessionState::Failed(error) if it.mid_turn => Err(error.clone()),
+            _ => Ok(()),
+        })
+    }
+
+    /// Stops this handle's prompt, and returns once the daemon has been told, so that the program may
+    /// exit. On REST, a prompt that is still queued is removed, and the turn ahead of it goes on.
+    pub async fn abort_prompt(&self) -> Result<(), Error> {
+        let client = self.client();
+        client.abort_prompts(self.id()).await;
+        match client.transport().transport_type() {
+            TransportType::Rest => Ok(()),
+            // An ACP transport sends an aborted prompt's cancel in the background.
+            _ => client.cancel(self.id()).await,
+        }
+    }
+
+    /// Stops the running turn, whoever began it.
     pub async fn cancel(&self) -> Result<(), Error> {
         self.live_client().await?.cancel(self.id()).await
     }
