@@ -147,7 +147,11 @@ async fn the_exit_code_tells_an_addition_from_a_break_and_from_a_busy_daemon() {
     let (daemon, folder) = (fake().await, Folder::new());
     diff(&folder, (daemon.url(), TOKEN), "--transport rest --save old.json").exits(0);
     for (down, code, words) in [
-        (json!({r#""lastSeenAt":"#: r#""new":1,"lastSeenAt":"#}), 0, "1 change since the fake of qwen-code"),
+        (
+            json!({r#""lastSeenAt":"#: r#""new":1,"lastSeenAt":"#}),
+            0,
+            "1 change since the fake of qwen-code",
+        ),
         (json!({r#""lastSeenAt":(\d+)"#: r#""lastSeenAt":"$1""#}), 1, "number -> string"),
         (json!({"^204": "200"}), 1, "204 -> 200"),
         (json!({r#""health","#: ""}), 1, "body.features[health]"),

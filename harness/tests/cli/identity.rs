@@ -56,10 +56,7 @@ async fn every_report_names_the_daemon_and_tells_of_another_release() {
 async fn an_audit_of_the_fake_says_so() {
     let (daemon, folder) = (FakeDaemon::start(Config::default()).await.unwrap(), folder());
     for text in reports(&folder, "audit", &daemon) {
-        assert!(
-            text.contains("the fake of qwen-code") && text.contains("the fake daemon"),
-            "{text}"
-        );
+        assert!(text.contains("the fake of qwen-code"), "{text}");
     }
     assert_eq!(folder.json("r.json")["daemon"]["name"], "the fake of qwen-code");
 }

@@ -49,11 +49,6 @@ impl Identity {
     }
 
     pub(crate) fn caveat(&self) -> Option<String> {
-        if self.name.as_deref() == Some(FAKE) {
-            return Some(format!(
-                "this is the fake daemon, so nothing here was seen on {QWEN} itself"
-            ));
-        }
         let caveat = || format!("this is not {QWEN} {RELEASE}, the release that the fake follows");
         (!self.is_followed_by_the_fake()).then(caveat)
     }
