@@ -12,8 +12,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use daemon_transport::{
-    AutoReconnectTransport, DaemonClient, Endpoint, Entry, FetchOptions, NewSession, PromptRequest,
-    Session, Transcript, Turn, Vote,
+    AcpHttpTransport, AcpWsTransport, DaemonClient, DaemonTransport, Endpoint, Entry, FetchOptions,
+    NewSession, PromptRequest, RestSseTransport, Session, Transcript, Turn, Vote,
 };
 
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -21,8 +21,11 @@ const TIMEOUT: Duration = Duration::from_secs(30);
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn Error>> {
     let endpoint = Endpoint::new(&var("DAEMON_URL")?)?.with_token(var("DAEMON_TOKEN")?);
-    let wire = var("DAEMON_TRANSPORT").unwrap_or("rest".into()).parse()?;
-    let transport = Arc::new(AutoReconnectTransport::new(endpoint.clone(), wire));
+    let transport: Arc<dyn DaemonTransport> = match var("DAEMON_TRANSPORT").as_deref() {
+        Ok("acp-http") => Arc::new(AcpHttpTransport::new(endpoint.clone())),
+        Ok("acp-ws") => Arc::new(AcpWsTransport::new(endpoint.clone())),
+        _ => Arc::new(RestSseTransport::new(endpoint.clone())),
+    };
     let client = DaemonClient::with_transport(endpoint, transport).with_timeout(TIMEOUT);
     let session =
         Session::create(client, NewSession::default()).await?.with_recovery_timeout(TIMEOUT);

@@ -25,6 +25,8 @@ use crate::{
 };
 
 const DEFAULT_RECOVERY_TIMEOUT: Duration = Duration::from_mins(10);
+/// How long a finished turn may take to reach the transcript. A silent stream is replaced sooner.
+const CATCH_UP_TIMEOUT: Duration = Duration::from_mins(1);
 
 /// A session and its [`Transcript`], which any number of [views](View) read.
 ///
@@ -118,18 +120,21 @@ impl Session {
             let client = self.live_client().await?;
             let mut view = self.view();
             let (blocks, resyncs) = view.read(|it| (it.prompt_blocks, it.resyncs));
+            let own_blocks = request.prompt.len() as u64;
             let outcome = client.prompt(self.id(), request, FetchOptions::default()).await;
             let interrupted =
                 |it: &Transcript| it.resyncs > resyncs || !matches!(it.state, SessionState::Live);
             // The call and the events may learn of the turn's end, or of a drop, in either order.
             match outcome {
                 Ok(result) => {
-                    let has_turn = |it: &Transcript| it.prompt_blocks > blocks && !it.mid_turn;
-                    _ = timeout(
-                        CLEANUP_TIMEOUT,
-                        view.0.wait_for(|it| has_turn(it) || interrupted(it)),
-                    )
-                    .await;
+                    let has_turn = |it: &Transcript| {
+                        it.prompt_blocks > blocks + if it.mid_turn { own_blocks } else { 0 }
+                    };
+                    // On REST the transcript has a stream of its own, which may lag or be cut.
+                    let may_lag = client.transport().transport_type() == TransportType::Rest
+                        && result.stop_reason != "cancelled";
+                    let limit = if may_lag { CATCH_UP_TIMEOUT } else { CLEANUP_TIMEOUT };
+                    _ = timeout(limit, view.0.wait_for(|it| has_turn(it) || interrupted(it))).await;
                     self.await_history(&mut view, resyncs).await.map(|()| Turn::Finished(result))
                 }
                 Err(error) if error.kind() == ErrorKind::Closed => {
