@@ -107,6 +107,17 @@ need_node() {
   hash -r
 }
 
+# From 1.21 on, Go fetches the release that a go.mod asks for.
+need_go() {
+  export PATH=$PATH:$tools/go/bin
+  command -v go >/dev/null && return
+  if ! command -v micromamba >/dev/null; then
+    echo 'error: install Go, or micromamba so that this script can' >&2
+    return 1
+  fi
+  micromamba create --yes --quiet --prefix "$tools/go" --channel conda-forge go-nocgo
+}
+
 need_linters() {
   [ -x "$tools/python/bin/pip" ] || python3 -m venv "$tools/python"
   "$tools/python/bin/pip" install --quiet --requirement .ci/requirements.txt

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"time"
 
 	"github.com/coder/acp-go-sdk"
 	"github.com/coder/websocket"
@@ -52,14 +53,16 @@ func dial(ctx context.Context) (io.Writer, io.Reader) {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	input, output := dial(ctx)
+	setUp, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	input, output := dial(setUp)
 	agent := acp.NewClientSideConnection(client{}, input, output)
-	hello, err := agent.Initialize(ctx, acp.InitializeRequest{ProtocolVersion: acp.ProtocolVersionNumber})
+	hello, err := agent.Initialize(setUp, acp.InitializeRequest{ProtocolVersion: acp.ProtocolVersionNumber})
 	check(err)
 	// The daemon takes sessions only in its own folder.
 	var qwen struct{ WorkspaceCwd string }
 	check(hello.AgentCapabilities.Meta.Get("qwen", &qwen))
-	session, err := agent.NewSession(ctx, acp.NewSessionRequest{Cwd: qwen.WorkspaceCwd, McpServers: []acp.McpServer{}})
+	session, err := agent.NewSession(setUp, acp.NewSessionRequest{Cwd: qwen.WorkspaceCwd, McpServers: []acp.McpServer{}})
 	check(err)
 	prompt := []acp.ContentBlock{acp.TextBlock(os.Getenv("DAEMON_PROMPT"))}
 	end, err := agent.Prompt(ctx, acp.PromptRequest{SessionId: session.SessionId, Prompt: prompt})
