@@ -4,6 +4,7 @@ use super::grounds::{self, Ground};
 use super::text::{cut, indent, one_line, paint, printable};
 use crate::failure::diff::{DiffLine, Mark};
 use crate::run::{CaseResult, Evidence, Lane, Outcome, TraceLine};
+use crate::step::Needs;
 
 /// The end of a trace tells the most, and a terminal is no place for the whole of a long one.
 const TRACE_LINES: usize = 40;
@@ -54,7 +55,7 @@ fn context(result: &CaseResult, rerun: &str) -> String {
     let mut text = format!("  {heading} `{id}`:\n{}", indent(&demand, 4));
     let fix = result.broken_rule().and_then(|rule| rule.fix.as_ref());
     text.extend(fix.map(|fix| format!("    fix: {}\n", one_line(fix))));
-    let has_client = result.case.needs.client;
+    let needs = &result.case.needs;
     for Ground { label, text: ground, url } in grounds::of_case(&result.case) {
         text += &format!("    {label}: {}\n", one_line(&ground));
         text.extend(url.map(|url| format!("      {url}\n")));
@@ -68,24 +69,28 @@ fn context(result: &CaseResult, rerun: &str) -> String {
         text.extend(
             trace[trace.len().saturating_sub(TRACE_LINES)..]
                 .iter()
-                .map(|line| trace_line(line, has_client)),
+                .map(|line| trace_line(line, needs)),
         );
         if !stderr.is_empty() {
-            text += &format!("  driver's stderr:\n{}", indent(stderr, 4));
+            let whose = if needs.program { "program" } else { "driver" };
+            text += &format!("  {whose}'s stderr:\n{}", indent(stderr, 4));
         }
     }
     format!("{text}  rerun: {}\n", one_line(rerun))
 }
 
-fn trace_line(line: &TraceLine, has_client: bool) -> String {
+fn trace_line(line: &TraceLine, needs: &Needs) -> String {
+    let client = match needs {
+        Needs { program: true, .. } => "program",
+        Needs { client: true, .. } => "transport",
+        _ => "audit",
+    };
     let direction = match line.lane {
-        Lane::Scenario => "step",
-        Lane::ToTransport => "harness -> transport",
-        Lane::FromTransport => "harness <- transport",
-        Lane::ToDaemon if !has_client => "audit -> daemon",
-        Lane::FromDaemon if !has_client => "audit <- daemon",
-        Lane::ToDaemon => "transport -> daemon",
-        Lane::FromDaemon => "transport <- daemon",
+        Lane::Scenario => "step".into(),
+        Lane::ToTransport => format!("harness -> {client}"),
+        Lane::FromTransport => format!("harness <- {client}"),
+        Lane::ToDaemon => format!("{client} -> daemon"),
+        Lane::FromDaemon => format!("{client} <- daemon"),
     };
     let text = line.text.replace('\n', "\\n").replace('\r', "\\r");
     let shown = cut(&text, TRACE_WIDTH);

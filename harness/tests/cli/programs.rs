@@ -97,6 +97,8 @@ fn a_hang_is_reported_under_its_own_rule_whatever_the_case_is_about() {
     with_program("client")
         .execute(&format!("run cut-stream.reset {PROGRAM} --transport rest --deadline-ms 500"))
         .exits(0)
+        .says("The program hangs")
+        .says("program -> daemon")
         .says("program-end.1")
         .says(
             "run program-answer/cut-stream.reset/rest --program 'sh program.sh' --transport rest",
