@@ -18,17 +18,37 @@ test('it opens on the totals of each wire and the ranked faults', async () => {
   ]);
   assert.ok(await tab.eval(({ one, inView }) => [one('#totals'), one('.fault summary')].every(inView)));
   await tab.reads('h2', ['Faults 5', 'Obstacles 1', 'Clauses', 'Cases', 'Event shapes', 'Outcomes']);
-  await tab.reads('.fault .name', ['event-shape.1', 'connected.2', 'error-body.1', 'abort-prompt.1', 'status-fidelity.1']);
+  await tab.reads('.fault .name', ['event-shape.1', 'abort-prompt.1', 'connected.2', 'error-body.1', 'status-fidelity.1']);
   await tab.reads('.fault .badge', ['MUST', 'MUST', 'MUST', 'MUST', 'SHOULD', 'BLOCKED']);
   assert.equal((await tab.texts('.case .badge'))[0], 'fail');
 
-  await tab.click('[data-fault="fault 2"] summary');
+  await tab.click('[data-fault="fault 3"] summary');
   await tab.shows('.fault[open] summary', '2 cases on acp-http, acp-ws');
   await tab.shows('.fault[open] .command', 'daemon-conformance run connected/after-death/acp-http');
   assert.equal((await tab.texts('.fault[open] .members a')).length, 2);
   await tab.click('.fault[open] .example');
   await tab.reads('.case[open] .name', ['connected/after-death/acp-http']);
   assert.ok(await tab.eval(({ one, inView }) => inView(one('.case[open] summary'))));
+});
+
+test('a fault says what went wrong and how to mend it, and has each message with its cases', async () => {
+  const rules = '{1: {text: It holds., breach: A call is lost, fix: Send `it` again.}, 2: {text: This too., breach: Another, fix: Wait.}}';
+  const wants = (status: string) => `steps: [{call: {request: GET /health, reply: {status: ${status}}}}]`;
+  const project = new Project().with('s/clauses.yaml', `clauses: [{id: x-own, rules: ${rules}}]`);
+  project.scenario('a', 'x-own.1', 'rest', wants('fine')).scenario('b', 'x-own.1', 'rest', wants('well'));
+  project.scenario('c', 'x-own.2', 'rest', wants('fine')).scenario('d', 'x-own.2', 'rest', `${wants('fine').replace('steps', 'setup')}\n${SOUND}`);
+  const tab = await openReport(project.report('run'));
+  await tab.reads('.fault :is(.what, .fix)', ['A call is lost', 'Send it again.']);
+  await tab.click('.fault summary');
+  await tab.shows('.others', 'x-own.2');
+  await tab.reads(':is(.symptom, .members)', [
+    'expected reply.status to be "fine", but it is "ok"',
+    'x-own/a/rest x-own/c/rest x-own/d/rest (blocked)',
+    'expected reply.status to be "well", but it is "ok"',
+    'x-own/b/rest',
+  ]);
+  await tab.click('.members li:last-child a');
+  await tab.shows('.case[open] .meaning', 'See fault 1');
 });
 
 test('a filtered run does not look like a full pass', async () => {
@@ -92,7 +112,7 @@ test('outcomes and the run itself are explained', async () => {
   await tab.shows(`${warned} .meaning`, 'broke a SHOULD');
   const blocked = await tab.openCase('auth/stuck/rest');
   await tab.shows(`${blocked} .meaning`, 'rule was not checked');
-  await tab.shows(`${blocked} .message`, 'Set-up step call, line 6: expected status 418');
+  await tab.shows(`${blocked} .message`, 'Set-up step call, line 6: expected status 417');
   await tab.click(`${blocked} .meaning a`);
   await tab.shows('.fault[open]', 'Set-up step call, line 6');
 

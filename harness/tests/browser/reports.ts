@@ -65,7 +65,7 @@ export function mixedReport(): string {
   const long = `steps:\n  - daemon.answer: ${JSON.stringify(answer)}\n  - call: ${JSON.stringify(call)}`;
 
   const silent = 'steps:\n  - call: GET /health\n  - {daemon.saw: session/cancel, withinMs: 50}';
-  const stuck = 'setup:\n  - call: {request: GET /health, status: 418}\nsteps: [{state: {type: rest}}]';
+  const stuck = 'setup:\n  - call: {request: GET /health, status: 417}\nsteps: [{state: {type: rest}}]';
   const each = range(10, 30).map((n) => `  row${n}: {code: 200}\n`);
   const rows = `each:\n${each.join('')}steps:\n  - call: {request: GET /health, status: $code}`;
   const oneSample = builtIn('event-shape/known.yaml').replace(/(.*\{sample:.*\n)+/, '  permission_request: {sample: permission_request}\n');

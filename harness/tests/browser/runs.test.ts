@@ -35,12 +35,19 @@ test('a baseline sets known faults apart from new ones, and names its stale entr
   await tab.reads('.case[open] .notice.known', ['The baseline expects fail: Not <b>yet</b>']);
 });
 
+test('a run that only fixed things says so, with the command that updates the baseline', async () => {
+  const project = new Project().with('b.yaml', 'known: [{cases: auth/mended/rest, reason: Gone}]').scenario('mended', 'auth.1', 'rest', SOUND);
+  const tab = await openReport(project.report('run --baseline b.yaml'));
+  await tab.shows('h1', '1 fixed, 0 new');
+  await tab.shows('#coverage', '--write-baseline b.yaml');
+});
+
 test('a case with two outcomes over its rounds has a row and an address for each', async () => {
   const once = `mkdir once 2>/dev/null && line=$(printf %s "$line" | sed s,/capabilities,/nowhere,)`;
   const tab = await openReport(meddling(once).scenario('a', 'auth.1', 'rest', MEDDLED).report(`run --repeat 3 ${DRIVER}`));
   await tab.click('[name=clear]');
   assert.deepEqual(await rows(tab), ['fail auth/a/rest', 'pass auth/a/rest/pass']);
-  await tab.reads('.case .aside b', ['1 round', '2 rounds']);
+  await tab.reads('.case .aside b', ['flaky: 1 round', 'flaky: 2 rounds']);
   await tab.click(`${caseNamed('auth/a/rest/pass')} summary`);
   assert.match(await tab.address(), /case=auth\/a\/rest\/pass$/);
   await tab.click('.fault summary');

@@ -50,6 +50,7 @@ struct Page<'a> {
     scenarios: IndexSet<(&'a str, &'a str)>,
     kinds: Vec<EventKind>,
     skips: IndexMap<&'a str, usize>,
+    flaky: IndexMap<&'a str, Tally>,
 }
 
 struct ListedCase<'a> {
@@ -116,6 +117,7 @@ impl<'a> Page<'a> {
             scenarios,
             kinds: EventKind::among(verdict),
             skips: skips(verdict.results),
+            flaky: verdict.flaky(),
         }
     }
 
