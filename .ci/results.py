@@ -24,6 +24,7 @@ CLIENTS = {
     "acp-typescript": "[ACP's TypeScript SDK](#typescript)",
     "acp-python": "[ACP's Python SDK](#python)",
     "acp-rust": "[ACP's Rust SDK](#rust)",
+    "python-program": "[The example program](../guide/programs.md)",
     "session-program": "[A program](#programs) on the reference client's `Session`",
     "qwen-sdk-program": "[A program](#programs) on `@qwen-code/sdk`",
     "acp-go-program": "[A program](#programs) on Coder's Go SDK for ACP",

@@ -2,7 +2,7 @@
 version: 1
 known:
   - reason: Each half of a surrogate pair that is split between two chunks becomes U+FFFD
-    outcome: fail
+    outcome: warn
     cases: program-answer/text.half-an-emoji/acp-ws
   - reason: The program's own WebSocket doesn't notice silence, and the SDK leaves that to it
     outcome: warn

@@ -127,6 +127,22 @@ async fn the_sound_program_passes_on_every_wire() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_program_that_falls_back_to_another_wire_is_not_blamed() {
+    let folder = tempfile::tempdir().unwrap();
+    // Only the first turn can make the folder.
+    let script = r#"mkdir "$1/first" || export DAEMON_TRANSPORT=rest; exec "$0""#;
+    let (program, folder) = (env!("CARGO_BIN_EXE_program"), folder.path().display());
+    let suite = Suite::for_program(format!("sh -c '{script}' '{program}' '{folder}'"));
+    let suite = suite.transport(TransportType::AcpWs);
+    let results =
+        suite.run(|name| name.contains("lost-connection.reset") || name.contains("wrong-token"));
+    let results = results.await.unwrap();
+    let lost = results.iter().find(|it| it.name().contains("lost-connection")).unwrap();
+    assert_eq!(lost.outcome(), Outcome::Skip, "{}", lost.message());
+    assert!(lost.message().contains("fell back"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
 #[ignore = "takes minutes"]
 async fn every_case_catches_its_mutants() {
     assert_caught(usize::MAX, |_| true).await;

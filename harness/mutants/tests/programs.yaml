@@ -14,7 +14,7 @@ mutants:
   - {flags: chunk-per-line, breaks: program-answer.1, cases: ["program-answer/text.[^h]"]}
   - {flags: trims-chunks, breaks: program-answer.1, cases: [only-a-space, spaces-at-the-ends]}
   - {flags: skips-equal-chunks, breaks: program-answer.1, cases: [equal-chunks]}
-  - {flags: splits-surrogates, breaks: program-answer.1, cases: [half-an-emoji]}
+  - {flags: splits-surrogates, breaks: program-answer.8, cases: [half-an-emoji]}
   - {flags: naive-framing, breaks: program-answer.2, cases: ["framing.[^p]", pings-between]}
   - {flags: ends-at-other-event, breaks: program-answer.2, cases: [framing.pings/]}
   - {flags: ends-at-other-event, breaks: program-answer.3, cases: [other-events]}

@@ -27,6 +27,8 @@ pub(crate) struct Program {
     command: String,
     /// The value of `DAEMON_TRANSPORT`.
     wire: Option<TransportType>,
+    /// The wire that it used in its first turn. `None` in that turn.
+    pub(crate) usual_wire: Option<TransportType>,
     /// Whether it follows its turn on a stream. If not, it polls.
     pub(crate) opens_a_stream: bool,
     tracer: Tracer,
@@ -51,10 +53,11 @@ impl Program {
     pub(crate) fn new(
         command: &str,
         wire: Option<TransportType>,
+        usual_wire: Option<TransportType>,
         opens_a_stream: bool,
         tracer: Tracer,
     ) -> Self {
-        Self { command: command.into(), wire, opens_a_stream, tracer, process: None }
+        Self { command: command.into(), wire, usual_wire, opens_a_stream, tracer, process: None }
     }
 
     /// Returns the id of its process.

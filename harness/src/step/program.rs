@@ -1,6 +1,6 @@
 //! The steps of a program under test, which holds one turn and ends.
 
-use fake_daemon::{Channel, FakeDaemon, Op};
+use fake_daemon::{Channel, FakeDaemon, Op, Operation};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -63,6 +63,14 @@ impl ProgramStep for Listens {
                 None => clock.timeout_failure(expected),
             });
         };
+        // The case's mishaps would strike a connection that the program has left.
+        if let (Some(usual), Some(prompt)) = (program.usual_wire, own_prompts(fake).next())
+            && json!(prompt.wire) != usual.as_str()
+        {
+            return Err(Failure::inapplicable(
+                "the program fell back to another wire in this case",
+            ));
+        }
         if program.opens_a_stream {
             clock.begin_step(clock.deadline() / STREAM_WAIT_DIVISOR);
             let streams = || fake.open(Channel::SessionStream) + fake.open(Channel::Websocket);
@@ -81,8 +89,12 @@ impl ProgramStep for Listens {
 
 /// The session of each prompt that the program has got through to the daemon.
 pub(crate) fn prompted_sessions(fake: &FakeDaemon) -> Vec<String> {
+    own_prompts(fake).filter_map(|it| it.session).collect()
+}
+
+fn own_prompts(fake: &FakeDaemon) -> impl Iterator<Item = Operation> {
     let own = fake.operations().into_iter().filter(|it| !it.headers.contains_key(BYSTANDER_HEADER));
-    own.filter(|it| it.op == Op::Prompt && it.authorized).filter_map(|it| it.session).collect()
+    own.filter(|it| it.op == Op::Prompt && it.authorized)
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -5,7 +5,7 @@ clauses:
       1:
         text: The answer is printed as the agent wrote it, whatever its text and its chunks.
         breach: The answer's text is changed
-        fix: Write each chunk as UTF-8, and add, trim and skip nothing; join the halves of a surrogate pair first.
+        fix: Write each chunk as UTF-8, and add, trim and skip nothing.
         harm: data
         basis: advice
         note: Otherwise the user gets another answer than the agent gave.
@@ -53,3 +53,10 @@ clauses:
         level: should
         basis: advice
         note: Whoever reads stdout can't tell them from the answer.
+      8:
+        text: A surrogate pair that is split between two chunks SHOULD be printed as one character.
+        breach: A character that two chunks share is garbled
+        fix: Keep a high surrogate at the end of a chunk, and join it with the start of the next before you encode it.
+        level: should
+        basis: advice
+        note: RFC 8259 leaves open what a parser makes of half a pair.

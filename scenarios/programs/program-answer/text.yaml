@@ -16,7 +16,7 @@ each:
   like-sse: {chunks: ["a\n\ndata: [DONE]\n", "\nid: 9"], text: "a\n\ndata: [DONE]\n\nid: 9"}
   wide-characters: {chunks: [é中, 🦀ß], text: é中🦀ß}
   line-separators: {chunks: ["a\u2028b", "\u0085c"], text: "a\u2028b\u0085c"}
-  half-an-emoji: {chunks: [{$json: '"crab \ud83e"'}, {$json: '"\udd80 legs"'}], text: crab 🦀 legs}
+  half-an-emoji: {rule: 8, chunks: [{$json: '"crab \ud83e"'}, {$json: '"\udd80 legs"'}], text: crab 🦀 legs}
   large-chunk:
     chunks: [{$repeat: {text: abcdefg, times: 150000}}, abcdefg]
     text: {$repeat: {text: abcdefg, times: 150001}}

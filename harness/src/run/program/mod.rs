@@ -56,8 +56,9 @@ impl ProgramProfile {
 
     pub(super) fn actor(&self, case: &Case, tracer: Tracer) -> Program {
         let wire = (!self.asked.is_empty()).then_some(case.transport);
-        let opens_a_stream = self.used.get(&case.transport).is_none_or(|it| it.opens_a_stream);
-        Program::new(&self.command, wire, opens_a_stream, tracer)
+        let habits = self.used.get(&case.transport);
+        let opens_a_stream = habits.is_none_or(|it| it.opens_a_stream);
+        Program::new(&self.command, wire, habits.map(|_| case.transport), opens_a_stream, tracer)
     }
 
     /// Completes "skipped:".
