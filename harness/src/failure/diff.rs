@@ -10,8 +10,8 @@ use crate::util::json;
 
 /// How many fields or items are shown on each side of one that differs.
 const CONTEXT: usize = 2;
-const CONTEXT_BYTES: usize = 100;
-const MARKED_BYTES: usize = 2 << 10;
+const KEY_BYTES: usize = 100;
+const VALUE_BYTES: usize = 2 << 10;
 const MAX_DEPTH: usize = 24;
 const MAX_LINES: usize = 200;
 
@@ -149,11 +149,11 @@ impl<'a> Node<'a> {
     }
 
     fn write(&self, depth: usize, lines: &mut Vec<DiffLine>) {
-        let key = self.key.map(|key| format!("{}: ", json::brief(&key, CONTEXT_BYTES)));
+        let key = self.key.map(|key| format!("{}: ", json::brief(&key, KEY_BYTES)));
         let start = "  ".repeat(depth) + &key.unwrap_or_default();
-        let line = |mark, value: &Value| {
-            let bytes = if mark == Mark::Same { CONTEXT_BYTES } else { MARKED_BYTES };
-            DiffLine { mark, text: format!("{start}{}", json::brief(value, bytes)) }
+        let line = |mark, value: &Value| DiffLine {
+            mark,
+            text: format!("{start}{}", json::brief(value, VALUE_BYTES)),
         };
         if self.is_right() {
             return lines.extend(self.actual.map(|actual| line(Mark::Same, actual)));
@@ -170,7 +170,7 @@ impl<'a> Node<'a> {
         let mark = if self.actual.is_some() { Mark::Expected } else { Mark::Missing };
         match want {
             Expectation::Like(pattern) => {
-                let text = format!("{start}{}", pattern_in_words(pattern, MARKED_BYTES));
+                let text = format!("{start}{}", pattern_in_words(pattern, VALUE_BYTES));
                 lines.push(DiffLine { mark, text });
             }
             Expectation::Exactly(value) => lines.push(line(mark, value)),
@@ -232,6 +232,13 @@ mod tests {
             let marked: Vec<_> = marked.map(|line| (line.mark, line.text.trim())).collect();
             assert_eq!(marked, expected, "{pattern} and {actual}");
         }
+    }
+
+    #[test]
+    fn a_field_beside_the_difference_is_kept_for_the_page_to_show() {
+        let text = "x".repeat(500);
+        let lines = against_pattern(&json!({"b": 1}), &json!({"a": text, "b": 2}));
+        assert!(lines.iter().any(|line| line.mark == Same && line.text.contains(&text)));
     }
 
     #[test]

@@ -9,6 +9,8 @@ use crate::step::Needs;
 /// The end of a trace tells the most, and a terminal is no place for the whole of a long one.
 const TRACE_LINES: usize = 40;
 const TRACE_WIDTH: usize = 220;
+/// For the lines of a diff that show no difference. The HTML report has them whole.
+const CONTEXT_WIDTH: usize = 120;
 
 pub(crate) fn failure(result: &CaseResult, rerun: &str) -> String {
     anstream::adapter::strip_str(&coloured_failure(result, rerun)).to_string()
@@ -41,7 +43,7 @@ fn cause(result: &CaseResult) -> String {
 fn diff_line(DiffLine { mark, text }: &DiffLine) -> String {
     let text = one_line(text);
     let line = match mark {
-        Mark::Same => format!("  {text}"),
+        Mark::Same => format!("  {}", cut(&text, CONTEXT_WIDTH)),
         Mark::Expected => paint(Outcome::Pass, &format!("- {text}")),
         Mark::Wrong => paint(Outcome::Fail, &format!("+ {text}")),
         Mark::Missing => paint(Outcome::Fail, &format!("- {text}  (missing)")),
