@@ -19,6 +19,9 @@ use crate::contract::file::{FILE_NAMES, declare, declares_clauses};
 use crate::error::Error;
 use crate::report::{counted, listed};
 
+/// How many files a note on left-out cases names.
+const NAMED_FILES: usize = 5;
+
 /// Where scenarios come from. By default, they are the built-in ones.
 #[derive(Debug, Clone, Default, clap::Args)]
 pub(crate) struct Sources {
@@ -84,7 +87,10 @@ impl Sources {
             files.insert(&case.source.path);
         }
         let lines = reasons.into_iter().map(|(reason, (count, files))| {
-            format!("{} of {}: {reason}", counted(count, "case"), listed(files))
+            let more = files.len().saturating_sub(NAMED_FILES);
+            let more = if more == 0 { String::new() } else { format!(" and {more} more") };
+            let files = listed(files.into_iter().take(NAMED_FILES));
+            format!("{} of {files}{more}: {reason}", counted(count, "case"))
         });
         lines.collect()
     }
