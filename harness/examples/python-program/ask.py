@@ -15,7 +15,7 @@ from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 # A live stream has a heartbeat every 15 s.
-TIMEOUT_SECONDS = 45
+TIMEOUT_SECONDS = 30
 MAX_RECONNECTS = 3
 
 
