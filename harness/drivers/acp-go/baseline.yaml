@@ -1,5 +1,6 @@
 # The faults of main.go, on github.com/coder/acp-go-sdk 0.20.0. docs/reference/client-results.md presents them.
 version: 1
+edition: 3
 known:
   - reason: Each half of a surrogate pair that is split between two chunks becomes U+FFFD
     outcome: warn

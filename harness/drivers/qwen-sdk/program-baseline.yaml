@@ -1,5 +1,6 @@
 # The faults of program.ts, on @qwen-code/sdk 0.1.14. docs/reference/client-results.md presents them.
 version: 1
+edition: 3
 known:
   - reason: "`prompt` waits for the turn's end only once it has read the 202, and hangs if the end came first"
     outcome: warn
