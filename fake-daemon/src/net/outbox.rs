@@ -136,6 +136,10 @@ impl Outbox {
         self.protocol == Protocol::Websocket
     }
 
+    pub(crate) fn is_mid_frame(&self) -> bool {
+        lock(&self.queue).mid_frame
+    }
+
     pub(crate) fn set_framing(&self, mut framing: Framing) {
         if self.is_websocket() {
             // A proxy tunnels a WebSocket, so it neither buffers nor recycles it.

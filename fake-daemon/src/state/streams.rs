@@ -139,7 +139,8 @@ impl Stream {
         if websocket && self.connection.is_none() {
             return (now >= self.opened + INITIALIZE_TIMEOUT).then_some(1002);
         }
-        if now >= self.next_heartbeat {
+        // No ping can go out within a frame, so the client must not lose its socket for lack of a pong.
+        if now >= self.next_heartbeat && !self.outbox.is_mid_frame() {
             self.next_heartbeat = now + HEARTBEAT_INTERVAL;
             if !websocket {
                 let comment = if self.connection.is_some() { ": hb" } else { ": heartbeat" };

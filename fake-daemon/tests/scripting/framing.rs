@@ -111,3 +111,13 @@ async fn a_paused_consumer_loses_nothing() {
     assert!(orderly && ids.eq(2..20_002));
     assert_eq!(daemon.frames().len(), 2_000);
 }
+
+#[tokio::test]
+async fn a_websocket_within_an_endless_frame_is_not_closed_for_lack_of_a_pong() {
+    let daemon = start().await;
+    let flooded = StreamClient::ws(&daemon).await;
+    daemon.flood(&flooded.session, 1).unwrap();
+    tokio::time::pause();
+    tokio::time::sleep(std::time::Duration::from_secs(60)).await;
+    assert_eq!(daemon.open(Channel::Websocket), 1);
+}

@@ -22,7 +22,7 @@ clauses:
         observed: A turn's events may arrive before the 202
       3:
         text: A program SHOULD end within three minutes when the daemon is gone or silent, or leaves a request unanswered.
-        breach: The program waits for ever for a daemon that doesn't answer
+        breach: The program waits over three minutes for a silent daemon
         fix: Limit the retries, give each request a timeout, and drop a stream that has been silent for 45 s.
         harm: hang
         level: should
