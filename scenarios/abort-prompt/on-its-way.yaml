@@ -2,9 +2,10 @@ name: A prompt that is aborted before it has arrived leaves no turn running
 clause: abort-prompt
 rule: 4
 transports: acp-http
+# On a busy machine, the first `outlast` may take a second longer. The abort must still come before the delay ends.
 each:
-  slow-upload: {late: {op: prompt, direction: request, ms: 800}}
-  slow-stream: {late: {op: events, direction: response, ms: 800}}
+  slow-upload: {late: {op: prompt, direction: request, ms: 2000}}
+  slow-stream: {late: {op: events, direction: response, ms: 2000}}
 setup:
   - daemon.delay: $late
   - session: s
@@ -13,6 +14,6 @@ setup:
 steps:
   - abort: turn
   - await: {call: turn, error: aborted}
-  # By now the prompt has arrived, unless the transport has withdrawn it.
-  - outlast: 700
+  # Well before this is over, the prompt has arrived, unless the transport has withdrawn it.
+  - outlast: 2500
   - bystander: {request: GET /session/$s/status, verifies: true, eventually: true, reply: {hasActivePrompt: false}}
