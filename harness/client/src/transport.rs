@@ -36,6 +36,11 @@ pub trait DaemonTransport: Send + Sync {
     /// Whether the connection is up. A stateless transport is connected until it is disposed.
     fn connected(&self) -> bool;
 
+    /// Waits until the daemon has what was sent for a session in the background, such as an aborted prompt's cancel.
+    fn flush<'a>(&'a self, _session_id: &'a str) -> BoxFuture<'a, ()> {
+        Box::pin(async {})
+    }
+
     /// Fails what is pending and releases the connection. Safe to call twice, and before first use.
     fn dispose(&self);
 }

@@ -230,6 +230,10 @@ impl DaemonTransport for AutoReconnectTransport {
         self.current().connected()
     }
 
+    fn flush<'a>(&'a self, session_id: &'a str) -> BoxFuture<'a, ()> {
+        Box::pin(async move { self.current().flush(session_id).await })
+    }
+
     fn dispose(&self) {
         self.0.disposal.cancel();
         self.current().dispose();

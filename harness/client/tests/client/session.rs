@@ -6,8 +6,8 @@ use daemon_transport::{
 use fake_daemon::{Answer, Channel, Cut, Op, Reach};
 use serde_json::json;
 
-use crate::daemon;
 use crate::support::{self, client, entries, greeting, say, with_deadline};
+use crate::{ACP, count, daemon, until};
 
 async fn create(endpoint: &Endpoint, wire: TransportType) -> Session {
     Session::create(client(endpoint, wire), NewSession::default()).await.unwrap()
@@ -23,6 +23,24 @@ async fn prompts_take_turns_and_every_view_reads_the_same_transcript() {
         let expected = [greeting("one"), greeting("two")].concat();
         assert_eq!(early.read(|transcript| transcript.entries().to_vec()), expected, "{wire}");
         assert_eq!(entries(&session), expected, "{wire}");
+    }
+}
+
+#[tokio::test]
+async fn abort_prompt_returns_once_the_daemon_has_its_only_cancel() {
+    for wire in ACP {
+        let (daemon, endpoint) = daemon().await;
+        let session = create(&endpoint, wire).await;
+        session.abort_prompt().await.unwrap();
+        assert_eq!(count(&daemon, Op::Cancel), 0, "{wire}");
+        tokio::select! {
+            () = until(&daemon, || count(&daemon, Op::Prompt) == 1) => {}
+            turn = say(&session, "HANG") => panic!("{turn:?}"),
+        }
+        session.abort_prompt().await.unwrap();
+        assert_eq!(count(&daemon, Op::Cancel), 1, "{wire}");
+        _ = say(&session, "next").await;
+        assert_eq!(count(&daemon, Op::Cancel), 1, "{wire}");
     }
 }
 

@@ -69,6 +69,13 @@ impl Dialer {
         self.current.lock().as_ref().is_some_and(|wire| wire.link().is_open())
     }
 
+    pub(super) async fn flush(&self, session: &str) {
+        let open = self.current.lock().clone().filter(|wire| wire.link().is_open());
+        if let Some(wire) = open {
+            wire.flush(session).await;
+        }
+    }
+
     pub(super) fn dispose(&self) {
         self.disposal.cancel();
         self.plain.close();

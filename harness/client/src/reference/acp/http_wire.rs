@@ -234,6 +234,12 @@ impl AcpWire for HttpWire {
         });
     }
 
+    fn flush(self: Arc<Self>, session: &str) -> BoxFuture<'_, ()> {
+        Box::pin(async move {
+            self.link.closed.run_until_cancelled(self.post_order.settled(session)).await;
+        })
+    }
+
     fn subscribe(
         self: Arc<Self>,
         session: &str,

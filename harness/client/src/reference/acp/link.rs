@@ -35,6 +35,9 @@ pub(super) trait AcpWire: Send + Sync {
     /// Sends in the background, once. A failure goes to the call that the message belongs to.
     fn send(&self, message: Outgoing<'_>);
 
+    /// Waits until the daemon has the prompts and cancels that were sent for `session`.
+    fn flush(self: Arc<Self>, session: &str) -> BoxFuture<'_, ()>;
+
     /// Adds a subscriber, and resolves to its epoch when connecting is over. A failure goes to `sink`.
     fn subscribe(
         self: Arc<Self>,

@@ -115,6 +115,10 @@ impl DaemonTransport for AcpTransport {
         self.0.primary.connected()
     }
 
+    fn flush<'a>(&'a self, session_id: &'a str) -> BoxFuture<'a, ()> {
+        Box::pin(async move { self.0.of_session(Some(session_id)).flush(session_id).await })
+    }
+
     fn dispose(&self) {
         self.0.dispose();
     }
@@ -164,6 +168,10 @@ macro_rules! public_transport {
 
             fn connected(&self) -> bool {
                 self.0.connected()
+            }
+
+            fn flush<'a>(&'a self, session_id: &'a str) -> BoxFuture<'a, ()> {
+                self.0.flush(session_id)
             }
 
             fn dispose(&self) {

@@ -79,6 +79,14 @@ impl PostOrder {
         QueuedPost { kind, ahead: latest.insert(session.to_owned(), own.clone()), own }
     }
 
+    /// Waits until the session's latest message, and so each before it, has arrived.
+    pub(super) async fn settled(&self, session: &str) {
+        let latest = self.0.lock().get(session).map(|progress| progress.settled.clone());
+        if let Some(settled) = latest {
+            settled.cancelled().await;
+        }
+    }
+
     pub(super) fn note_update(&self, session: &str) {
         if let Some(Progress { turn: Some(turn), .. }) = self.0.lock().get(session) {
             _ = turn.updates.send(());

@@ -223,6 +223,12 @@ impl AcpWire for WsWire {
         _ = self.outbox.send(message);
     }
 
+    /// The daemon reads in order, so the reply to any later request shows that.
+    fn flush(self: Arc<Self>, session: &str) -> BoxFuture<'_, ()> {
+        let params = json!({"sessionId": session});
+        Box::pin(async move { _ = link::call(&(self as _), HEARTBEAT, None, &params).await })
+    }
+
     fn subscribe(
         self: Arc<Self>,
         id: &str,

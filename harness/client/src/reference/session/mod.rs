@@ -9,7 +9,7 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::StreamExt;
+use futures::{FutureExt, StreamExt};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
 use tokio::task::AbortHandle;
@@ -164,11 +164,9 @@ impl Session {
     pub async fn abort_prompt(&self) -> Result<(), Error> {
         let client = self.client();
         client.abort_prompts(self.id()).await;
-        match client.transport().transport_type() {
-            TransportType::Rest => Ok(()),
-            // An ACP transport sends an aborted prompt's cancel in the background.
-            _ => client.cancel(self.id()).await,
-        }
+        // An ACP transport sends the cancel in the background. A second one could stop another client's turn.
+        let flushed = client.transport().flush(self.id()).map(Ok);
+        with_timeout_and_cancel(Some(CLEANUP_TIMEOUT), None, flushed).await
     }
 
     /// Stops the running turn, whoever began it.
