@@ -140,7 +140,10 @@ impl CaseOptions {
         let path = self.files.baseline.as_ref().filter(|_| self.files.write_baseline.is_none())?;
         let mut command = format!("daemon-conformance {}", selection.judged.command());
         command.extend(self.filter.iter().map(|filter| format!(" {}", shell_word(filter))));
-        command.extend(selection.transports.iter().map(|wire| format!(" --transport {wire}")));
+        // A program's options name its transports already.
+        let transports =
+            selection.transports.iter().filter(|_| selection.judged != Judged::Program);
+        command.extend(transports.map(|wire| format!(" --transport {wire}")));
         Some(format!("{command}{options} --write-baseline {}", shell_word(&path.to_string_lossy())))
     }
 

@@ -125,6 +125,10 @@ fn a_teams_case_is_judged_and_its_baseline_notices_a_loss() {
     folder.run(&format!("{PROGRAM} --baseline b.yaml")).exits(0).says("1 known");
     let silent = folder.run("--program 'sh -c \"sh program.sh > /dev/null\"' --baseline b.yaml");
     silent.exits(1).says("has lost `prints-the-answer`");
+    folder.write("b.yaml", "known: [{cases: ['*/rest'], outcome: warn, reason: Not yet}]");
+    let stale = folder.run(&format!("{PROGRAM} --transport rest --baseline b.yaml")).exits(1);
+    let update = stale.text.lines().find(|line| line.contains("to update:")).unwrap();
+    assert_eq!(update.matches("--transport rest").count(), 1, "{update}");
     folder.run("").exits(2).says("judge a program, so they are for `run --program`");
 }
 
