@@ -23,9 +23,9 @@ report_failures() {
   return 1
 }
 
-# Nothing in CI is built twice, or debugged.
+# Nothing in CI is built twice.
 build_only_once() {
-  export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false
+  export CARGO_INCREMENTAL=0
 }
 
 # Starts other target folders from the main build, so that they share its dependencies.
