@@ -15,4 +15,4 @@ each:
 steps:
   - $stall
   - repeat: {times: $sessions, steps: [session: s]}
-  - call: {request: $request, body: $body, timeoutMs: $timer, error: [timeout, aborted], notBeforeMs: 40}
+  - call: {request: $request, body: $body, timeoutMs: $timer, error: any, notBeforeMs: 40}

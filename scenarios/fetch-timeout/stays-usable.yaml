@@ -1,4 +1,4 @@
-name: A timeout takes no other call with it, and its late reply does no harm
+name: A timeout gives its own error, takes no other call with it, and its late reply does no harm
 clause: fetch-timeout
 rule: {rest: 2, acp: 4}
 setup:

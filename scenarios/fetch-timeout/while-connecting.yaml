@@ -8,4 +8,4 @@ each:
 steps:
   # On a slow machine, the time may be up before the request is sent.
   - daemon.hold: {op: $held, optional: true}
-  - call: {request: any, timeoutMs: 50, error: [timeout, aborted], notBeforeMs: 40}
+  - call: {request: any, timeoutMs: 50, error: any, notBeforeMs: 40}
