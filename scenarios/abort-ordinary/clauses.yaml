@@ -8,6 +8,7 @@ clauses:
         fix: >-
           Watch the abort signal while connecting and while reading the body, reject with the abort error, and let a
           connection that others await go on.
+        reliesOn: abort-ordinary.2
         basis: spec
         cites: {proposal: "2.1"}
       2:
@@ -24,6 +25,7 @@ clauses:
         fix: >-
           Reject an aborted call at once, forget its id, never use that id again, and ignore replies that no call waits
           for.
+        reliesOn: [abort-ordinary.2, correlation.1]
         harm: data
         basis: spec
         cites: {proposal: "2.1"}
@@ -33,6 +35,7 @@ clauses:
         fix: >-
           Check the abort signal before sending anything; if it is set, reject with the abort error, send no cancel and
           close nothing.
+        reliesOn: [abort-ordinary.1, abort-ordinary.2, abort-prompt.2]
         level: should
         basis: advice
         note: The proposal speaks only of a signal that aborts while its call is pending.

@@ -8,6 +8,7 @@ clauses:
         fix: >-
           Remove the abort listener when the prompt is answered, and clear the session's prompt state on an abort, so
           that the next prompt runs as usual.
+        reliesOn: abort-prompt.2
         harm: data
         basis: spec
         cites: {proposal: "2.1"}

@@ -26,6 +26,7 @@ clauses:
         fix: >-
           Close the stream's HTTP response whenever the subscription ends, by an abort or because the consumer stops
           reading.
+        reliesOn: abort-subscription.1
         level: should
         basis: advice
         observed: A session allows 64 streams
@@ -37,6 +38,7 @@ clauses:
         fix: >-
           Keep the connection and the session's stream open when the last subscriber aborts; the daemon takes the
           session away 10 s after its stream closes.
+        reliesOn: abort-subscription.2
         harm: data
         basis: spec
         cites: {proposal: "2.1"}
@@ -47,6 +49,7 @@ clauses:
         fix: >-
           When a consumer stops reading, remove only that subscriber: keep the connection, the session's stream and the
           turn, and allow subscribing again.
+        reliesOn: abort-subscription.2
         harm: data
         basis: advice
         note: >-

@@ -20,6 +20,7 @@ clauses:
         fix: >-
           Wait for the agent's result and return all of it, with optional fields such as `authMethods` and `nextCursor`,
           and `stopReason` as it was spelled.
+        reliesOn: acp-calls.1
         harm: data
         edition: 2
         basis: advice
@@ -41,6 +42,7 @@ clauses:
         text: A field that a typed client doesn't know SHOULD NOT fail the call whose result holds it.
         breach: An unknown field in a result fails the call
         fix: Make the decoder of results and capabilities accept unknown fields, at every depth.
+        reliesOn: acp-calls.2
         level: should
         edition: 2
         basis: advice
@@ -52,6 +54,7 @@ clauses:
         fix: >-
           Fill in the required fields and keep to the schema's types: for example, an empty `_meta` is `{}` or left out,
           never `[]`.
+        reliesOn: [acp-spec.1, acp-spec.4]
         edition: 2
         basis: spec
         cites: {acp/schema: "ClientRequest, ClientNotification, ClientResponse", acp/transports: Custom Transports}
@@ -69,6 +72,7 @@ clauses:
         fix: >-
           After a cancel, keep the prompt pending until the agent replies, and return that reply's `stopReason`
           unchanged.
+        reliesOn: acp-calls.2
         level: should
         edition: 2
         basis: advice

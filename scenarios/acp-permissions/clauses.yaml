@@ -29,6 +29,7 @@ clauses:
         fix: >-
           Catch what the handler throws, answer with a JSON-RPC error or the outcome `cancelled`, never with an option,
           and keep the connection.
+        reliesOn: acp-permissions.2
         level: should
         edition: 2
         basis: advice
@@ -38,6 +39,7 @@ clauses:
         breach: A waiting permission handler blocks other messages
         fix: >-
           Run each permission handler in a task of its own, so that reading, sending and callbacks go on while it waits.
+        reliesOn: acp-permissions.2
         harm: hang
         level: should
         edition: 2

@@ -60,6 +60,7 @@ clauses:
         text: The POST of `session/load` SHOULD name its session in `Acp-Session-Id`.
         breach: The POST of `session/load` lacks the right `Acp-Session-Id`
         fix: Set `Acp-Session-Id` on the POST of `session/load` to the id of the session that is being loaded.
+        reliesOn: acp-transport.2
         level: should
         edition: 2
         basis: advice

@@ -31,6 +31,7 @@ clauses:
         text: Updates of a tool call that come after a cancel SHOULD still reach the callback.
         breach: Updates that follow a cancel are lost
         fix: Keep calling back with the session's updates after you send `session/cancel`.
+        reliesOn: acp-updates.1
         harm: data
         level: should
         edition: 2

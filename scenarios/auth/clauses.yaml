@@ -37,6 +37,7 @@ clauses:
         text: A call SHOULD work however its caller spells the header `Authorization`.
         breach: A call fails when its caller sets `Authorization` in another case
         fix: Merge header names without regard to letter case, so that each request has exactly one `Authorization`.
+        reliesOn: auth.1
         level: should
         basis: advice
         note: A transport that adds its own `Authorization` beside the caller's sends two, and is refused.
@@ -46,6 +47,7 @@ clauses:
         fix: >-
           Fail the subscription when its stream, the upgrade or `initialize` gets a 401; neither wait on nor end it
           cleanly.
+        reliesOn: [auth.2, subscribe-errors.1]
         harm: hang
         level: should
         basis: advice

@@ -17,6 +17,7 @@ clauses:
         fix: >-
           Mark the wrapper as disposed first, check that mark before and after each rebuild, and dispose a transport
           that is finished too late.
+        reliesOn: [dispose.1, dispose.2]
         level: should
         basis: advice
         note: "`dispose` itself causes a closed error, and a connection that is built for it is never closed."
@@ -25,6 +26,7 @@ clauses:
         breach: "`type` or `supportsReplay` is wrong after a fallback to REST"
         fix: >-
           Read `type` and `supportsReplay` from the transport now in use each time; don't copy them from the first one.
+        reliesOn: auto-reconnect.1
         basis: spec
         cites: {proposal: "2.1, 2.8"}
       4:
@@ -33,6 +35,7 @@ clauses:
         fix: >-
           Give the caller the closed error of a prompt that was in flight; rebuild the transport, but don't repeat the
           prompt.
+        reliesOn: fallback.2
         harm: data
         basis: advice
         note: Otherwise the turn's work is done twice. The proposal doesn't say whether the wrapper repeats a call.
@@ -42,6 +45,7 @@ clauses:
         fix: >-
           Subscribe again from the last event's id; where the stream or the session can't be resumed, fail the
           subscription.
+        reliesOn: [closed-fan-out.1, closed-fan-out.6]
         harm: data
         basis: advice
         note: >-
@@ -53,6 +57,7 @@ clauses:
         fix: >-
           After every drop, build the preferred transport again, and send no `session/load` yourself: leave that to the
           caller.
+        reliesOn: auto-reconnect.1
         basis: spec
         cites: {proposal: "2.8"}
       7:
@@ -76,6 +81,7 @@ clauses:
         breach: A drop doesn't lead to exactly one rebuild of the preferred transport
         fix: >-
           After a closed error, start one rebuild of the preferred transport, and let all callers that failed share it.
+        reliesOn: [closed-fan-out.1, lazy-init.2]
         level: should
         basis: advice
         note: Each further rebuild costs a connection. The proposal doesn't speak of callers that fail together.

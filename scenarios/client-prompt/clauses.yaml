@@ -9,6 +9,7 @@ clauses:
         fix: >-
           Wait for the turn's end and return its own `stopReason`, not the 202's body or a default; throw on an error
           reply to the prompt, which the transport must hand on, on `turn_error`, and if the daemon is gone.
+        reliesOn: status-fidelity.3
         harm: data
         basis: advice
         note: >-
@@ -22,6 +23,7 @@ clauses:
         fix: >-
           Subscribe from the 202's `lastEventId`, and settle only on the `turn_complete` or `turn_error` that has the
           prompt's own `promptId`.
+        reliesOn: client-prompt.1
         harm: data
         basis: advice
         observed: REST answers a prompt at once with 202
@@ -32,6 +34,7 @@ clauses:
         fix: >-
           Keep watching the abort signal until the turn ends, before and after the 202; on an abort, cancel the turn and
           reject as aborted.
+        reliesOn: [abort-prompt.2, client-prompt.2, correlation.4]
         basis: spec
         cites: {proposal: "2.1"}
         citedFor: acp
@@ -42,6 +45,7 @@ clauses:
         fix: >-
           Wait for the 202's `promptId`, however late, and delete that prompt from `pending-prompts`; cancel only once
           you know that it is the one running.
+        reliesOn: client-prompt.3
         harm: data
         level: should
         basis: advice
@@ -89,6 +93,7 @@ clauses:
         fix: >-
           Resume the turn's stream with its epoch, and fail the prompt on a 404, on `session_died` or when the epoch has
           changed.
+        reliesOn: epochs.2
         harm: hang
         level: should
         edition: 2

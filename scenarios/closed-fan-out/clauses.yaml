@@ -21,6 +21,7 @@ clauses:
         fix: >-
           While the daemon can't be reached, fail each new call, notification and subscription with the closed error;
           neither queue it nor report success.
+        reliesOn: closed-fan-out.1
         harm: hang
         basis: spec
         cites: {proposal: "2.1"}
@@ -28,6 +29,7 @@ clauses:
         text: A REST stream that is cut fails.
         breach: A REST stream that is cut gives no error
         fix: Tell a reset or a missing last chunk from the stream's orderly end, and fail the subscription for it.
+        reliesOn: closed-fan-out.6
         harm: data
         basis: advice
         note: >-
@@ -37,6 +39,7 @@ clauses:
         text: A REST stream that is cut SHOULD fail with the closed error.
         breach: A REST stream that is cut doesn't give the closed error
         fix: Turn a network error in reading the event stream into the transport's closed error.
+        reliesOn: closed-fan-out.3
         level: should
         basis: advice
         note: The proposal's 2.1 demands this error when a connection dies, but its 2.5 gives REST no connection.
@@ -48,6 +51,7 @@ clauses:
         fix: >-
           When a socket or stream ends, settle all who wait on it, also for `initialize`, and fail a call whose response
           is incomplete.
+        reliesOn: closed-fan-out.1
         harm: hang
         level: should
         basis: advice
@@ -67,6 +71,7 @@ clauses:
         fix: >-
           Treat a 404 for your `Acp-Connection-Id` as the connection's death: fail calls with the closed error, and stop
           using that id.
+        reliesOn: closed-fan-out.1
         level: should
         basis: advice
         observed: An unknown connection id gives 404
@@ -97,6 +102,7 @@ clauses:
         fix: >-
           Watch the connection's stream and each session's; if one ends or can't be opened, resume it or fail the calls
           whose replies are due on it.
+        reliesOn: closed-fan-out.1
         harm: hang
         level: should
         basis: advice

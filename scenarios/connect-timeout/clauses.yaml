@@ -14,6 +14,7 @@ clauses:
         text: "`connectTimeoutMs` has no effect on a stream that is open."
         breach: "`connectTimeoutMs` ends a stream that is already open"
         fix: Stop the connect timer when the stream's headers arrive, not at its first event.
+        reliesOn: connect-timeout.1
         basis: spec
         cites: {proposal: "2.1"}
       3:

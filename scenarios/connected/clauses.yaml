@@ -12,6 +12,7 @@ clauses:
         text: On ACP, `connected` is false after the connection dies.
         breach: "`connected` stays true after the connection dies"
         fix: Clear `connected` as soon as the reader sees the socket or stream end, even if no call is pending.
+        reliesOn: closed-fan-out.1
         basis: spec
         cites: {proposal: "2.1, 2.8"}
       3:
@@ -24,6 +25,7 @@ clauses:
         text: On REST, which has no state, `connected` is true up to `dispose`, and unspecified from then.
         breach: "`connected` is false on a REST transport that is still usable"
         fix: On REST, report `connected` as true from construction on, whatever calls have failed.
+        reliesOn: connected.1
         basis: spec
         cites: {proposal: "2.5"}
       5:

@@ -50,6 +50,7 @@ clauses:
         text: A value that is nested 900 deep SHOULD arrive exactly.
         breach: JSON that is nested 900 deep doesn't arrive intact
         fix: Raise the depth limit of your JSON parser and writer to 1,000, or pass payloads on as raw text.
+        reliesOn: data-fidelity.4
         level: should
         edition: 2
         basis: advice
@@ -73,6 +74,7 @@ clauses:
         fix: >-
           Keep a lone surrogate as its `\uXXXX` escape, or in a string type that can hold it, rather than replace it
           with U+FFFD.
+        reliesOn: data-fidelity.6
         level: should
         edition: 2
         basis: advice
@@ -84,6 +86,7 @@ clauses:
         fix: >-
           Raise the size limits on request bodies, response bodies and messages to over 8 MiB, and never cut a body
           short.
+        reliesOn: [data-fidelity.1, data-fidelity.2, data-fidelity.3, data-fidelity.4, data-fidelity.7]
         level: should
         edition: 2
         basis: advice

@@ -32,6 +32,7 @@ clauses:
         fix: >-
           Close the WebSocket and all streams in `dispose`, also a connection that completes later, and let no call in
           flight open a stream again.
+        reliesOn: dispose.2
         level: should
         from: acp
         basis: advice

@@ -7,6 +7,7 @@ clauses:
         text: On the two SSE wires, `onEpoch` SHOULD be told the epoch of the stream.
         breach: "`onEpoch` isn't told the stream's epoch"
         fix: Read `X-Qwen-Event-Epoch` from the stream's response headers, and pass it to `onEpoch`.
+        reliesOn: epochs.2
         level: should
         edition: 2
         basis: advice

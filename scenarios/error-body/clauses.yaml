@@ -16,6 +16,7 @@ clauses:
         fix: >-
           Copy every field of `error.data`, or of a refused POST's body, to the top level of the error body, beside
           `error`.
+        reliesOn: error-body.1
         basis: spec
         cites: {proposal: "2.1"}
       3:

@@ -19,6 +19,7 @@ clauses:
         fix: >-
           Keep a list of subscribers for each session, and give each event to all of them; give workspace events to the
           subscribers of every session.
+        reliesOn: [event-delivery.1, event-delivery.3]
         harm: data
         basis: advice
         note: >-
@@ -30,6 +31,7 @@ clauses:
         fix: >-
           Route each update, notification and permission request by its stream's session or its `sessionId`, and never
           broadcast one that has no subscriber.
+        reliesOn: event-delivery.1
         harm: data
         from: acp
         basis: spec
@@ -41,6 +43,7 @@ clauses:
         text: On WebSocket, an event that names no session may go to all subscribers, at most once per attached session.
         breach: A workspace event on WebSocket is lost or repeated too often
         fix: Give each frame that names no session to every subscriber, once for each time that it arrives.
+        reliesOn: [event-delivery.1, event-delivery.3]
         harm: data
         basis: advice
         observed: It sends a workspace event once for each attached session
@@ -73,6 +76,7 @@ clauses:
         fix: >-
           Give each subscriber a queue of its own, with only its session's events, and never let the shared reader wait
           for one of them.
+        reliesOn: [event-delivery.1, event-delivery.3]
         harm: hang
         level: should
         basis: advice

@@ -35,6 +35,7 @@ clauses:
         text: After a failure, a plain transport SHOULD NOT send a caller's read again.
         breach: A read is sent again after a failure
         fix: Turn off automatic retries of reads, and give the caller the 503 or the error.
+        reliesOn: fallback.2
         level: should
         from: acp
         basis: advice

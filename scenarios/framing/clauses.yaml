@@ -10,6 +10,7 @@ clauses:
         fix: >-
           Buffer lines and UTF-8 across chunks, accept CRLF, even split, and `data:` without a space, join `data` lines,
           and skip comments and unknown fields.
+        reliesOn: [framing.4, framing.5, framing.9, framing.14]
         harm: data
         from: acp
         basis: spec
@@ -30,6 +31,7 @@ clauses:
         fix: >-
           Raise the limit on a line, an SSE frame or a WebSocket message to well over 1 MiB; 16 MiB covers what the
           daemon sends.
+        reliesOn: framing.1
         harm: data
         level: should
         from: acp
@@ -57,6 +59,7 @@ clauses:
         fix: >-
           Raise the limit on a line, an SSE frame or a WebSocket message to over 8 MiB; 16 MiB covers what the daemon
           sends.
+        reliesOn: [framing.2, framing.3]
         level: should
         from: acp
         basis: advice
@@ -94,6 +97,7 @@ clauses:
         text: A frame whose `data` is empty SHOULD yield no event, and end nothing.
         breach: A frame with empty `data` becomes an event or ends the stream
         fix: Skip a frame whose `data` is empty before you parse it as JSON.
+        reliesOn: framing.1
         level: should
         from: acp
         basis: advice
@@ -105,6 +109,7 @@ clauses:
         fix: >-
           Check that a frame's JSON is an object with a message's fields; if it isn't, skip it or fail the stream with
           an error.
+        reliesOn: framing.8
         level: should
         from: acp
         basis: advice
@@ -124,6 +129,7 @@ clauses:
         fix: >-
           Append each piece to a growing buffer and scan only the new bytes; don't copy, search or parse the whole
           buffer each time.
+        reliesOn: framing.6
         level: should
         edition: 3
         from: acp

@@ -21,6 +21,7 @@ clauses:
         fix: >-
           Lift any limit on concurrent calls or pooled sockets, so that a cancel or a subscription still goes out while
           140 calls wait.
+        reliesOn: [load.1, load.3]
         harm: hang
         level: should
         edition: 2

@@ -6,6 +6,7 @@ clauses:
         text: A stream that is compressed unasked gives its events or an error, and never silence or a clean end.
         breach: A compressed stream gives neither its events nor an error
         fix: "Check the stream's `Content-Encoding`: decode it, or fail the subscription if you can't."
+        reliesOn: middleboxes.2
         harm: data
         edition: 2
         from: acp
@@ -31,6 +32,7 @@ clauses:
         text: A reply that is compressed unasked SHOULD be decoded, or fail the call.
         breach: A reply that is compressed unasked is returned undecoded
         fix: "Check each response's `Content-Encoding`: decode the body, or fail the call if you can't."
+        reliesOn: middleboxes.1
         level: should
         edition: 2
         basis: advice
@@ -43,6 +45,7 @@ clauses:
         fix: >-
           Return a 429, 502, 503 or 504 as the call's response, with its headers, also from the upgrade or `initialize`;
           keep a working connection.
+        reliesOn: status-fidelity.4
         level: should
         edition: 2
         basis: advice
@@ -109,6 +112,7 @@ clauses:
         fix: >-
           Check the HTTP status of the upgrade and of `initialize`, and fail the waiting call on a 429, 502 or 503,
           whatever the body is.
+        reliesOn: middleboxes.5
         harm: hang
         level: should
         edition: 2

@@ -30,6 +30,7 @@ clauses:
         fix: >-
           Reset the id for each frame, and leave it out when the frame has no `id:` line; use neither 0 nor the previous
           id.
+        reliesOn: monotonic-ids.2
         harm: data
         basis: advice
         note: >-

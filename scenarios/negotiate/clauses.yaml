@@ -36,6 +36,7 @@ clauses:
         fix: >-
           Accept the names `rest` and `acp-http` without `+sse`, and pick the best of the transports that are listed,
           and of no others.
+        reliesOn: negotiate.3
         level: should
         basis: advice
         observed: It advertises `rest`
@@ -62,6 +63,7 @@ clauses:
         fix: >-
           Limit each probe, upgrade and `initialize` together, to `probeTimeoutMs` or a few seconds, and try the next
           transport when it passes.
+        reliesOn: negotiate.2
         harm: hang
         level: should
         basis: advice
@@ -72,6 +74,7 @@ clauses:
         fix: >-
           Match names in `transports` exactly, not by prefix, try none that isn't listed, and pick `rest` if the list is
           missing, empty or unknown.
+        reliesOn: negotiate.3
         level: should
         basis: advice
         note: The proposal's steps can also be read as trying `acp-http` whether or not it is listed.

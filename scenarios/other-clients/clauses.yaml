@@ -37,6 +37,7 @@ clauses:
         text: A prompt whose turn another client cancels SHOULD answer with the stop reason `cancelled`.
         breach: A turn that another client cancels isn't reported as `cancelled`
         fix: Return a cancelled turn as a success with the `stopReason` `cancelled`, not as an error or an abort.
+        reliesOn: status-fidelity.3
         level: should
         edition: 2
         basis: advice

@@ -18,6 +18,7 @@ clauses:
         fix: >-
           Send each vote once, in one form, with its own option and request, and answer 200; track all open requests by
           `requestId`, apart from subscriptions.
+        reliesOn: permission-vote.1
         harm: data
         basis: spec
         cites: {proposal: "2.3, 7"}
@@ -27,6 +28,7 @@ clauses:
         fix: >-
           Forget a permission request once it is voted on, resolved or cancelled, and answer a vote for it with 404, or
           with the daemon's own status.
+        reliesOn: [permission-vote.2, status-fidelity.4]
         basis: spec
         cites: {proposal: "2.1, 2.3"}
         observed: ACP gives 409 after another client's vote

@@ -6,12 +6,14 @@ clauses:
         text: A transport behaves as its `supportsReplay` says.
         breach: "`supportsReplay` doesn't match what a cursor does"
         fix: Report `supportsReplay` as true exactly when `lastEventId` is sent to the daemon and brings a replay.
+        reliesOn: [replay.4, replay.3]
         basis: spec
         cites: {proposal: "2.1"}
       2:
         text: "`supportsReplay` SHOULD be true on `rest` and `acp-http`."
         breach: "`supportsReplay` isn't true on `rest` or `acp-http`"
         fix: Send a subscription's cursor as `Last-Event-ID`, and report `supportsReplay` as true.
+        reliesOn: replay.1
         level: should
         basis: advice
         note: The proposal's own two transports for these wires have replay, but its 2.1 lets a transport declare either.
@@ -38,6 +40,7 @@ clauses:
         fix: >-
           Pass on `state_resync_required`, `replay_complete` and all that is replayed; don't filter out events at or
           below the cursor.
+        reliesOn: replay.4
         harm: data
         basis: spec
         cites: {proposal: "2.1, 2.8"}
@@ -47,6 +50,7 @@ clauses:
         fix: >-
           Keep a cursor for each subscriber, and when a shared stream replays for one of them, don't give the others
           what they already had.
+        reliesOn: [replay.4, resuming.1]
         harm: data
         level: should
         basis: advice

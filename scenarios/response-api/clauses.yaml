@@ -8,6 +8,7 @@ clauses:
         fix: >-
           Keep all of the daemon's headers, set `content-type` on responses that you build, and look names up without
           regard to case.
+        reliesOn: response-api.2
         basis: spec
         cites: {proposal: "2.1, 2.5", rfc9110: "5.1"}
         citedFor: rest

@@ -8,6 +8,7 @@ clauses:
         fix: >-
           End all of a session's subscriptions after `session_closed`, `session_died`, your own close or the end of its
           stream; a WebSocket stays open.
+        reliesOn: resuming.5
         harm: hang
         level: should
         edition: 2

@@ -37,6 +37,7 @@ clauses:
         text: Where ACP carried no status, -32600 to -32602 become a 4xx and -32603 a 5xx.
         breach: A JSON-RPC error gets the wrong class of HTTP status
         fix: When an error has no `httpStatus`, map the codes -32600 to -32602 to a 4xx, and -32603 to a 5xx.
+        reliesOn: status-fidelity.4
         basis: spec
         cites: {proposal: "2.1, 4"}
         observed: Most ACP errors have only a code and a message
@@ -44,6 +45,7 @@ clauses:
         text: Where ACP carried no status, -32601 SHOULD become 404.
         breach: An unknown method's error doesn't become 404
         fix: When an error has no `httpStatus`, map the code -32601 to 404.
+        reliesOn: status-fidelity.5
         level: should
         basis: advice
         observed: An unknown route is 404 and an unknown method -32601

@@ -24,6 +24,7 @@ clauses:
         text: The socket of an answer that is no event stream, and doesn't end, SHOULD be closed.
         breach: An answer that is no event stream is left open
         fix: Close the response when you reject it for its content type; don't leave its body unread or try to drain it.
+        reliesOn: subscribe-errors.2
         level: should
         basis: advice
         source: https://github.com/EventSource/eventsource/pull/363

@@ -48,6 +48,9 @@ pub(crate) struct Rule {
     /// What a breach costs. Reports list such faults first.
     #[serde(default, deserialize_with = "in_any_case")]
     pub(crate) harm: Option<Harm>,
+    /// The ids of rules that its cases need too. If one is broken, reports list this rule's failures under that fault.
+    #[serde(default, deserialize_with = "in_any_case")]
+    pub(crate) relies_on: Many<String>,
     /// `must` by default.
     #[serde(default, deserialize_with = "word_or_default")]
     #[schemars(with = "Option<Level>")]

@@ -73,3 +73,16 @@ pub(crate) fn declare(
     }
     Ok(())
 }
+
+/// Checks that the rules of `declared` rely only on rules that exist. These may be in any file.
+pub(crate) fn check_reliance(declared: &[&Clause], all: &[&Clause]) -> Result<(), Error> {
+    let ids = || all.iter().flat_map(|clause| clause.rules.values()).map(|rule| &rule.id);
+    for rule in declared.iter().flat_map(|clause| clause.rules.values()) {
+        if let Some(unknown) = rule.relies_on.0.iter().find(|it| !ids().any(|id| id == *it)) {
+            let known = suggestion(unknown, ids());
+            let cause = format!("`reliesOn` names the unknown rule `{unknown}`{known}");
+            return Err(Error::new(format!("the rule `{}`: {cause}", rule.id)));
+        }
+    }
+    Ok(())
+}

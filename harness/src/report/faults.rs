@@ -8,7 +8,7 @@ use daemon_transport::TransportType;
 use indexmap::{IndexMap, IndexSet};
 
 use super::grounds;
-use super::symptom::{Symptom, steady};
+use super::symptom::{is_blocked_by, steady};
 use super::text::{counted, listed};
 use crate::contract::basis::Basis;
 use crate::contract::clause::Harm;
@@ -16,7 +16,7 @@ use crate::failure::{Failure, FailureKind};
 use crate::run::{CaseResult, Outcome};
 use crate::safety::secret::hide;
 
-/// The cases that break one rule, and those of other rules that stop in the same way.
+/// The cases that break one rule, those of the rules that rely on it, and those that it blocks.
 pub(super) struct Fault<'a> {
     /// Never empty. The first is the example: of the rule's own cases, the quickest and shortest of those with most weight.
     pub(super) cases: Vec<&'a CaseResult>,
@@ -31,39 +31,32 @@ pub fn fault_titles(results: &[CaseResult]) -> Vec<String> {
 pub(super) fn broken_rules<'a>(results: impl Iterator<Item = &'a CaseResult>) -> Vec<Fault<'a>> {
     let (broken, others): (Vec<_>, Vec<_>) = results.partition(|it| it.observed().is_breach());
     // A rule without a `breach`, or a whole clause, may stand for several demands. The kind tells them apart.
-    let mut by_rule = grouped(broken.into_iter(), |result| {
+    let mut faults = grouped(broken.into_iter(), |result| {
         (result.case.demand().0, result.failure_kind().filter(|_| breach(result).is_none()))
     });
-    // A rule joins only one that weighs as much, so that no label understates what its cases break.
-    by_rule.sort_by_key(|fault| (weight(fault.example()), Reverse(fault.cases.len())));
-    let (mut faults, mut symptoms) = (Vec::<Fault>::new(), Vec::new());
-    for rule in by_rule {
-        let hosts = rule.cases.iter().map(|it| only_match(&symptoms, it, Symptom::repeats));
-        if let Some(hosts) = hosts.collect::<Option<Vec<_>>>() {
-            hosts.into_iter().zip(rule.cases).for_each(|(host, it)| faults[host].cases.push(it));
-        } else {
-            symptoms.push(rule.cases.iter().copied().filter_map(Symptom::of).collect());
-            faults.push(rule);
-        }
+    while let Some((effect, cause)) = next_consequence(&faults) {
+        let cases = std::mem::take(&mut faults[effect].cases);
+        faults[cause].cases.extend(cases);
+        faults.remove(effect);
     }
     for blocked in others.into_iter().filter(|result| result.outcome == Outcome::Blocked) {
-        if let Some(host) = only_match(&symptoms, blocked, Symptom::is_blocked_by) {
-            faults[host].cases.push(blocked);
+        let mut causes = faults.iter_mut().filter(|fault| fault.blocks(blocked));
+        // If several fit, the run doesn't show which is the cause.
+        if let (Some(cause), None) = (causes.next(), causes.next()) {
+            cause.cases.push(blocked);
         }
     }
     ranked(faults)
 }
 
-/// The position of the fault that has a matching symptom. If several have, the run doesn't show which is the cause.
-fn only_match<'a>(
-    of_faults: &[Vec<Symptom<'a>>],
-    result: &'a CaseResult,
-    matches: fn(&Symptom<'a>, &Symptom<'a>) -> bool,
-) -> Option<usize> {
-    let own = Symptom::of(result)?;
-    let mut found =
-        (0..of_faults.len()).filter(|at| of_faults[*at].iter().any(|it| matches(&own, it)));
-    found.next().filter(|_| found.next().is_none())
+/// The position of a fault that may be no more than the effect of another, and that of the other.
+fn next_consequence(faults: &[Fault]) -> Option<(usize, usize)> {
+    faults.iter().enumerate().find_map(|(effect, fault)| {
+        let relied_on = fault.example().case.rule?.relies_on.0.iter();
+        let mut causes =
+            relied_on.filter_map(|id| faults.iter().position(|it| it.explains(fault, id)));
+        Some((effect, causes.find(|cause| *cause != effect)?))
+    })
 }
 
 /// Grouped by the baseline's reasons, and not by the kind of failure, which a race can change from run to run.
@@ -118,6 +111,22 @@ fn label(result: &CaseResult) -> String {
     }
 }
 
+/// What went wrong in a case.
+pub(super) fn title(example: &CaseResult) -> String {
+    let symptom = example.failure_kind().map_or("", FailureKind::symptom);
+    if example.observed().is_breach() {
+        let (id, case) = (example.case.demand().0, &example.case.title);
+        let unnamed = || format!("Not met: {case} (`{id}`, {symptom})");
+        return hide(&breach(example).map_or_else(unnamed, Into::into));
+    }
+    let in_set_up = example.failure.as_ref().is_some_and(Failure::blames_the_rule);
+    match example.step_name() {
+        Some(step) if in_set_up => format!("The set-up stops at `{step}`: {symptom}"),
+        Some(step) => format!("The case stops at `{step}`: {symptom}"),
+        None => format!("The case can't be played: {symptom}"),
+    }
+}
+
 fn breach(result: &CaseResult) -> Option<&'static str> {
     result.case.rule?.breach.as_deref()
 }
@@ -134,19 +143,18 @@ impl<'a> Fault<'a> {
 
     /// What went wrong. No two faults of a list have the same.
     pub(super) fn title(&self) -> String {
-        let example = self.example();
-        let symptom = example.failure_kind().map_or("", FailureKind::symptom);
-        if example.observed().is_breach() {
-            let (id, case) = (example.case.demand().0, &example.case.title);
-            let unnamed = || format!("Not met: {case} (`{id}`, {symptom})");
-            return hide(&breach(example).map_or_else(unnamed, Into::into));
-        }
-        let in_set_up = example.failure.as_ref().is_some_and(Failure::blames_the_rule);
-        match example.step_name() {
-            Some(step) if in_set_up => format!("The set-up stops at `{step}`: {symptom}"),
-            Some(step) => format!("The case stops at `{step}`: {symptom}"),
-            None => format!("The case can't be played: {symptom}"),
-        }
+        title(self.example())
+    }
+
+    /// Whether it breaks the rule `id` wherever `other` fails. It must weigh as much, or its label would understate `other`.
+    fn explains(&self, other: &Self, id: &str) -> bool {
+        let cases = self.cases.iter().filter(|it| it.rule() == Some(id));
+        let wires = BTreeSet::from_iter(cases.map(|it| it.case.transport));
+        wires.is_superset(&other.wires()) && weight(self.example()) <= weight(other.example())
+    }
+
+    fn blocks(&self, blocked: &CaseResult) -> bool {
+        self.cases.iter().any(|it| it.observed().is_breach() && is_blocked_by(blocked, it))
     }
 
     /// How to mend it, if its rule says.
@@ -166,10 +174,10 @@ impl<'a> Fault<'a> {
         groups.into_values().collect()
     }
 
-    /// The ids of the rules, other than the example's, that have a case here.
-    pub(super) fn other_rules(&self) -> Vec<&'static str> {
-        let ids = IndexSet::<_>::from_iter(self.cases.iter().map(|it| it.case.demand().0));
-        ids.into_iter().skip(1).collect()
+    /// A case for each rule that is broken here, other than the example's.
+    pub(super) fn consequences(&self) -> Vec<&'a CaseResult> {
+        let broken = self.cases.iter().copied().filter(|it| it.observed().is_breach());
+        grouped(broken, |it| it.case.demand().0).iter().skip(1).map(Fault::example).collect()
     }
 
     pub(super) fn label(&self) -> String {

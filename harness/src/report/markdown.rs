@@ -1,8 +1,8 @@
 //! The Markdown report, for the summary of a CI job or for a bug report.
 
-use super::faults::Fault;
+use super::faults::{self, Fault};
 use super::grounds::{self, Ground};
-use super::text::{cut, indent, listed, printable};
+use super::text::{cut, first_listed, indent, listed, printable};
 use super::verdict::Verdict;
 use crate::contract::basis::Basis;
 use crate::run::{CaseResult, Outcome};
@@ -47,13 +47,14 @@ fn sections(verdict: &Verdict, heading: &str, faults: &[Fault]) -> String {
         let example = fault.example();
         let (rule, demand) = example.case.demand();
         format!(
-            "\n### {number}. {}: {}\n\n{}Rule {}: {}\n\n{}{}:\n\n{}\nTo see the first:\n\n{}",
+            "\n### {number}. {}: {}\n\n{}Rule {}: {}\n\n{}{}{}:\n\n{}\nTo see the first:\n\n{}",
             fault.label(),
             inline(&fault.title()),
             fault.fix().map(|fix| format!("**Fix:** {}\n\n", inline(fix))).unwrap_or_default(),
             code(rule),
             inline(&demand),
             String::from_iter(grounds::of_case(&example.case).iter().map(|it| ground(it) + "\n\n")),
+            String::from_iter(fault.consequences().iter().map(|it| consequence(it))),
             fault.reach() + &fault.other_labels(),
             String::from_iter(fault.symptoms().iter().map(|cases| symptom(cases))),
             indent(&printable(&(verdict.rerun)(example)), 4),
@@ -63,14 +64,15 @@ fn sections(verdict: &Verdict, heading: &str, faults: &[Fault]) -> String {
     if faults.is_empty() { sections } else { format!("## {heading}\n{sections}") }
 }
 
+fn consequence(result: &CaseResult) -> String {
+    let (rule, title) = (code(result.case.demand().0), inline(&faults::title(result)));
+    format!("Perhaps as a result, {rule} is broken too: {title}\n\n")
+}
+
 /// A list item with a message, and the cases that have it.
 fn symptom(cases: &[&CaseResult]) -> String {
-    let names = listed(cases.iter().take(NAMED_CASES).map(|result| code(result.name())));
-    let rest = match cases.len().saturating_sub(NAMED_CASES) {
-        0 => String::new(),
-        count => format!(" and {count} more"),
-    };
-    format!("- {names}{rest}: {}\n", inline(&cut(&cases[0].message, MESSAGE_BYTES)))
+    let names = first_listed(cases.iter().map(|result| code(result.name())), NAMED_CASES);
+    format!("- {names}: {}\n", inline(&cut(&cases[0].message, MESSAGE_BYTES)))
 }
 
 /// A table for each basis, so that our advice is never read as a specification's demand.

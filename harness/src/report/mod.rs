@@ -29,5 +29,7 @@ pub(crate) use self::progress::{Progress, bar};
 pub(crate) use self::scope::Scope;
 pub(crate) use self::shapes::shapes;
 pub(crate) use self::summary::{daemon, notices_and_skips, summary};
-pub(crate) use self::text::{counted, listed, one_line, printable, shell_word, show, show_err};
+pub(crate) use self::text::{
+    counted, first_listed, listed, one_line, printable, shell_word, show, show_err,
+};
 pub(crate) use self::verdict::Verdict;

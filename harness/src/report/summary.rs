@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 
 use super::failure::coloured_failure;
-use super::faults::Fault;
-use super::text::{counted, cut, indent, listed, one_line, paint, table};
+use super::faults::{self, Fault};
+use super::text::{counted, cut, first_listed, indent, one_line, paint, table};
 use super::verdict::{Tally, Verdict, skips};
 use crate::run::{CaseResult, Outcome};
 use crate::stage::Identity;
@@ -124,14 +124,12 @@ impl Summary<'_> {
             0 => String::new(),
             count => format!(", with {} not shown", counted(count, "message")),
         };
-        let others = match fault.other_rules() {
-            rules if rules.is_empty() => String::new(),
-            rules => {
-                format!("; cases of {} stop in the same way", cut(&listed(rules), MESSAGE_BYTES))
-            }
-        };
         let reach = fault.reach() + &fault.other_labels();
-        lines.push(format!("{}, in {reach}{unshown}{others}", example.case.demand().0));
+        lines.push(format!("{}, in {reach}{unshown}", example.case.demand().0));
+        let also = fault.consequences().into_iter();
+        let also = also.map(|it| format!("{} ({})", faults::title(it), it.case.demand().0));
+        let also = Some(first_listed(also, self.limit(MAX_MESSAGES))).filter(|it| !it.is_empty());
+        lines.extend(also.map(|titles| format!("perhaps as a result: {titles}")));
         lines.push((self.verdict.rerun)(example));
         let details = String::from_iter(lines.iter().map(|line| indent(&one_line(line), 5)));
         let (label, title) = (paint(example.outcome, &fault.label()), one_line(&fault.title()));

@@ -1,6 +1,6 @@
 //! Whether two cases stopped in the same way, so that one entry of a report can stand for both.
 //!
-//! The tests are strict, since a wrong match hides a bug. Many bugs share a message such as "that didn't happen".
+//! The test is strict, since a wrong match hides a bug. Many bugs share a message such as "that didn't happen".
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -11,7 +11,6 @@ use serde_json::Value;
 use crate::failure::FailureKind;
 use crate::run::CaseResult;
 use crate::scenario::PlannedStep;
-use crate::step::{Actor, Step};
 use crate::util::json;
 
 /// The rule that a request without the token breaks.
@@ -31,54 +30,20 @@ pub(super) fn steady(message: &str) -> String {
     UNSTEADY.replace_all(message, "…").into_owned()
 }
 
-/// How a case stopped, and what led there.
-pub(super) struct Symptom<'a> {
-    result: &'a CaseResult,
-    /// The values among the arguments of the step that failed.
-    asked: BTreeSet<String>,
-    /// What came in place of what that step expected.
-    actual: String,
-    /// The kinds of step that acted until then, and all that the fake and the harness's own clients were told.
-    acts: BTreeSet<(&'a str, String)>,
+/// Whether a blocked case stopped at the very check that `failed` is about, and got the same.
+pub(super) fn is_blocked_by(blocked: &CaseResult, failed: &CaseResult) -> bool {
+    blocked.case.transport == failed.case.transport
+        && match blocked.failure_kind() {
+            Some(FailureKind::Unauthorized) => failed.rule() == Some(TOKEN_RULE),
+            _ => symptom(blocked).is_some_and(|own| Some(own) == symptom(failed)),
+        }
 }
 
-impl<'a> Symptom<'a> {
-    /// `None` if the case stopped outside its steps.
-    pub(super) fn of(result: &'a CaseResult) -> Option<Self> {
-        let played = result.case.steps.get(..result.step_number()?)?;
-        let acts = played.iter().filter(|step| step.role.acts).flat_map(|step| {
-            let is_the_subjects = Step::actor(step.name()) == Some(Actor::Subject);
-            let told = if is_the_subjects { BTreeSet::new() } else { values(step) };
-            told.into_iter().chain([String::new()]).map(|value| (step.name(), value))
-        });
-        let actual = steady(&result.failure.as_ref()?.actual.to_string());
-        Some(Self { result, asked: values(played.last()?), actual, acts: acts.collect() })
-    }
-
-    /// Whether this case did all that the other did, and then failed a like check of the same clause in the same way.
-    pub(super) fn repeats(&self, other: &Self) -> bool {
-        let (case, other_case) = (&self.result.case, &other.result.case);
-        let is_narrower = |a: &Self, b: &Self| !a.asked.is_empty() && a.asked.is_subset(&b.asked);
-        self.stops_like(other)
-            && (self.asked == other.asked || is_narrower(self, other) || is_narrower(other, self))
-            && case.clause.id == other_case.clause.id
-            && self.acts.is_superset(&other.acts)
-            && (other_case.daemon == case.daemon || other_case.daemon == Default::default())
-    }
-
-    /// Whether this blocked case stopped at the very check that the other is about.
-    pub(super) fn is_blocked_by(&self, other: &Self) -> bool {
-        if self.result.failure_kind() == Some(FailureKind::Unauthorized) {
-            return other.result.rule() == Some(TOKEN_RULE)
-                && other.result.case.transport == self.result.case.transport;
-        }
-        self.stops_like(other) && self.asked == other.asked
-    }
-
-    fn stops_like(&self, other: &Self) -> bool {
-        let way = |it: &'a CaseResult| (it.case.transport, it.failure_kind(), it.step_name());
-        self.actual == other.actual && way(self.result) == way(other.result)
-    }
+/// The kind of failure, the step and what it asked for, and what came instead. `None` if the case stopped outside its steps.
+fn symptom(result: &CaseResult) -> Option<impl PartialEq> {
+    let step = result.case.steps.get(result.step_number()?.checked_sub(1)?)?;
+    let actual = steady(&result.failure.as_ref()?.actual.to_string());
+    Some((result.failure_kind(), step.name(), values(step), actual))
 }
 
 /// The strings, numbers and flags in a step's arguments.

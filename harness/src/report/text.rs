@@ -37,6 +37,16 @@ pub(crate) fn listed(items: impl IntoIterator<Item: ToString>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
+/// Such as "a, b and 3 more".
+pub(crate) fn first_listed(items: impl IntoIterator<Item: ToString>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let first = listed(items.by_ref().take(most));
+    match items.count() {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    }
+}
+
 pub(super) fn indent(text: &str, by: usize) -> String {
     text.lines().map(|line| format!("{:by$}{line}\n", "")).collect()
 }

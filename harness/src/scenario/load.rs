@@ -15,9 +15,9 @@ use crate::contract::built_in::{
     TOUR_CLAUSES,
 };
 use crate::contract::clause::Clause;
-use crate::contract::file::{FILE_NAMES, declare, declares_clauses};
+use crate::contract::file::{FILE_NAMES, check_reliance, declare, declares_clauses};
 use crate::error::Error;
-use crate::report::{counted, listed};
+use crate::report::{counted, first_listed};
 
 /// How many files a note on left-out cases names.
 const NAMED_FILES: usize = 5;
@@ -87,10 +87,7 @@ impl Sources {
             files.insert(&case.source.path);
         }
         let lines = reasons.into_iter().map(|(reason, (count, files))| {
-            let more = files.len().saturating_sub(NAMED_FILES);
-            let more = if more == 0 { String::new() } else { format!(" and {more} more") };
-            let files = listed(files.into_iter().take(NAMED_FILES));
-            format!("{} of {files}{more}: {reason}", counted(count, "case"))
+            format!("{} of {}: {reason}", counted(count, "case"), first_listed(files, NAMED_FILES))
         });
         lines.collect()
     }
@@ -122,7 +119,9 @@ impl Sources {
             .into_iter()
             .flatten();
         let by_id: IndexMap<_, _> = all.map(|&clause| (&clause.id, clause)).collect();
-        Ok((by_id.into_values().collect(), files))
+        let all = Vec::from_iter(by_id.into_values());
+        check_reliance(&declared, &all)?;
+        Ok((all, files))
     }
 }
 

@@ -32,7 +32,7 @@ test('it opens on the totals of each wire and the ranked faults', async () => {
 });
 
 test('a fault says what went wrong and how to mend it, and has each message with its cases', async () => {
-  const rules = '{1: {text: It holds., breach: A call is lost, fix: Send `it` again.}, 2: {text: This too., breach: Another, fix: Wait.}}';
+  const rules = '{1: {text: It holds., breach: A call is lost, fix: Send `it` again.}, 2: {text: This too., breach: Another, reliesOn: x-own.1}}';
   const wants = (status: string) => `steps: [{call: {request: GET /health, reply: {status: ${status}}}}]`;
   const project = new Project().with('s/clauses.yaml', `clauses: [{id: x-own, rules: ${rules}}]`);
   project.scenario('a', 'x-own.1', 'rest', wants('fine')).scenario('b', 'x-own.1', 'rest', wants('well'));
@@ -40,7 +40,7 @@ test('a fault says what went wrong and how to mend it, and has each message with
   const tab = await openReport(project.report('run'));
   await tab.reads('.fault :is(.what, .fix)', ['A call is lost', 'Send it again.']);
   await tab.click('.fault summary');
-  await tab.shows('.others', 'x-own.2');
+  await tab.shows('.others', 'x-own.2 is broken too: Another');
   await tab.reads(':is(.symptom, .members)', [
     'expected reply.status to be "fine", but it is "ok"',
     'x-own/a/rest x-own/c/rest x-own/d/rest (blocked)',

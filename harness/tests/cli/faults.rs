@@ -18,7 +18,7 @@ clauses:
       1: {text: A., breach: It is wrong, fix: Make it right.}
       2: {text: B., breach: It hangs, harm: hang}
       3: {text: C., breach: It leaks, harm: data, level: should}
-      4: {text: D., breach: It is wrong too}
+      4: {text: D., breach: It is wrong too, reliesOn: [X-A.3, x-a.1]}
       5: {text: E.}";
 
 /// Each scenario is given by its stem, its rule and its steps.
@@ -56,7 +56,7 @@ fn cases(faults: &Value) -> Vec<String> {
 }
 
 #[test]
-fn cases_are_grouped_by_rule_and_symptom_and_ranked_by_harm() {
+fn cases_are_grouped_by_rule_and_ranked_by_harm() {
     let folder = with_faults();
     for options in ["", "--repeat 2"] {
         folder.run(options).exits(1);
@@ -72,18 +72,29 @@ fn cases_are_grouped_by_rule_and_symptom_and_ranked_by_harm() {
 
 #[test]
 fn a_like_message_is_not_enough_to_join_another_rules_fault() {
-    let after =
-        |step: &str| format!("steps: [{step}, {{call: {{request: GET /health, status: 418}}}}]");
-    let (held, with_session) =
-        (after("{daemon.hold: {op: prompt, optional: true}}"), after("{session: s}"));
-    let folder = with_rules(&[("a", 1, &held), ("b", 4, &with_session), ("c", 2, IS_BLOCKED)]);
     // Either fault may be what blocks the third case.
+    let folder = with_rules(&[("a", 1, FAILS), ("b", 5, FAILS), ("c", 2, IS_BLOCKED)]);
     folder.run("").exits(1).says("2 faults to mend").says("1 obstacle that kept");
+}
 
-    // A MUST isn't listed under a SHOULD.
-    let folder = with_rules(&[("a", 3, FAILS), ("b", 1, &with_session)]);
-    folder.run("").exits(1);
-    assert_eq!(cases(&folder.json("r.json")["faults"]), ["a", "b"]);
+#[test]
+fn a_rule_joins_the_one_that_it_relies_on_only_if_that_weighs_as_much_and_fails_on_its_wires() {
+    let folder = with_rules(&[("a", 3, FAILS), ("b", 4, FAILS)]);
+    folder.run("").exits(1).says("2 faults to mend");
+
+    let folder = with_rules(&[("a", 1, FAILS)]);
+    folder.write("s/b.yaml", format!("name: B\nclause: x-a\nrule: 4\ntransports: sse\n{FAILS}"));
+    folder.run("").exits(1).says("2 faults to mend");
+    folder.run("--transport rest").exits(1).says("1 fault to mend");
+}
+
+#[test]
+fn rules_may_rely_on_each_other_but_not_on_an_unknown_one() {
+    let folder = with_rules(&[("a", 1, FAILS), ("b", 4, FAILS)]);
+    folder.write("s/clauses.yaml", CLAUSES.replace("right.}", "right., reliesOn: x-a.4}"));
+    folder.run("").exits(1).says("1 fault to mend");
+    folder.write("s/clauses.yaml", CLAUSES.replace("X-A.3", "x-a.9"));
+    folder.run("").exits(2).says("the rule `x-a.4`: `reliesOn` names the unknown rule `x-a.9`");
 }
 
 #[test]
@@ -106,7 +117,8 @@ fn every_report_has_the_ranked_faults_with_their_fixes() {
             "  3. MUST It is wrong\n     fix: Make it right.\n     x-a/b/rest and 3 more: expected",
         )
         .says("\n     x-a/c/rest: expected `reply.status`")
-        .says("x-a.1, in 5 cases on rest (1 BLOCKED); cases of x-a.4, x-a.2 stop in the same way")
+        .says("x-a.1, in 5 cases on rest (1 BLOCKED)\n")
+        .says("perhaps as a result: It is wrong too (x-a.4)\n")
         .says(r#"expected `reply.status` to be anything but "ok""#);
     let page = folder.read("r.md");
     assert_eq!(
@@ -122,6 +134,7 @@ fn every_report_has_the_ranked_faults_with_their_fixes() {
             "### 1. BLOCKED: The set-up stops at `call`: wrong status",
         ]
     );
+    assert!(page.contains("`x-a.4` is broken too: It is wrong too"), "{page}");
     let third = r#""fault.3" value="MUST It is wrong: x-a/b/rest, x-a/c/rest, "#;
     assert!(folder.read("r.xml").contains(third));
     assert!(

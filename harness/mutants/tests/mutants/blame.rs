@@ -11,7 +11,7 @@ use crate::common::{
 };
 
 /// Of a hundred mutants, at most so many may give more than one fault.
-const MAX_PERCENT_WITH_SEVERAL_FAULTS: usize = 30;
+const MAX_PERCENT_WITH_SEVERAL_FAULTS: usize = 15;
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "runs the whole suite on every mutant"]
