@@ -149,7 +149,7 @@ impl<'a> Node<'a> {
     }
 
     fn write(&self, depth: usize, lines: &mut Vec<DiffLine>) {
-        let key = self.key.map(|key| format!("{}: ", json::brief(&key, KEY_BYTES)));
+        let key = self.key.map(|key| format!("{}: ", json::brief(&key.into(), KEY_BYTES)));
         let start = "  ".repeat(depth) + &key.unwrap_or_default();
         let line = |mark, value: &Value| DiffLine {
             mark,

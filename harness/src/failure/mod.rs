@@ -182,7 +182,7 @@ pub(crate) enum Hint {
 pub(crate) struct Excerpt(pub(crate) String);
 
 impl Excerpt {
-    pub(crate) fn of(value: &impl Serialize) -> Self {
+    pub(crate) fn of(value: &Value) -> Self {
         Self(json::brief(value, EXCERPT_BYTES))
     }
 

@@ -49,7 +49,9 @@ fn as_json(pattern: &Value, limit: usize) -> String {
     match pattern {
         Value::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(part)).join(",")),
         Value::Object(fields) => {
-            let field = |(key, it)| format!("{}:{}", json::brief(key, limit), part(it));
+            let field = |(key, it): (&String, _)| {
+                format!("{}:{}", json::brief(&key.as_str().into(), limit), part(it))
+            };
             format!("{{{}}}", Vec::from_iter(fields.iter().map(field)).join(","))
         }
         _ => json::brief(pattern, limit),

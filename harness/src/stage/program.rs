@@ -114,7 +114,7 @@ impl Program {
     /// Stdout enters the trace in one piece, since a token that two pieces share would not be hidden.
     pub(crate) fn trace_stdout(&self) {
         let [stdout, _] = self.output();
-        self.tracer.record_json(Lane::FromTransport, "stdout".into(), &stdout);
+        self.tracer.record_json(Lane::FromTransport, "stdout".into(), &stdout.into());
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
+use serde_json::Value;
 
 use crate::util::json;
 use crate::util::lock::lock;
@@ -49,7 +49,7 @@ impl Tracer {
         trace.push(TraceLine { at, lane, channel, text });
     }
 
-    pub(crate) fn record_json(&self, lane: Lane, channel: String, message: &impl Serialize) {
+    pub(crate) fn record_json(&self, lane: Lane, channel: String, message: &Value) {
         self.record(lane, channel, json::brief(message, TRACED_BYTES));
     }
 
@@ -123,10 +123,11 @@ mod tests {
     #[test]
     fn a_step_outlasts_a_flood_of_messages_on_both_sides() {
         let tracer = Tracer::new();
-        let flood =
-            || (0..500).for_each(|n| tracer.record_json(Lane::ToTransport, "next".into(), &n));
+        let flood = || {
+            (0..500).for_each(|n| tracer.record_json(Lane::ToTransport, "next".into(), &n.into()))
+        };
         flood();
-        tracer.record_json(Lane::Scenario, "line 7".into(), &"receive");
+        tracer.record_json(Lane::Scenario, "line 7".into(), &"receive".into());
         flood();
         let lines = tracer.lines(Vec::new());
         let remarks = lines.iter().filter(|line| line.lane == Lane::Scenario);

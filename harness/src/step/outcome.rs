@@ -365,7 +365,7 @@ pub(super) fn unexpected(wanted: &str, result: &Result<CallResult, RequestError>
     let actual = match result {
         Ok(CallResult::Response(response)) => {
             let body = MemoryShare::default().parse(&response.body);
-            let body = body.map_or_else(|| Excerpt::of(&response.body), |it| Excerpt::of(&it));
+            let body = Excerpt::of(&body.unwrap_or_else(|| response.body.as_str().into()));
             Actual::Response { status: response.status, body }
         }
         Ok(CallResult::Reply(reply) | CallResult::Called(Called { reply, .. }, _)) => match reply {

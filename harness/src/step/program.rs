@@ -197,8 +197,10 @@ impl ProgramEnds {
                 [_] => (FailureKind::Event, "with it out of order".into()),
                 _ => (FailureKind::TooMany, format!("with it {} times", places.len())),
             };
-            let expected = format!("{} on stdout once, and in its place", Excerpt::of(text));
-            let actual = format!("the program exited with 0 {how}: {}", Excerpt::of(&stdout));
+            let expected =
+                format!("{} on stdout once, and in its place", Excerpt::of(&text.as_str().into()));
+            let actual =
+                format!("the program exited with 0 {how}: {}", Excerpt::of(&stdout.into()));
             return Err(Failure::new(kind, expected, Actual::Message(actual)));
         }
         Ok(())

@@ -5,7 +5,8 @@ use std::io;
 
 use fake_daemon::json as exact;
 pub(crate) use fake_daemon::json::{restore, wide_number, write};
-use serde::Serialize;
+use memchr::memmem;
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 /// Parses text that was embedded in other JSON. Stand-ins for lone surrogates are restored first, so that they aren't
@@ -28,7 +29,7 @@ pub(crate) fn strings(value: &Value) -> impl Iterator<Item = &str> {
 }
 
 pub(crate) fn mentions(value: &Value, text: &str) -> bool {
-    strings(value).any(|string| string.contains(text))
+    strings(value).any(|string| memmem::find(string.as_bytes(), text.as_bytes()).is_some())
 }
 
 /// The value at a JSON pointer, or else of the shallowest field with that name. In a pointer, `key=text` is
@@ -59,15 +60,47 @@ pub(crate) fn descendants(value: &Value) -> impl Iterator<Item = &Value> {
 }
 
 /// The first `limit` bytes of `value` as JSON, with an ellipsis if there is more.
-pub(crate) fn brief(value: &impl Serialize, limit: usize) -> String {
+pub(crate) fn brief(value: &Value, limit: usize) -> String {
     let mut head = io::Cursor::new(vec![0; limit].into_boxed_slice());
-    let whole = serde_json::to_writer(&mut head, value).is_ok();
+    let whole = serde_json::to_writer(&mut head, &Clipped { value, limit }).is_ok();
     let text = restore(String::from_utf8_lossy(&head.get_ref()[..head.position() as usize]).into());
     if whole { text } else { close_cut_string(text + "…") }
+}
+
+/// A value without the ends of its long strings, all of which `serde_json` would scan before it wrote their starts.
+struct Clipped<'a> {
+    value: &'a Value,
+    limit: usize,
+}
+
+impl Serialize for Clipped<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let clipped = |value| Self { value, ..*self };
+        match self.value {
+            Value::String(text) => out.serialize_str(&text[..text.ceil_char_boundary(self.limit)]),
+            Value::Array(items) => out.collect_seq(items.iter().map(clipped)),
+            Value::Object(map) => out.collect_map(map.iter().map(|(key, it)| (key, clipped(it)))),
+            other => other.serialize(out),
+        }
+    }
 }
 
 /// Closes a JSON string that was cut, so that the words after it aren't taken for its rest.
 pub(crate) fn close_cut_string(text: String) -> String {
     let in_string = text.replace(r"\\", "").replace(r#"\""#, "").matches('"').count() % 2 == 1;
     if in_string { text + "\"" } else { text }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_value_is_whole_only_if_all_its_text_fits() {
+        assert_eq!(brief(&json!({"a": ["bcd"]}), 13), r#"{"a":["bcd"]}"#);
+        assert_eq!(brief(&json!({"a": ["bcdefghijk"]}), 9), r#"{"a":["bc…""#);
+        assert_eq!(brief(&json!("ééé"), 3), r#""é…""#);
+    }
 }

@@ -69,7 +69,12 @@ impl OwnedResources {
                     *clients += usize::from(matches!(effect, Effect::Loads | Effect::Resumes));
                 }
                 None if *id == self.unique => {}
-                None => return Err(foreign(&format!("the session {}", json::brief(id, 80)))),
+                None => {
+                    return Err(foreign(&format!(
+                        "the session {}",
+                        json::brief(&id.as_str().into(), 80)
+                    )));
+                }
             },
             // Noted before the call, since a broken transport may never tell that it made one.
             Footprint::Agent(name) if name.contains(&self.unique) => {

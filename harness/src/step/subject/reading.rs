@@ -84,7 +84,8 @@ impl SubjectStep for Receive {
                 if let Some(sent) =
                     world.notes.get(&name).filter(|it| !json::mentions(&event, &it.text))
                 {
-                    let (start, bytes) = (json::brief(&sent.text, 80), sent.text.len());
+                    let (start, bytes) =
+                        (json::brief(&sent.text.as_str().into(), 80), sent.text.len());
                     return Err(wrong_event(
                         &format!("note `{name}` intact, as {start} ({bytes} bytes)"),
                         &event,
