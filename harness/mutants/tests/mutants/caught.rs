@@ -19,27 +19,15 @@ async fn witnesses() -> (Vec<Witness>, Vec<String>) {
     witness::read()
 }
 
-/// What a case takes.
-#[derive(Clone, Copy, PartialEq)]
-enum Cost {
-    Little,
-    Megabytes,
-    RealSeconds,
-}
-
-async fn mismatches(cost: Cost, at_once: usize) -> Vec<String> {
+async fn mismatches(long: bool, at_once: usize) -> Vec<String> {
     let (cases, (mut witnesses, _)) = (common::cases().await, witnesses().await);
-    let cost_of = |case: &str| match (cases.long.contains(case), common::is_heavy(case)) {
-        (true, _) => Cost::RealSeconds,
-        (_, true) => Cost::Megabytes,
-        _ => Cost::Little,
-    };
-    witnesses.retain(|it| common::is_chosen_mutant(it.mutant) && cost_of(&it.case) == cost);
+    witnesses
+        .retain(|it| common::is_chosen_mutant(it.mutant) && cases.long.contains(&it.case) == long);
     let check = async |witness: Witness| (witness.check(cases).await.err(), witness);
     let mut mismatches = concurrently(at_once, witnesses.into_iter().map(check)).await;
     mismatches.retain(|(problem, _)| problem.is_some());
     // A fault that needs speed, such as a tight loop, may show only once the other cases are over.
-    if cost != Cost::RealSeconds {
+    if !long {
         mismatches =
             concurrently(4, mismatches.into_iter().map(|(_, witness)| check(witness))).await;
     }
@@ -62,16 +50,9 @@ async fn every_mutant_has_a_witness_on_each_of_its_wires_and_every_row_is_one() 
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn every_light_witness_fails_as_pinned() {
+async fn every_short_witness_fails_as_pinned() {
     let _guard = CPU_LOCK.lock().await;
-    assert_none("mutants aren't caught as pinned", mismatches(Cost::Little, 48).await);
-}
-
-#[tokio::test(flavor = "multi_thread")]
-#[ignore = "moves gigabytes, so `.ci/run` has it"]
-async fn every_heavy_witness_fails_as_pinned() {
-    let _guard = CPU_LOCK.lock().await;
-    assert_none("mutants aren't caught as pinned", mismatches(Cost::Megabytes, 8).await);
+    assert_none("mutants aren't caught as pinned", mismatches(false, 48).await);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -80,7 +61,6 @@ async fn long_cases_catch_their_mutants_as_pinned_and_pass_the_variants() {
     // This test mostly sleeps, so it doesn't take `CPU_LOCK`.
     let cases = &common::cases().await.long;
     let rejections = variants::rejections(usize::MAX, variants(), cases);
-    let (mismatches, rejections) =
-        future::join(mismatches(Cost::RealSeconds, usize::MAX), rejections).await;
+    let (mismatches, rejections) = future::join(mismatches(true, usize::MAX), rejections).await;
     assert_none("long cases are wrong", mismatches.into_iter().chain(rejections));
 }

@@ -10,7 +10,6 @@ use crate::common::{
 };
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "runs the whole suite on three clients, so `.ci/run` has it"]
 async fn conforming_variants_pass() {
     // Unoptimised, more at once would starve the fake until its real timers fire.
     assert_conform(1, variants(), &common::cases().await.short).await;
