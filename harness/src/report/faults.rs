@@ -1,14 +1,14 @@
 //! Cases that did not pass, grouped by cause.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::hash::Hash;
 
 use daemon_transport::TransportType;
 use indexmap::{IndexMap, IndexSet};
 
 use super::grounds;
-use super::symptom::{is_blocked_by, steady};
+use super::symptom::{Symptom, steady};
 use super::text::{counted, listed};
 use crate::contract::basis::Basis;
 use crate::contract::clause::Harm;
@@ -31,30 +31,52 @@ pub fn fault_titles(results: &[CaseResult]) -> Vec<String> {
 pub(super) fn broken_rules<'a>(results: impl Iterator<Item = &'a CaseResult>) -> Vec<Fault<'a>> {
     let (broken, others): (Vec<_>, Vec<_>) = results.partition(|it| it.observed().is_breach());
     // A rule without a `breach`, or a whole clause, may stand for several demands. The kind tells them apart.
-    let mut faults = grouped(broken.into_iter(), |result| {
+    let demand = |result: &CaseResult| {
         (result.case.demand().0, result.failure_kind().filter(|_| breach(result).is_none()))
-    });
-    while let Some((effect, cause)) = next_consequence(&faults) {
-        let cases = std::mem::take(&mut faults[effect].cases);
-        faults[cause].cases.extend(cases);
-        faults.remove(effect);
+    };
+    // Each transport has its own code, so a rule explains another only on the same one.
+    let mut parts = grouped(broken.into_iter(), |result| (demand(result), result.case.transport));
+    while let Some((effect, cause)) = next_consequence(&parts) {
+        let cases = std::mem::take(&mut parts[effect].cases);
+        parts[cause].cases.extend(cases);
+        parts.remove(effect);
     }
-    for blocked in others.into_iter().filter(|result| result.outcome == Outcome::Blocked) {
-        let mut causes = faults.iter_mut().filter(|fault| fault.blocks(blocked));
-        // If several fit, the run doesn't show which is the cause.
+    let mut by_cause = IndexMap::<_, Vec<_>>::new();
+    for part in parts {
+        by_cause.entry(demand(part.example())).or_default().extend(part.cases);
+    }
+    let faults = by_cause.into_iter().map(|(cause, cases)| {
+        let mut fault = Fault::new(cases);
+        fault.cases.sort_by_key(|result| demand(result) != cause);
+        fault
+    });
+    let blocked = others.into_iter().filter(|result| result.outcome == Outcome::Blocked);
+    ranked(with_blocked(faults.collect(), blocked))
+}
+
+/// Adds each blocked case to the fault that has its symptom. If several have, the run doesn't show which is the cause.
+fn with_blocked<'a>(
+    mut faults: Vec<Fault<'a>>,
+    blocked: impl Iterator<Item = &'a CaseResult>,
+) -> Vec<Fault<'a>> {
+    let symptoms = faults.iter().map(|it| it.cases.iter().flat_map(|it| Symptom::caused_by(it)));
+    let symptoms = Vec::from_iter(symptoms.map(HashSet::<_>::from_iter));
+    for result in blocked {
+        let Some(own) = Symptom::of(result) else { continue };
+        let mut causes = (0..faults.len()).filter(|at| symptoms[*at].contains(&own));
         if let (Some(cause), None) = (causes.next(), causes.next()) {
-            cause.cases.push(blocked);
+            faults[cause].cases.push(result);
         }
     }
-    ranked(faults)
+    faults
 }
 
 /// The position of a fault that may be no more than the effect of another, and that of the other.
 fn next_consequence(faults: &[Fault]) -> Option<(usize, usize)> {
     faults.iter().enumerate().find_map(|(effect, fault)| {
         let relied_on = fault.example().case.rule?.relies_on.0.iter();
-        let mut causes =
-            relied_on.filter_map(|id| faults.iter().position(|it| it.explains(fault, id)));
+        let mut causes = relied_on
+            .filter_map(|id| faults.iter().position(|it| it.explains(fault.example(), id)));
         Some((effect, causes.find(|cause| *cause != effect)?))
     })
 }
@@ -146,15 +168,11 @@ impl<'a> Fault<'a> {
         title(self.example())
     }
 
-    /// Whether it breaks the rule `id` wherever `other` fails. It must weigh as much, or its label would understate `other`.
-    fn explains(&self, other: &Self, id: &str) -> bool {
-        let cases = self.cases.iter().filter(|it| it.rule() == Some(id));
-        let wires = BTreeSet::from_iter(cases.map(|it| it.case.transport));
-        wires.is_superset(&other.wires()) && weight(self.example()) <= weight(other.example())
-    }
-
-    fn blocks(&self, blocked: &CaseResult) -> bool {
-        self.cases.iter().any(|it| it.observed().is_breach() && is_blocked_by(blocked, it))
+    /// Whether it breaks the rule `id` on `effect`'s transport. It must weigh as much, or its label would understate `effect`.
+    fn explains(&self, effect: &CaseResult, id: &str) -> bool {
+        self.example().case.transport == effect.case.transport
+            && weight(self.example()) <= weight(effect)
+            && self.cases.iter().any(|result| result.rule() == Some(id))
     }
 
     /// How to mend it, if its rule says.

@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use daemon_transport::TransportType;
 use regex::Regex;
 use serde_json::Value;
 
@@ -30,20 +31,40 @@ pub(super) fn steady(message: &str) -> String {
     UNSTEADY.replace_all(message, "…").into_owned()
 }
 
-/// Whether a blocked case stopped at the very check that `failed` is about, and got the same.
-pub(super) fn is_blocked_by(blocked: &CaseResult, failed: &CaseResult) -> bool {
-    blocked.case.transport == failed.case.transport
-        && match blocked.failure_kind() {
-            Some(FailureKind::Unauthorized) => failed.rule() == Some(TOKEN_RULE),
-            _ => symptom(blocked).is_some_and(|own| Some(own) == symptom(failed)),
-        }
+/// How a case stopped.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Symptom<'a> {
+    NoToken(TransportType),
+    AtStep {
+        transport: TransportType,
+        kind: FailureKind,
+        step: &'a str,
+        /// The values among the step's arguments.
+        asked: BTreeSet<String>,
+        /// What came in place of what it expected.
+        actual: String,
+    },
 }
 
-/// The kind of failure, the step and what it asked for, and what came instead. `None` if the case stopped outside its steps.
-fn symptom(result: &CaseResult) -> Option<impl PartialEq> {
-    let step = result.case.steps.get(result.step_number()?.checked_sub(1)?)?;
-    let actual = steady(&result.failure.as_ref()?.actual.to_string());
-    Some((result.failure_kind(), step.name(), values(step), actual))
+impl<'a> Symptom<'a> {
+    /// `None` if the case stopped outside its steps.
+    pub(super) fn of(result: &'a CaseResult) -> Option<Self> {
+        let (transport, kind) = (result.case.transport, result.failure_kind()?);
+        if kind == FailureKind::Unauthorized {
+            return Some(Self::NoToken(transport));
+        }
+        let step = result.case.steps.get(result.step_number()?.checked_sub(1)?)?;
+        let actual = steady(&result.failure.as_ref()?.actual.to_string());
+        Some(Self::AtStep { transport, kind, step: step.name(), asked: values(step), actual })
+    }
+
+    /// The ways in which the bug behind this failure would block other cases.
+    pub(super) fn caused_by(failed: &'a CaseResult) -> impl Iterator<Item = Self> {
+        let lacks_token = failed.rule() == Some(TOKEN_RULE);
+        Self::of(failed)
+            .into_iter()
+            .chain(lacks_token.then_some(Self::NoToken(failed.case.transport)))
+    }
 }
 
 /// The strings, numbers and flags in a step's arguments.

@@ -78,14 +78,13 @@ fn a_like_message_is_not_enough_to_join_another_rules_fault() {
 }
 
 #[test]
-fn a_rule_joins_the_one_that_it_relies_on_only_if_that_weighs_as_much_and_fails_on_its_wires() {
+fn a_rule_joins_the_one_that_it_relies_on_only_if_that_weighs_as_much_and_on_its_transports() {
     let folder = with_rules(&[("a", 3, FAILS), ("b", 4, FAILS)]);
     folder.run("").exits(1).says("2 faults to mend");
 
     let folder = with_rules(&[("a", 1, FAILS)]);
     folder.write("s/b.yaml", format!("name: B\nclause: x-a\nrule: 4\ntransports: sse\n{FAILS}"));
-    folder.run("").exits(1).says("2 faults to mend");
-    folder.run("--transport rest").exits(1).says("1 fault to mend");
+    folder.run("").exits(1).says("x-a.1, in 2 cases on rest").says("x-a.4, in 1 case on acp-http");
 }
 
 #[test]

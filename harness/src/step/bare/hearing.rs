@@ -268,7 +268,7 @@ impl Heard {
         let too_many = (0..seen).any(|fewer| pattern::matches(&count, &fewer.into()));
         let kind = if too_many { FailureKind::TooMany } else { FailureKind::TooFew };
         let number = Excerpt::of_pattern(&count);
-        let last = frames.last().map(|it| format!(", the last being {}", Excerpt::of(&shown(it))));
+        let last = frames.last().map(|it| format!(", the last being {}", Excerpt::of(shown(it))));
         let actual = Actual::Message(format!("{seen} came{}", last.unwrap_or_default()));
         Err(Failure::new(
             kind,
