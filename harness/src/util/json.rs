@@ -5,7 +5,6 @@ use std::io;
 
 use fake_daemon::json as exact;
 pub(crate) use fake_daemon::json::{restore, wide_number, write};
-use memchr::memmem;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
@@ -29,7 +28,7 @@ pub(crate) fn strings(value: &Value) -> impl Iterator<Item = &str> {
 }
 
 pub(crate) fn mentions(value: &Value, text: &str) -> bool {
-    strings(value).any(|string| memmem::find(string.as_bytes(), text.as_bytes()).is_some())
+    strings(value).any(|string| string.contains(text))
 }
 
 /// The value at a JSON pointer, or else of the shallowest field with that name. In a pointer, `key=text` is
