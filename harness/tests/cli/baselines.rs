@@ -179,15 +179,15 @@ fn an_empty_file_pins_no_edition() {
 }
 
 #[test]
-fn a_thousand_globs_are_judged_and_rewritten() {
+fn ten_thousand_globs_are_judged_and_rewritten() {
     let folder = mixed();
-    let globs: Vec<_> = (0..1_000).map(|n| format!("'*auth/*.{n}/*'")).collect();
+    let globs: Vec<_> = (0..10_000).map(|n| format!("'*auth/*.{n}/*'")).collect();
     let entries = format!("- {{cases: [{}, '*-b*/rest', '*'], reason: Many}}", globs.join(", "));
-    against(&folder, &entries, "a-bad").exits(1).says("`*auth/*.999/*` matches no case");
+    against(&folder, &entries, "a-bad").exits(1).says("`*auth/*.9999/*` matches no case");
     assert_eq!(folder.outcomes(), ["known"]);
     folder.run("--write-baseline b.yaml").exits(1).never_says("passes now");
     assert_eq!(folder.outcomes(), ["known", "known", "pass", "known"]);
-    assert!(folder.read("b.yaml").contains(".999"));
+    assert!(folder.read("b.yaml").contains(".9999"));
 }
 
 #[test]
