@@ -133,22 +133,6 @@ fn label(result: &CaseResult) -> String {
     }
 }
 
-/// What went wrong in a case.
-pub(super) fn title(example: &CaseResult) -> String {
-    let symptom = example.failure_kind().map_or("", FailureKind::symptom);
-    if example.observed().is_breach() {
-        let (id, case) = (example.case.demand().0, &example.case.title);
-        let unnamed = || format!("Not met: {case} (`{id}`, {symptom})");
-        return hide(&breach(example).map_or_else(unnamed, Into::into));
-    }
-    let in_set_up = example.failure.as_ref().is_some_and(Failure::blames_the_rule);
-    match example.step_name() {
-        Some(step) if in_set_up => format!("The set-up stops at `{step}`: {symptom}"),
-        Some(step) => format!("The case stops at `{step}`: {symptom}"),
-        None => format!("The case can't be played: {symptom}"),
-    }
-}
-
 fn breach(result: &CaseResult) -> Option<&'static str> {
     result.case.rule?.breach.as_deref()
 }
@@ -165,7 +149,19 @@ impl<'a> Fault<'a> {
 
     /// What went wrong. No two faults of a list have the same.
     pub(super) fn title(&self) -> String {
-        title(self.example())
+        let example = self.example();
+        let symptom = example.failure_kind().map_or("", FailureKind::symptom);
+        if example.observed().is_breach() {
+            let (id, case) = (example.case.demand().0, &example.case.title);
+            let unnamed = || format!("Not met: {case} (`{id}`, {symptom})");
+            return hide(&breach(example).map_or_else(unnamed, Into::into));
+        }
+        let in_set_up = example.failure.as_ref().is_some_and(Failure::blames_the_rule);
+        match example.step_name() {
+            Some(step) if in_set_up => format!("The set-up stops at `{step}`: {symptom}"),
+            Some(step) => format!("The case stops at `{step}`: {symptom}"),
+            None => format!("The case can't be played: {symptom}"),
+        }
     }
 
     /// Whether it breaks the rule `id` on `effect`'s transport. It must weigh as much, or its label would understate `effect`.
@@ -192,10 +188,10 @@ impl<'a> Fault<'a> {
         groups.into_values().collect()
     }
 
-    /// A case for each rule that is broken here, other than the example's.
-    pub(super) fn consequences(&self) -> Vec<&'a CaseResult> {
+    /// The cases of each other rule that is broken here, perhaps as a result of the example's.
+    pub(super) fn consequences(&self) -> Vec<Self> {
         let broken = self.cases.iter().copied().filter(|it| it.observed().is_breach());
-        grouped(broken, |it| it.case.demand().0).iter().skip(1).map(Fault::example).collect()
+        grouped(broken, |it| it.case.demand().0).into_iter().skip(1).collect()
     }
 
     pub(super) fn label(&self) -> String {

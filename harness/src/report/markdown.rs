@@ -1,6 +1,6 @@
 //! The Markdown report, for the summary of a CI job or for a bug report.
 
-use super::faults::{self, Fault};
+use super::faults::Fault;
 use super::grounds::{self, Ground};
 use super::text::{cut, first_listed, indent, listed, printable};
 use super::verdict::Verdict;
@@ -54,7 +54,7 @@ fn sections(verdict: &Verdict, heading: &str, faults: &[Fault]) -> String {
             code(rule),
             inline(&demand),
             String::from_iter(grounds::of_case(&example.case).iter().map(|it| ground(it) + "\n\n")),
-            String::from_iter(fault.consequences().iter().map(|it| consequence(it))),
+            String::from_iter(fault.consequences().iter().map(consequence)),
             fault.reach() + &fault.other_labels(),
             String::from_iter(fault.symptoms().iter().map(|cases| symptom(cases))),
             indent(&printable(&(verdict.rerun)(example)), 4),
@@ -64,8 +64,8 @@ fn sections(verdict: &Verdict, heading: &str, faults: &[Fault]) -> String {
     if faults.is_empty() { sections } else { format!("## {heading}\n{sections}") }
 }
 
-fn consequence(result: &CaseResult) -> String {
-    let (rule, title) = (code(result.case.demand().0), inline(&faults::title(result)));
+fn consequence(fault: &Fault) -> String {
+    let (rule, title) = (code(fault.example().case.demand().0), inline(&fault.title()));
     format!("Perhaps as a result, {rule} is broken too: {title}\n\n")
 }
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 
 use super::failure::coloured_failure;
-use super::faults::{self, Fault};
+use super::faults::Fault;
 use super::text::{counted, cut, first_listed, indent, one_line, paint, table};
 use super::verdict::{Tally, Verdict, skips};
 use crate::run::{CaseResult, Outcome};
@@ -114,11 +114,8 @@ impl Summary<'_> {
         let mut lines = Vec::from_iter(fault.fix().map(|fix| format!("fix: {fix}")));
         lines.extend(symptoms.iter().take(self.limit(MAX_MESSAGES)).map(|cases| {
             let message = cut(&cases[0].message.replace('\n', " "), MESSAGE_BYTES);
-            match cases.len() {
-                _ if symptoms.len() == 1 => message,
-                1 => format!("{}: {message}", cases[0].name()),
-                count => format!("{} and {} more: {message}", cases[0].name(), count - 1),
-            }
+            let names = first_listed(cases.iter().map(|result| result.name()), 1);
+            if symptoms.len() == 1 { message } else { format!("{names}: {message}") }
         }));
         let unshown = match symptoms.len().saturating_sub(self.limit(MAX_MESSAGES)) {
             0 => String::new(),
@@ -127,7 +124,7 @@ impl Summary<'_> {
         let reach = fault.reach() + &fault.other_labels();
         lines.push(format!("{}, in {reach}{unshown}", example.case.demand().0));
         let also = fault.consequences().into_iter();
-        let also = also.map(|it| format!("{} ({})", faults::title(it), it.case.demand().0));
+        let also = also.map(|it| format!("{} ({})", it.title(), it.example().case.demand().0));
         let also = Some(first_listed(also, self.limit(MAX_MESSAGES))).filter(|it| !it.is_empty());
         lines.extend(also.map(|titles| format!("perhaps as a result: {titles}")));
         lines.push((self.verdict.rerun)(example));
