@@ -1,6 +1,7 @@
 //! The handle through which a test starts, scripts and observes a daemon.
 
 use std::net::Ipv4Addr;
+use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, io};
 
@@ -183,6 +184,11 @@ impl FakeDaemon {
 
     /// The newest 10,000 operations, in order of arrival.
     pub fn operations(&self) -> Vec<Operation> {
+        self.shared_operations().into_iter().map(Arc::unwrap_or_clone).collect()
+    }
+
+    /// As [`operations`](Self::operations), without copying them. For a caller that looks after each change.
+    pub fn shared_operations(&self) -> Vec<Arc<Operation>> {
         self.shared.lock().journal.operations()
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt::Write;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD, Engine};
@@ -80,7 +80,7 @@ pub(crate) struct Journal {
 struct KeptOperation {
     serial: u64,
     bytes: usize,
-    operation: Operation,
+    operation: Arc<Operation>,
 }
 
 impl Journal {
@@ -103,7 +103,7 @@ impl Journal {
     }
 
     pub(crate) fn record(&mut self, serial: u64, bytes: usize, operation: Operation) {
-        self.entries.push_back(KeptOperation { serial, bytes, operation });
+        self.entries.push_back(KeptOperation { serial, bytes, operation: Arc::new(operation) });
         self.bytes += bytes;
         while self.entries.len() > MAX_OPERATIONS || self.bytes > MAX_OPERATION_BYTES {
             self.bytes -= self.entries.pop_front().map_or(0, |oldest| oldest.bytes);
@@ -114,12 +114,12 @@ impl Journal {
     /// Notes that the client closed a request or a stream before it was over.
     pub(crate) fn abandon(&mut self, serial: u64) {
         if let Ok(index) = self.entries.binary_search_by_key(&serial, |entry| entry.serial) {
-            self.entries[index].operation.abandoned = true;
+            Arc::make_mut(&mut self.entries[index].operation).abandoned = true;
         }
         self.notify_changed();
     }
 
-    pub(crate) fn operations(&self) -> Vec<Operation> {
+    pub(crate) fn operations(&self) -> Vec<Arc<Operation>> {
         self.entries.iter().map(|entry| entry.operation.clone()).collect()
     }
 }

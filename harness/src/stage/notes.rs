@@ -31,7 +31,7 @@ pub(crate) fn marker_text(nonce: &str) -> String {
 }
 
 pub(crate) fn is_marker(event: &Value) -> bool {
-    json::mentions(event, MARKER_OPENING)
+    json::strings(event).any(|text| after_each(MARKER_OPENING, text).next().is_some())
 }
 
 /// The `data` of an event of this kind that carries `text`.
@@ -52,12 +52,14 @@ pub(crate) fn data(kind: &str, session: Option<&str>, text: &str) -> Value {
 
 /// The names of the notes in an event. Merged history puts several into one.
 pub(crate) fn names_in(event: &Value) -> Vec<String> {
-    let Some(text) = json::strings(event).find(|text| text.contains(NOTE_OPENING)) else {
-        return Vec::new();
+    let names = |text| -> Vec<_> {
+        let notes = after_each(NOTE_OPENING, text).filter_map(|rest| rest.split_once(']'));
+        notes.map(|(name, _)| name.to_owned()).collect()
     };
-    text.split(NOTE_OPENING)
-        .skip(1)
-        .filter_map(|rest| rest.split_once(']'))
-        .map(|(name, _)| name.to_owned())
-        .collect()
+    json::strings(event).map(names).find(|names| !names.is_empty()).unwrap_or_default()
+}
+
+/// The rest of `text` after each `opening`. A note may have megabytes, and one character is the quickest to search for.
+fn after_each<'a>(opening: &'a str, text: &'a str) -> impl Iterator<Item = &'a str> {
+    text.match_indices('[').filter_map(move |(at, _)| text[at..].strip_prefix(opening))
 }

@@ -43,6 +43,13 @@ pub(crate) struct Yielded {
     pub(crate) notes: Vec<String>,
 }
 
+impl Yielded {
+    /// Whether it is a notice of this type, in whatever shape.
+    pub(crate) fn is_notice(&self, kind: &str) -> bool {
+        self.notes.is_empty() && json::mentions(&self.event, kind)
+    }
+}
+
 /// What is kept of an event that a step has taken.
 pub(crate) struct TakenEvent {
     pub(crate) id: Value,
@@ -158,7 +165,7 @@ impl Subscription {
                 self.taken.push(TakenEvent {
                     id: yielded.event["id"].clone(),
                     last_note: yielded.notes.last().cloned(),
-                    resync: json::mentions(&yielded.event, "state_resync_required"),
+                    resync: yielded.is_notice("state_resync_required"),
                 });
                 return Ok(EventOrEnd::Event(yielded));
             }

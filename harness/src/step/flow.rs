@@ -62,10 +62,11 @@ impl WorldStep for Assume {
 pub(crate) struct Outlast(u64);
 
 impl WorldStep for Outlast {
-    fn check(&self, _: &mut StepScope) -> Result<Role, String> {
+    fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
         if self.0 > MAX_OUTLAST_MS {
             return Err(format!("`outlast` is limited to {MAX_OUTLAST_MS}"));
         }
+        scope.need_waiting(self.0);
         Ok(Role::default())
     }
 

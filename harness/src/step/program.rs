@@ -1,15 +1,18 @@
 //! The steps of a program under test, which holds one turn and ends.
 
+use std::sync::Arc;
+
 use fake_daemon::{Channel, FakeDaemon, Op, Operation};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::daemon::journal::received;
 use super::{ProgramStep, Role, StepScope};
 use crate::failure::{Actual, Checked, Excerpt, Failure, FailureKind, expect_match};
 use crate::scenario::many::Many;
 use crate::scenario::pattern;
-use crate::stage::{BYSTANDER_HEADER, Bind, Ending, Program, World};
+use crate::stage::{Bind, Ending, Program, World};
 
 /// A program gets this share of the step's deadline to open a stream. One that polls opens none.
 const STREAM_WAIT_DIVISOR: u32 = 6;
@@ -89,12 +92,11 @@ impl ProgramStep for Listens {
 
 /// The session of each prompt that the program has got through to the daemon.
 pub(crate) fn prompted_sessions(fake: &FakeDaemon) -> Vec<String> {
-    own_prompts(fake).filter_map(|it| it.session).collect()
+    own_prompts(fake).filter_map(|it| it.session.clone()).collect()
 }
 
-fn own_prompts(fake: &FakeDaemon) -> impl Iterator<Item = Operation> {
-    let own = fake.operations().into_iter().filter(|it| !it.headers.contains_key(BYSTANDER_HEADER));
-    own.filter(|it| it.op == Op::Prompt && it.authorized)
+fn own_prompts(fake: &FakeDaemon) -> impl Iterator<Item = Arc<Operation>> {
+    received(fake).filter(|it| it.op == Op::Prompt && it.authorized)
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -151,6 +153,9 @@ impl ProgramStep for ProgramEnds {
                 return Err("`answer` can't hold an empty text".into());
             }
             scope.need_printed_answer();
+        }
+        if matches!(self.with, Exit::Success) {
+            scope.need_program_success();
         }
         scope.bind_all(&self.bind)?;
         after_the_start(scope, Role::asserts())

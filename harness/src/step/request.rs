@@ -88,7 +88,7 @@ impl CallRequest {
     pub(super) fn footprint(&self) -> Footprint {
         match (self.route(), &self.request) {
             (Some(FetchRequest { verb, target, body }), _) => {
-                Footprint::of(&verb, &target, body.as_ref().map(json::write).as_deref())
+                Footprint::with_json(&verb, &target, &body.unwrap_or_default())
             }
             (None, RequestLine::Method(method))
                 if [operation::INITIALIZE, ANY_METHOD].contains(&&**method) =>

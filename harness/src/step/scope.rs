@@ -56,6 +56,10 @@ pub(crate) struct Needs {
     pub(crate) program: bool,
     /// Whether the program must print the agent's answer.
     pub(crate) printed_answer: bool,
+    /// Whether the program must end with success.
+    pub(crate) program_success: bool,
+    /// The time that its `outlast` steps ask for, which it takes with any subject.
+    pub(crate) waiting_ms: u64,
     /// Whether the harness's own clients take part, other than as a `bystander`.
     pub(crate) bare_clients: bool,
     /// Whether it reads `$capabilities`, which takes a request to the fake.
@@ -233,6 +237,14 @@ impl StepScope {
 
     pub(super) fn need_printed_answer(&mut self) {
         self.needs.printed_answer = true;
+    }
+
+    pub(super) fn need_program_success(&mut self) {
+        self.needs.program_success = true;
+    }
+
+    pub(super) fn need_waiting(&mut self, ms: u64) {
+        self.needs.waiting_ms += ms;
     }
 
     pub(super) fn need_operation(&mut self, name: &str) {

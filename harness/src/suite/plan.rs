@@ -1,5 +1,6 @@
 //! The stages of a run, which the library and every command share: load and select, start, play, and judge.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -168,11 +169,11 @@ impl Plan {
     }
 }
 
-/// Long and slow cases start first, so that none is left to run alone at the end. For the same reason, a program's
-/// cases in which nothing goes wrong start last: it is in the others that it may hang.
+/// Long, waiting and slow cases start first, so that none is left to run alone at the end. For the same reason, a
+/// program's cases in which nothing goes wrong start last: it is in the others that it may hang.
 pub(super) fn in_starting_order(mut cases: Vec<Arc<Case>>) -> Vec<Arc<Case>> {
-    let is_quiet =
-        |case: &Case| case.steps.iter().any(|it| it.body["program.ends"]["with"] == "success");
-    cases.sort_by_cached_key(|case| (!case.long, !case.slow, is_quiet(case)));
+    cases.sort_by_key(|case| {
+        (!case.long, Reverse(case.needs.waiting_ms), !case.slow, case.needs.program_success)
+    });
     cases
 }

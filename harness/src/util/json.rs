@@ -1,8 +1,8 @@
 //! Lossless reading and writing of JSON, and helpers that search values.
 
 use std::collections::VecDeque;
-use std::io;
 
+use bytes::BufMut;
 use fake_daemon::json as exact;
 pub(crate) use fake_daemon::json::{restore, wide_number, write};
 use serde::{Serialize, Serializer};
@@ -60,9 +60,9 @@ pub(crate) fn descendants(value: &Value) -> impl Iterator<Item = &Value> {
 
 /// The first `limit` bytes of `value` as JSON, with an ellipsis if there is more.
 pub(crate) fn brief(value: &Value, limit: usize) -> String {
-    let mut head = io::Cursor::new(vec![0; limit].into_boxed_slice());
+    let mut head = Vec::new().limit(limit).writer();
     let whole = serde_json::to_writer(&mut head, &Clipped { value, limit }).is_ok();
-    let text = restore(String::from_utf8_lossy(&head.get_ref()[..head.position() as usize]).into());
+    let text = restore(String::from_utf8_lossy(head.get_ref().get_ref()).into());
     if whole { text } else { close_cut_string(text + "…") }
 }
 

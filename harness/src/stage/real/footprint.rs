@@ -85,14 +85,18 @@ impl Footprint {
     /// disguise what it names.
     pub(crate) fn of(verb: &str, target: &str, body: Option<&str>) -> Self {
         let body = body.and_then(|body| json::parse(body.trim_start_matches('\u{feff}')).ok());
-        let body = body.unwrap_or_default();
+        Self::with_json(verb, target, &body.unwrap_or_default())
+    }
+
+    /// The same, for a body that is JSON already.
+    pub(crate) fn with_json(verb: &str, target: &str, body: &Value) -> Self {
         let url = Url::parse(&format!("http://daemon{target}")).ok();
         let url = url.filter(|_| target.starts_with('/'));
         let path: Vec<_> = url.iter().flat_map(Url::path_segments).flatten().collect();
         match (verb, &path[..]) {
             ("HEAD" | "OPTIONS", _) => Self::Nothing,
-            (_, ["acp"]) => Self::of_message(&body),
-            _ if has_unscoped_field(&body) => Self::Anything,
+            (_, ["acp"]) => Self::of_message(body),
+            _ if has_unscoped_field(body) => Self::Anything,
             ("GET", ["session", id, ..]) => Self::Session((*id).into(), Effect::Reads),
             ("GET", _) => Self::Nothing,
             // A request that chooses its session's id never joins the shared session, whatever its scope.
@@ -102,7 +106,7 @@ impl Footprint {
                 Self::NewSession
             }
             (_, ["session", id, route @ ..]) => Self::of_session(id, effect_of_route(route)),
-            (_, ["sessions", "delete" | "archive" | "unarchive"]) => Self::of_listed(&body),
+            (_, ["sessions", "delete" | "archive" | "unarchive"]) => Self::of_listed(body),
             (_, ["workspace", "agents"]) if body["scope"] == "workspace" => {
                 Self::Agent(body["name"].as_str().unwrap_or_default().into())
             }

@@ -1,5 +1,7 @@
 //! Steps that ask the fake what it has seen.
 
+use std::sync::Arc;
+
 use daemon_transport::TransportType::{AcpHttp, AcpWs, Rest};
 use fake_daemon::{Channel, FakeDaemon, Op, Operation, Target, Wire};
 use schemars::JsonSchema;
@@ -129,14 +131,16 @@ impl Saw {
     /// Waits for enough operations, and returns the last.
     async fn count(&self, fake: &FakeDaemon, world: &World) -> Checked<Option<Value>> {
         let (like, least, token) = (self.like.pattern(), self.least(), world.daemon.token());
-        let named =
-            || received(fake).filter(|it| self.like.names(it)).map(|it| describe(it, token));
-        let fitting = || named().filter(|operation| pattern::matches(&like, operation));
+        let named = || received(fake).filter(|it| self.like.names(it));
+        // The journal is searched after each change, so only the fields in the pattern are copied.
+        let is_asked = |field: &str| like.get(field).is_some();
+        let fitting =
+            || named().filter(|it| pattern::matches(&like, &describe_some(it, token, is_asked)));
         world.clock.watch(fake.changes(), || least.saturating_sub(fitting().count())).await;
         let mut found: Vec<_> = fitting().collect();
         let (seen, too_few) = (found.len(), found.len() < least);
         if !too_few && self.most().is_none_or(|most| seen <= most) {
-            return Ok(found.pop());
+            return Ok(found.pop().map(|it| describe(&it, token)));
         }
         if too_few && let Some(session) = &self.like.session {
             world.daemon.expect_known(session)?;
@@ -147,11 +151,12 @@ impl Saw {
             Some(most) => format!("{least} to {most}"),
         };
         let near_miss = named().next_back().filter(|_| too_few && !self.like.targets().is_empty());
+        let near_miss = near_miss.map(|it| describe(&it, token));
         let hint = match near_miss.and_then(|it| expect_match(&name(&it), &like, &it).err()) {
             Some(mismatch) => Hint::NearMiss(mismatch),
             None => {
                 let all: Vec<_> = received(fake).collect();
-                let latest = all[all.len().saturating_sub(LISTED_OPERATIONS)..].iter().cloned();
+                let latest = all[all.len().saturating_sub(LISTED_OPERATIONS)..].iter();
                 Hint::Latest(latest.map(|it| name(&describe(it, token))).collect())
             }
         };
@@ -347,24 +352,40 @@ fn miscount(too_few: bool) -> FailureKind {
 }
 
 /// The subject's operations.
-pub(super) fn received(fake: &FakeDaemon) -> impl DoubleEndedIterator<Item = Operation> {
-    fake.operations().into_iter().filter(|it| !it.headers.contains_key(BYSTANDER_HEADER))
+pub(crate) fn received(fake: &FakeDaemon) -> impl DoubleEndedIterator<Item = Arc<Operation>> {
+    fake.shared_operations().into_iter().filter(|it| !it.headers.contains_key(BYSTANDER_HEADER))
 }
 
 /// An operation as patterns see it.
-fn describe(mut operation: Operation, token: Option<&str>) -> Value {
-    let sent_credentials = !operation.credentials.is_empty();
-    for (name, value) in operation.credentials {
-        operation.headers.insert(name, value.replace("<token>", token.unwrap_or_default()));
-    }
-    let mut described = json!({
-        "op": operation.op, "wire": operation.wire, "route": operation.route, "method": operation.method,
-        "session": operation.session, "query": operation.query, "headers": operation.headers,
-        "rpcId": operation.rpc_id, "authorized": operation.authorized,
-        "sentCredentials": sent_credentials, "abandoned": operation.abandoned,
-    });
-    (described["params"], described["body"]) = (operation.params, operation.body);
-    described
+fn describe(operation: &Operation, token: Option<&str>) -> Value {
+    describe_some(operation, token, |_| true)
+}
+
+fn describe_some(it: &Operation, token: Option<&str>, is_wanted: impl Fn(&str) -> bool) -> Value {
+    let headers = || {
+        let mut headers = json!(it.headers);
+        for (name, value) in &it.credentials {
+            headers[name] = value.replace("<token>", token.unwrap_or_default()).into();
+        }
+        headers
+    };
+    let fields: [(&str, &dyn Fn() -> Value); _] = [
+        ("op", &|| json!(it.op)),
+        ("wire", &|| json!(it.wire)),
+        ("route", &|| json!(it.route)),
+        ("method", &|| json!(it.method)),
+        ("session", &|| json!(it.session)),
+        ("params", &|| it.params.clone()),
+        ("query", &|| it.query.clone()),
+        ("body", &|| it.body.clone()),
+        ("headers", &headers),
+        ("rpcId", &|| json!(it.rpc_id)),
+        ("authorized", &|| it.authorized.into()),
+        ("sentCredentials", &|| (!it.credentials.is_empty()).into()),
+        ("abandoned", &|| it.abandoned.into()),
+    ];
+    let wanted = fields.into_iter().filter(|(name, _)| is_wanted(name));
+    wanted.map(|(name, value)| (name, value())).collect()
 }
 
 /// A described operation's `op`, or the method or route of one that the fake doesn't know.

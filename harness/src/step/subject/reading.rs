@@ -63,7 +63,7 @@ impl SubjectStep for Receive {
             let expected = format!("note `{due_next}` on `{}`", self.from);
             let Yielded { event, notes } = match subscription.take(&expected).await? {
                 EventOrEnd::End(end) => return self.ended(&expected, end),
-                EventOrEnd::Event(yielded) if self.or_told && is_loss_event(&yielded.event) => {
+                EventOrEnd::Event(yielded) if self.or_told && is_loss_event(&yielded) => {
                     return Ok(());
                 }
                 EventOrEnd::Event(yielded) => yielded,
@@ -117,7 +117,7 @@ impl Receive {
         }
         loop {
             match subscription.take("word of the loss").await {
-                Ok(EventOrEnd::Event(yielded)) if is_loss_event(&yielded.event) => return Ok(()),
+                Ok(EventOrEnd::Event(yielded)) if is_loss_event(&yielded) => return Ok(()),
                 Ok(EventOrEnd::Event(_)) => {}
                 Ok(EventOrEnd::End(end)) => return self.ended("", end).or(Err(gap)),
                 Err(failure) => return Err(if failure.blames_the_rule() { gap } else { failure }),
@@ -302,8 +302,8 @@ impl SubjectStep for Epoch {
     }
 }
 
-fn is_loss_event(event: &Value) -> bool {
-    LOSS_EVENTS.iter().any(|kind| json::mentions(event, kind))
+fn is_loss_event(yielded: &Yielded) -> bool {
+    LOSS_EVENTS.iter().any(|kind| yielded.is_notice(kind))
 }
 
 fn ended(expected: &str, end: End) -> Failure {
