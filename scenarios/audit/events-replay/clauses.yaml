@@ -14,16 +14,12 @@ clauses:
         adviceLevel: must
         note: On `acp-http` only a design note says so. A client that comes back would lose events, or get them twice.
       2:
-        text: A replay SHOULD end with `replay_complete`, which counts its events, even if there are none.
-        breach: The `replay_complete` event is missing, or miscounts the replay
-        fix: >-
-          End every replay, even an empty one, with `replay_complete`, and set its `replayedCount` to the number of
-          events replayed.
-        level: should
-        basis: draft
-        cites: {qwen/protocol: "GET /session/:id/events (SSE)", qwen/event-schema: Subscriber-level synthetic frames}
+        text: A replay ends with `replay_complete`, even if it has no events.
+        breach: A replay doesn't end with `replay_complete`
+        fix: Send `replay_complete` after the replayed events of every stream that has a cursor, even if there were none.
+        basis: spec
+        cites: {qwen/protocol: "GET /session/:id/events (SSE)"}
         citedFor: rest
-        note: The reference has the event, and only the event schema has its count.
       3:
         text: Without `Last-Event-ID`, or with a malformed one, a stream gets only live events.
         breach: A stream with no valid `Last-Event-ID` doesn't simply start live
@@ -74,3 +70,12 @@ clauses:
         level: should
         basis: draft
         cites: {qwen/event-schema: Subscriber-level synthetic frames}
+      8:
+        text: The event `replay_complete` SHOULD count the events of its replay.
+        breach: The `replay_complete` event miscounts the replay
+        fix: Set its `replayedCount` to the number of events replayed, which may be 0.
+        reliesOn: events-replay.2
+        level: should
+        basis: draft
+        cites: {qwen/event-schema: Subscriber-level synthetic frames}
+        citedFor: rest

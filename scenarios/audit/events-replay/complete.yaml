@@ -1,4 +1,4 @@
-name: A replay says when it is over, and how long it was
+name: A replay says when it is over
 clause: events-replay
 rule: 2
 transports: sse
@@ -7,9 +7,12 @@ setup:
   - http: {request: PATCH /session/$s/metadata, body: {displayName: Replayed}}
 steps:
   - listen: {session: $s, as: whole, headers: {Last-Event-ID: '0'}}
-  - hear: {stream: whole, type: replay_complete, bind: {count: /data/replayedCount}}
-  - heard: {stream: whole, before: {type: replay_complete}, where: {id: {$type: integer}}, count: $count}
+  - hear:
+      stream: whole
+      where: {type: replay_complete, data: {replayedCount: {$type: integer}}}
+      unless: {type: replay_complete, data: {replayedCount: {$not: {$type: integer}}}}
+      or: the replay's end has no count, from which to ask for an empty one
+      bind: {count: /data/replayedCount}
   # In a new session, that count is also the newest id. So this replay is empty, unless an event has come since.
   - listen: {session: $s, as: tail, headers: {Last-Event-ID: $count}}
-  - hear: {stream: tail, type: replay_complete, bind: {more: /data/replayedCount}}
-  - heard: {stream: tail, before: {type: replay_complete}, where: {id: {$type: integer}}, count: $more}
+  - hear: {stream: tail, type: replay_complete}

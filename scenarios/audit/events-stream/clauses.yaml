@@ -40,15 +40,11 @@ clauses:
         basis: spec
         cites: {qwen/protocol: "GET /session/:id/events (SSE)"}
       6:
-        text: With `snapshot=1`, a `session_snapshot` SHOULD come first, or right after `replay_complete`.
-        breach: The `session_snapshot` event is missing, misplaced or wrong
-        fix: >-
-          With `snapshot=1`, send `session_snapshot` first, or right after `replay_complete`, with `sessionId` and an
-          up-to-date `currentApprovalMode`.
-        level: should
-        basis: draft
-        cites: {qwen/openapi: subscribeSessionEvents, qwen/event-schema: Core session}
-        note: The OpenAPI file has the event and its place, and only the event schema has its fields.
+        text: With `snapshot=1`, a `session_snapshot` comes first, or right after `replay_complete`.
+        breach: The `session_snapshot` event is missing or misplaced
+        fix: With `snapshot=1`, send `session_snapshot` before any other event, or right after `replay_complete` if there is a cursor.
+        basis: spec
+        cites: {qwen/openapi: subscribeSessionEvents}
       7:
         text: A stream gets a comment every 15 s.
         breach: A quiet session stream gets no regular heartbeat
@@ -56,3 +52,11 @@ clauses:
         basis: spec
         cites: {qwen/protocol: "GET /session/:id/events (SSE)"}
         citedFor: rest
+      8:
+        text: A `session_snapshot` SHOULD give the session's id and its current mode.
+        breach: The `session_snapshot` event has a missing or stale field
+        fix: Give it `sessionId`, an up-to-date `currentApprovalMode`, and a `currentModelId` that is a string or null.
+        reliesOn: events-stream.6
+        level: should
+        basis: draft
+        cites: {qwen/event-schema: Core session}

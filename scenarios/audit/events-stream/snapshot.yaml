@@ -9,12 +9,7 @@ setup:
   - listen: {session: $s, as: resumed, query: snapshot=1, headers: {Last-Event-ID: '0'}}
   - http: {request: PATCH /session/$s/metadata, body: {displayName: Fence}}
 steps:
-  - hear:
-      stream: live
-      where: {message: {$type: object}}
-      is:
-        type: session_snapshot
-        data: {sessionId: $s, currentApprovalMode: plan, currentModelId: {$oneOf: [{$type: string}, {$absent: true}]}}
+  - hear: {stream: live, where: {message: {$type: object}}, is: {type: session_snapshot}}
   - hear: {stream: resumed, where: {data: {displayName: Fence}}}
   - heard: {stream: resumed, inOrder: [{type: replay_complete}, {type: session_snapshot}]}
   - heard:

@@ -22,10 +22,10 @@ clauses:
         breach: Failed authentication doesn't get the one standard error body
         fix: >-
           Answer a missing header, a wrong scheme and a wrong token alike, with exactly `{"error": "Unauthorized"}`.
+        reliesOn: rest-access.11
         level: should
         basis: draft
-        cites: {qwen/protocol: Authentication, qwen/security: Bearer auth failure modes}
-        note: The reference says that the three answers are alike, and only the notes give the exact body.
+        cites: {qwen/security: Bearer auth failure modes}
       3:
         text: The scheme `Bearer` counts in any letter case, and more than one space may follow it.
         breach: A valid token is refused for the case or spacing of `Bearer`
@@ -52,10 +52,9 @@ clauses:
           On loopback, compare the whole `Host`, not a prefix, with the daemon's own names, and answer 403 to any other,
           on `/acp` and its upgrade too.
         harm: data
-        basis: advice
-        note: >-
-          The user guide promises this check, but names no status and no wire. Without it, a web page can read the
-          workspace's files and sessions by DNS rebinding, if the daemon has no token.
+        basis: spec
+        cites: {qwen/user-guide: "Default deployment threat model; Remote Web Shell and phone access"}
+        note: Without this check, a web page can read the workspace's files and sessions by DNS rebinding, if the daemon has no token.
       7:
         text: On loopback, each of the daemon's own names is a valid `Host`, in any letter case.
         breach: The daemon refuses one of its own host names
@@ -94,3 +93,9 @@ clauses:
         level: should
         basis: advice
         observed: It does so, and a web page has no other way to send the token.
+      11:
+        text: A missing header, a wrong scheme and a wrong token get the same body.
+        breach: A refusal tells what was wrong with the credentials
+        fix: Build the 401 in one place, from nothing that the request's `Authorization` header holds.
+        basis: spec
+        cites: {qwen/protocol: Authentication}

@@ -1,4 +1,4 @@
-name: A refusal doesn't tell what was wrong
+name: A refusal has the standard body
 clause: rest-access
 rule: 2
 transports: rest

@@ -11,16 +11,14 @@ clauses:
         basis: spec
         cites: {qwen/openapi: WorkspaceFile, qwen/protocol: GET /file}
       2:
-        text: A part of a small file is `truncated`, and has the size and the hash of the whole.
-        breach: A partial read of a file is too long, or misdescribes the whole
-        fix: >-
-          Return at most `maxBytes`, set `truncated: true` when you cut a file short, and give the `sizeBytes` and
-          `hash` of the whole file.
+        text: A part of a small file is `truncated`, and has the size of the whole.
+        breach: A partial read of a file passes for the whole
+        fix: "Set `truncated: true` when you cut a file short, and give the `sizeBytes` of the whole file."
         harm: data
         basis: advice
         note: >-
-          The reference promises the hash, but `truncated` and the size only for a large file. Without them a client
-          takes the part for the whole, and loses the rest.
+          The reference promises this only for a large file. Without it a client takes the part for the whole, and loses
+          the rest.
       3:
         text: '`GET /file/bytes` gives a window of a file in base64, with a hash only if that is the whole file.'
         breach: The answer to `GET /file/bytes` has the wrong window or fields
@@ -103,3 +101,9 @@ clauses:
         level: should
         basis: draft
         cites: {qwen/error-taxonomy: Filesystem boundary}
+      13:
+        text: A part of a small file has at most `maxBytes`, and the hash of the whole.
+        breach: A partial read of a file is too long, or has the wrong hash
+        fix: Return at most `maxBytes` of UTF-8, and compute `hash` over all of the file's bytes on disk.
+        basis: spec
+        cites: {qwen/protocol: GET /file}

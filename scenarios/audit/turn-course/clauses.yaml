@@ -20,25 +20,19 @@ clauses:
         basis: spec
         cites: {qwen/protocol: "POST /session/:id/prompt"}
       3:
-        text: A turn that succeeds SHOULD end with one `turn_complete`, which has the session's id and a `stopReason`.
-        breach: A turn's `turn_complete` is missing, repeated or malformed
-        fix: End each successful turn with exactly one `turn_complete`, with `sessionId` and `stopReason` in its `data`.
-        level: should
-        basis: draft
-        cites: {qwen/protocol: "POST /session/:id/prompt", qwen/event-schema: Turn lifecycle}
+        text: A turn that succeeds ends with `turn_complete`, which has a `stopReason`.
+        breach: A turn's `turn_complete` is missing, or has no `stopReason`
+        fix: End each successful turn with `turn_complete`, and put the agent's `stopReason` in its `data`.
+        basis: spec
+        cites: {qwen/protocol: "POST /session/:id/prompt"}
         citedFor: rest
-        note: The reference has the event, and only the event schema has the session's id in it.
       4:
-        text: A turn that fails SHOULD end with one `turn_error`, which has a `message`, and with no `turn_complete`.
-        breach: A failed turn doesn't end with exactly one valid `turn_error`
-        fix: >-
-          End a failed turn with one `turn_error` that has `sessionId` and `message` in its `data`, and send no
-          `turn_complete` for it.
-        level: should
-        basis: draft
-        cites: {qwen/protocol: "POST /session/:id/prompt", qwen/event-schema: Turn lifecycle}
+        text: The `turn_error` of a turn that fails has a `message`.
+        breach: A failed turn's `turn_error` has no `message`
+        fix: Put the cause in the `message` of the event's `data`, even if it has a `code` too.
+        basis: spec
+        cites: {qwen/protocol: "POST /session/:id/prompt"}
         citedFor: rest
-        note: The reference has the event, and only the event schema has the session's id in it.
       5:
         text: A turn that nobody cancelled SHOULD NOT be announced by `prompt_cancelled`.
         breach: A failed turn is also announced as cancelled
@@ -57,3 +51,11 @@ clauses:
         level: should
         basis: draft
         cites: {qwen/event-schema: Permissions}
+      7:
+        text: A turn SHOULD end with just one `turn_complete` or `turn_error`, which has the session's id.
+        breach: A turn ends twice, or its end doesn't name the session
+        fix: Send one `turn_complete` or one `turn_error` for each turn, never both, with `sessionId` in its `data`.
+        level: should
+        basis: draft
+        cites: {qwen/event-schema: Turn lifecycle}
+        citedFor: rest

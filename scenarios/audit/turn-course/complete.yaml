@@ -1,4 +1,4 @@
-name: A turn ends once, and says why
+name: A turn that succeeds says why it ended
 clause: turn-course
 rule: 3
 transports: sse
@@ -13,9 +13,6 @@ setup:
 steps:
   - hear:
       type: turn_complete
-      is: {data: {sessionId: $s, stopReason: {$type: string}}}
+      is: {data: {stopReason: {$type: string}}}
       unless: {type: {$oneOf: [permission_request, turn_error]}}
       or: the model didn't simply answer
-  - http: {request: PATCH /session/$s/metadata, body: {displayName: Fence}}
-  - hear: {where: {data: {displayName: Fence}}}
-  - heard: {type: {$oneOf: [turn_complete, turn_error]}, count: 1}

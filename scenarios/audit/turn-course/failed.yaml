@@ -4,11 +4,11 @@ each:
   error:
     rule: 4
     transports: [rest, acp-ws]
-    assertion:
-      heard:
-        type: {$oneOf: [turn_complete, turn_error]}
-        count: 1
-        each: {type: turn_error, data: {sessionId: $s, message: {$type: string}}}
+    assertion: {heard: {type: turn_error, each: {data: {message: {$type: string}}}}}
+  once:
+    rule: 7
+    transports: [rest, acp-ws]
+    assertion: {heard: {type: {$oneOf: [turn_complete, turn_error]}, count: 1, each: {data: {sessionId: $s}}}}
   not-cancelled: {rule: 5, transports: rest, assertion: {heard: {type: prompt_cancelled, count: 0}}}
 setup:
   - newSession: s

@@ -7,9 +7,9 @@
   kind: value
   up: {'last-event-id: \d+': 'last-event-id: 0'}
 - rule: 2
-  fault: The count is wrong
-  kind: too-few
-  down: {'"replayedCount":': '"replayedCount":1'}
+  fault: An empty replay has no end
+  kind: timeout
+  down: {'(?s).*"replayedCount":0.*': ''}
 - rule: 3
   fault: A malformed cursor is read as far as it has digits
   kind: too-many
@@ -31,3 +31,7 @@
   fault: The notice has no cursor
   kind: value
   down: {lastDeliveredId: cursor}
+- rule: 8
+  fault: The count is wrong
+  kind: too-few
+  down: {'"replayedCount":': '"replayedCount":1'}

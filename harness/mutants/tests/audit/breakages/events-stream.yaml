@@ -20,10 +20,14 @@
   kind: status
   up: {'previousStreamId=none': 'maxQueued=0'}
 - rule: 6
-  fault: The snapshot has the wrong mode
+  fault: The option is ignored
   kind: value
-  down: {'"currentApprovalMode":"plan"': '"currentApprovalMode":"default"'}
+  up: {snapshot=1: ''}
 - rule: 7
   fault: No heartbeat is sent
   kind: timeout
   down: {'(?s)^:.*': ''}
+- rule: 8
+  fault: The snapshot has the wrong mode
+  kind: value
+  down: {'"currentApprovalMode":"plan"': '"currentApprovalMode":"default"'}

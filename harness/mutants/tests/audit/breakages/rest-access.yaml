@@ -3,10 +3,9 @@
   kind: status
   up: {'authorization: Bearer .*': 'authorization: Bearer <token>'}
 - rule: 2
-  fault: A wrong scheme gets its own message
+  fault: Every refusal has another message
   kind: value
-  only: 'authorization: Basic'
-  down: {Unauthorized: Unknown scheme}
+  down: {'"Unauthorized"': '"Denied"'}
 - rule: 3
   fault: The scheme must have a capital
   kind: status
@@ -36,3 +35,8 @@
   fault: The subprotocol is overlooked
   kind: status
   up: {', qwen-bearer\..*': ''}
+- rule: 11
+  fault: A wrong scheme gets its own message
+  kind: value
+  only: 'authorization: Basic'
+  down: {Unauthorized: Unknown scheme}

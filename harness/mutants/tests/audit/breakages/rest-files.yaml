@@ -42,3 +42,8 @@
   fault: A path outside is forbidden
   kind: status
   down: {'^400': '403'}
+- rule: 13
+  fault: The hash is that of the part
+  kind: value
+  only: maxBytes=1
+  down: {'sha256:[0-9a-f]{8}': 'sha256:12345678'}

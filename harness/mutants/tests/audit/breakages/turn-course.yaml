@@ -12,10 +12,6 @@
   fault: The end has no reason
   kind: value
   down: {stopReason: reason}
-- rule: 3
-  fault: A turn ends twice
-  kind: too-many
-  down: {'(?s).*"turn_complete".*': "$0\n\n$0"}
 - rule: 4
   fault: The error has no message
   kind: value
@@ -24,3 +20,12 @@
   fault: The originator is left out
   kind: value
   down: {'"originatorClientId"': '"client"'}
+- rule: 7
+  fault: A turn ends twice
+  kind: too-many
+  down: {'(?s).*"turn_complete".*': "$0\n\n$0"}
+- rule: 7
+  fault: The error names no session
+  kind: value
+  scenario: failed
+  down: {'(turn_error.*)"sessionId"': '$1"session"'}
