@@ -2,8 +2,7 @@ name: The client's prompt fails if the daemon goes away during the turn
 clause: client-prompt
 rule: 1
 transports: rest
-# A client may try for a while before it gives up.
-slow: true
+long: true
 setup:
   - session: s
   - prompt: {as: turn, session: $s, text: HANG}
@@ -12,4 +11,6 @@ setup:
 steps:
   - daemon.reach: refuse
   - daemon.sever: reset
+  # The rule sets no time, and rule 7 asks a client to keep trying through a gateway's refusals.
   - await: {call: turn, error: any}
+    withinMs: 120000

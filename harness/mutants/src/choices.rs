@@ -74,6 +74,8 @@ choices! {
     Resubscribes,
     /// The client opens the session's stream before it prompts.
     SubscribesBeforePrompting,
+    /// The client's prompt keeps trying for 20 s while the daemon can't be reached.
+    WaitsForTheDaemon,
     /// Requests offer gzip, and responses are decoded.
     AcceptsGzip,
     /// A call with a field that ACP ignores goes over REST, and is not refused.

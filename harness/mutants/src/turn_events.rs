@@ -6,6 +6,7 @@ use daemon_transport::{DaemonEvent, DaemonTransport, Error, EventStream, Subscri
 use futures::StreamExt;
 
 use crate::bugs::Bug::*;
+use crate::choices::Choice::WaitsForTheDaemon;
 use crate::context::Switches;
 use crate::message::closed;
 use crate::resume::RESUME_ATTEMPTS;
@@ -67,7 +68,10 @@ impl TurnEvents {
             (None, Some(HammersEmptyStream)) if error.to_string().contains("ended before") => {
                 Some(Duration::from_millis(2))
             }
-            (None, _) => (self.losses <= RESUME_ATTEMPTS).then_some(Duration::ZERO),
+            (None, _) if self.losses <= RESUME_ATTEMPTS => Some(Duration::ZERO),
+            (None, _) if self.switches.chose(WaitsForTheDaemon) => {
+                (self.losses <= RESUME_ATTEMPTS + 20).then_some(seconds(1))
+            }
             (Some(404), Some(WaitsForLostTurn)) => Some(seconds(1)),
             (Some(429 | 502 | 503), bug) if self.losses <= OUTAGE_ATTEMPTS => match bug {
                 Some(TurnEndsInOutage) => None,
