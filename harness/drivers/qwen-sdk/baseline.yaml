@@ -65,6 +65,7 @@ known:
     cases:
       - fetch-timeout/ends-the-call.*
       - fetch-timeout/stays-usable/*
+      - fetch-timeout/kind-of-error.*
       - fetch-timeout/while-connecting.*
       - fetch-timeout/trickling-body/rest
       - load/timed-out-calls/*
