@@ -11,4 +11,4 @@ setup:
   # On a slow machine, the time may be up before the request is sent.
   - daemon.hold: {op: $held, optional: true}
 steps:
-  - call: {request: $request, body: $body, timeoutMs: 50, error: [timeout, aborted]}
+  - call: {request: $request, body: $body, timeoutMs: 50, error: [timeout, aborted], notBeforeMs: 40}
