@@ -187,7 +187,7 @@ impl FakeDaemon {
         self.shared_operations().into_iter().map(Arc::unwrap_or_clone).collect()
     }
 
-    /// As [`operations`](Self::operations), without copying them. For a caller that looks after each change.
+    /// As [`operations`](Self::operations), without copying them. Use it to poll a long journal.
     pub fn shared_operations(&self) -> Vec<Arc<Operation>> {
         self.shared.lock().journal.operations()
     }

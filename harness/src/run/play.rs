@@ -309,7 +309,8 @@ impl<'a> Play<'a> {
         {
             return failure;
         }
-        let operations = self.world.daemon.fake().map(FakeDaemon::operations).unwrap_or_default();
+        let operations =
+            self.world.daemon.fake().map(FakeDaemon::shared_operations).unwrap_or_default();
         match operations.iter().find(|operation| !operation.authorized) {
             Some(refused) => failure.because(
                 FailureKind::Unauthorized,

@@ -58,7 +58,7 @@ pub(crate) struct Needs {
     pub(crate) printed_answer: bool,
     /// Whether the program must end with success.
     pub(crate) program_success: bool,
-    /// The time that its `outlast` steps ask for, which it takes with any subject.
+    /// The sum of its `outlast` steps. Cases that wait longer are started sooner.
     pub(crate) waiting_ms: u64,
     /// Whether the harness's own clients take part, other than as a `bystander`.
     pub(crate) bare_clients: bool,

@@ -68,8 +68,9 @@ impl InjectedFault {
             Self::Rule { op, optional, needs_http } => {
                 rules += 1;
                 // A message on a WebSocket uses such an answer up, and is then performed as usual.
-                let wasted =
-                    || !fake.operations().iter().any(|it| op.matches(it) && it.route.is_some());
+                let wasted = || {
+                    !fake.shared_operations().iter().any(|it| op.matches(it) && it.route.is_some())
+                };
                 let excused = *optional || (may_end && op.op() == Some(Op::Events));
                 !excused && (unfired.contains(&(rules - 1)) || (*needs_http && wasted()))
             }
