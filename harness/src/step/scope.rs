@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use daemon_transport::TransportType;
+use fake_daemon::Op;
 use serde_json::{Value, json};
 
 use crate::driver::protocol::{Feature, operation};
@@ -56,6 +57,8 @@ pub(crate) struct Needs {
     pub(crate) program: bool,
     /// Whether the program must print the agent's answer.
     pub(crate) printed_answer: bool,
+    /// Whether the program must open an event stream, because a step acts on one or counts them.
+    pub(crate) event_stream: bool,
     /// Whether the program must end with success.
     pub(crate) program_success: bool,
     /// The sum of its `outlast` steps. Cases that wait longer are started sooner.
@@ -237,6 +240,15 @@ impl StepScope {
 
     pub(super) fn need_printed_answer(&mut self) {
         self.needs.printed_answer = true;
+    }
+
+    pub(super) fn need_event_stream(&mut self) {
+        self.needs.event_stream = true;
+    }
+
+    /// For a step that is about requests for `op`.
+    pub(super) fn need_requests(&mut self, op: Option<Op>) {
+        self.needs.event_stream |= op == Some(Op::Events);
     }
 
     pub(super) fn need_program_success(&mut self) {

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::support::{Folder, assert_generated, blocks};
 
-/// Follows one turn over REST, and waits for ever if its stream ends first.
+/// Follows one turn over REST, and waits for ever if its stream ends first. With `NO_STREAM`, it only starts the turn.
 #[tokio::test]
 #[ignore = "the other tests run it, as their program"]
 async fn naive_client() {
@@ -18,9 +18,13 @@ async fn naive_client() {
     let client = Client::new(&url, Some(&token)).unwrap();
     let created = client.call(Request::new("POST /session")).await.unwrap().json.unwrap();
     let session = format!("/session/{}", created["sessionId"].as_str().expect("a session"));
-    let stream = client.send(Request::new(&format!("GET {session}/events"))).await.unwrap();
+    let stream = match std::env::var_os("NO_STREAM") {
+        Some(_) => None,
+        None => Some(client.send(Request::new(&format!("GET {session}/events"))).await.unwrap()),
+    };
     let prompt = json!({"prompt": [{"type": "text", "text": text}]});
     client.call(Request::new(&format!("POST {session}/prompt")).body(prompt)).await.unwrap();
+    let Some(stream) = stream else { return };
     let mut frames = client.frames(stream).chain(futures::stream::pending());
     while let Some(frame) = frames.next().await.filter(|it| it["type"] != "turn_complete") {
         print!("{}", frame["data"]["update"]["content"]["text"].as_str().unwrap_or_default());
@@ -90,6 +94,29 @@ fn cases_that_need_what_the_program_lacks_are_skipped() {
         .exits(2)
         .says("all were skipped");
     assert_eq!(folder.read("asked"), "acp-ws\n");
+}
+
+#[test]
+fn a_program_without_a_stream_skips_only_the_cases_that_need_one() {
+    let play = |step: &str| {
+        let folder = with_program("export NO_STREAM=1; client");
+        let steps = format!("[program.start: a live-stream, {step}, program.ends: any]");
+        folder
+            .write("s/a.yaml", &format!("name: A\nclause: auth\ntransports: rest\nsteps: {steps}"));
+        folder.run(PROGRAM)
+    };
+    play("daemon.saw: prompt").exits(0).says("1 pass");
+    for step in [
+        "daemon.saw: events",
+        "daemon.hold: events",
+        "daemon.answer: {op: events, with: {http: {status: 500}}}",
+        "daemon.delay: {op: events, direction: response, ms: 1}",
+        "daemon.open: {channel: session-stream, count: 1}",
+        "daemon.send: {raw: a}",
+        "daemon.sever: close",
+    ] {
+        play(step).exits(2).says("the program opens no event stream");
+    }
 }
 
 #[test]

@@ -70,7 +70,7 @@ impl ProgramProfile {
         if case.needs.printed_answer && !habits.prints_the_answer {
             return Some("the program doesn't print the agent's answer on stdout".into());
         }
-        (!habits.opens_a_stream && disturbs_a_stream(case))
+        (case.needs.event_stream && !habits.opens_a_stream)
             .then(|| "the program opens no event stream".into())
     }
 
@@ -134,10 +134,4 @@ fn section<'a>(heading: &str, lines: impl Iterator<Item = &'a str>) -> String {
     let lines = lines.map(|line| text::cut(&text::one_line(line), SHOWN_LINE_BYTES));
     let body = String::from_iter(lines.map(|line| format!("\n    {line}")));
     format!("\n  {heading}:{}", if body.is_empty() { " none" } else { &body })
-}
-
-fn disturbs_a_stream(case: &Case) -> bool {
-    let signs = [r#""events""#, "-stream", "daemon.sever", "daemon.send"];
-    let mut steps = case.steps.iter().map(|step| step.body.to_string());
-    steps.any(|text| signs.iter().any(|sign| text.contains(sign)))
 }

@@ -31,6 +31,7 @@ impl WorldStep for Delay {
         if !(1..=MAX_DELAY_MS).contains(&self.ms) {
             return Err(format!("`ms` must be from 1 to {MAX_DELAY_MS}"));
         }
+        scope.need_requests(Some(self.op));
         scope.script(Role::default())
     }
 

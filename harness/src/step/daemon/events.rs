@@ -173,6 +173,7 @@ impl WorldStep for SendFrame {
         if self.session.is_none() && self.flood.is_some() {
             return Err("`flood` needs a `session`".into());
         }
+        scope.need_event_stream();
         scope.send(0, self.flood.unwrap_or(0))?;
         scope.script(Role::acts())
     }

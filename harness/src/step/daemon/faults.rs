@@ -43,6 +43,7 @@ pub(crate) struct Sever {
 
 impl WorldStep for Sever {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
+        scope.need_event_stream();
         scope.script(Role { ends_sockets: true, ..Role::acts() })
     }
 

@@ -38,6 +38,9 @@ impl WorldStep for Open {
             _ => &[Rest, AcpHttp, AcpWs],
         };
         scope.on_wires(&format!("`{}`", self.channel), wires)?;
+        if matches!(self.channel, Channel::SessionStream | Channel::ConnectionStream) {
+            scope.need_event_stream();
+        }
         scope.script(Role::asserts())
     }
 
@@ -87,6 +90,7 @@ impl WorldStep for Saw {
         .flatten()
         .try_for_each(pattern::validate)?;
         self.like.refuse_mistakes(self.least(), scope)?;
+        self.like.targets().iter().for_each(|target| scope.need_requests(target.op()));
         if self.bind.values().any(|place| ["rpcId", "/rpcId"].contains(&&**place)) {
             scope.on_wires("`rpcId`", &ACP_WIRES)?;
         }

@@ -23,6 +23,7 @@ pub(crate) struct Hold {
 
 impl WorldStep for Hold {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
+        scope.need_requests(self.op.op());
         scope.script(Role::acts())
     }
 
@@ -69,6 +70,7 @@ pub(crate) struct ScriptedAnswer {
 
 impl WorldStep for ScriptedAnswer {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
+        scope.need_requests(self.op.op());
         scope.script(Role::acts())
     }
 
@@ -89,6 +91,7 @@ pub(crate) struct Reroute {
 
 impl WorldStep for Reroute {
     fn check(&self, scope: &mut StepScope) -> Result<Role, String> {
+        scope.need_event_stream();
         scope.script(Role::acts())
     }
 
