@@ -102,7 +102,7 @@ fn a_program_without_a_stream_skips_only_the_cases_that_need_one() {
         let folder = with_program("export NO_STREAM=1; client");
         let steps = format!("[program.start: a live-stream, {step}, program.ends: any]");
         folder
-            .write("s/a.yaml", &format!("name: A\nclause: auth\ntransports: rest\nsteps: {steps}"));
+            .write("s/a.yaml", format!("name: A\nclause: auth\ntransports: rest\nsteps: {steps}"));
         folder.run(PROGRAM)
     };
     play("daemon.saw: prompt").exits(0).says("1 pass");
