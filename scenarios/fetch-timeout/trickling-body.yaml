@@ -3,7 +3,7 @@ clause: fetch-timeout
 rule: 2
 edition: 2
 transports: rest
-# Long, because a stall of the machine for this time would fire a timer for each read too, and let it pass.
+# A client that restarts its timeout at each read would pass if the machine stalled for this long, so keep it long.
 timerMs: 1500
 setup:
   - call: GET /workspace/agents
